@@ -1,40 +1,34 @@
 """Predict, then reveal: while the switch is on, an answer shows only after a right guess or on request."""
 
-import math
-from collections.abc import Hashable
+from collections.abc import Collection, Hashable, Iterable
 
 import streamlit as st
 
+from bayesboard.guesses import Expected, State, is_right
 from bayesboard.session import current
 from bayesboard.text import markdown
-from inference import counting
 from inference.errors import Refusal
-from inference.numbers import parse_number
 
 
 def active() -> bool:
     return current().document.quiz
 
 
-def is_right(text: str, answer: float | int) -> bool:
-    """Counts and other whole numbers must be exact. Other answers may be rounded, to two significant digits or more."""
-    if isinstance(answer, int):
-        digits = "".join(text.replace(",", "").split())
-        return digits == counting.digits(answer) if digits.isdecimal() else parse_number(text) == answer
-    guess = parse_number(text, decimal_comma=answer < 100)
-    if 1.5 < answer < 1e9 and math.isclose(answer, round(answer), rel_tol=1e-12):  # Z comes by way of logarithms.
-        return math.isclose(guess, answer, rel_tol=1e-10)
-    roundings = [float(f"{answer:.{n}g}") for n in (2, 3)]
-    return math.isclose(guess, answer, rel_tol=1e-3) or any(math.isclose(guess, value) for value in roundings)
-
-
-def _revealed() -> set[Hashable]:
+def _revealed() -> dict[Hashable, str]:
+    """The questions that are over, each with what was guessed right, if anything."""
     session = current()
-    return session.memo("revealed", (session.subject, session.document.quiz), set)
+    return session.memo("revealed", (session.subject, session.document.quiz), dict)
 
 
 def is_revealed(question: Hashable) -> bool:
     return not active() or question in _revealed()
+
+
+def still_hidden(questions: Iterable[Hashable]) -> list[Hashable]:
+    if not active():
+        return []
+    revealed = _revealed()
+    return [question for question in questions if question not in revealed]
 
 
 def shows(variable: str | None) -> bool:
@@ -42,40 +36,69 @@ def shows(variable: str | None) -> bool:
     return is_revealed(("marginal", variable)) or is_revealed("everything")
 
 
+def reveal(questions: Iterable[Hashable]) -> None:
+    for question in still_hidden(questions):
+        _revealed()[question] = ""
+
+
 def reveal_all() -> None:
-    _revealed().add("everything")
+    reveal(["everything"])
 
 
-def predict(label: str, answer: float | int | None, question: Hashable = None) -> bool:
+def offer_earlier(questions: Collection[Hashable], key: str) -> None:
+    if still_hidden(questions):
+        st.button(
+            "Reveal earlier steps", f"{key}-earlier", on_click=reveal, args=[questions], icon=":material/history:"
+        )
+
+
+def predict(label: str, answer: Expected | None, question: Hashable = None, uses: Collection[Hashable] = ()) -> bool:
     """Whether the answer may be shown. If not, asks for `label` (plain text); with no `answer`, only offers Reveal.
 
-    `question` tells it apart from others with the same label.
+    `question` is what a right guess uncovers, such as a whole table of which `label` names one row. `uses` are the
+    earlier questions whose answers its working shows: they are uncovered with it, or before it on request.
     """
-    question = label if question is None else question
-    if is_revealed(question):
-        if active() and (question, "right") in _revealed():
-            st.markdown(f":green[:material/check_circle: Right:] {markdown(label)}")
+    if not active():
         return True
-    revealed, key = _revealed(), f"guess-{hash((question, current().subject)):x}"
+    question, revealed = label if question is None else question, _revealed()
+    if question in revealed:
+        reveal(uses)
+        if revealed[question]:
+            st.markdown(f":green[:material/check_circle: Right:] {markdown(revealed[question])}")
+        return True
+    key = f"guess-{hash((question, label, current().subject)):x}"
 
     def check() -> None:
-        try:
-            if answer is not None and is_right(st.session_state[key], answer):
-                revealed.update([question, (question, "right")])
-        except Refusal:
-            pass  # Said below, beside the box.
+        if answer is not None and not _objection(st.session_state[key], answer):
+            revealed[question] = label
 
     with st.container(horizontal=True, vertical_alignment="bottom", gap="xsmall"):
         text = ""
         if answer is not None:
-            example = "A whole number" if isinstance(answer, int) else "0.25 or 1/4"
-            text = st.text_input(f"Predict {markdown(label)}", key=key, on_change=check, placeholder=example)
+            text = st.text_input(
+                f"Predict {markdown(label)}", key=key, on_change=check, placeholder=_example(answer), autocomplete="off"
+            )
             st.button("Check", f"{key}-check", on_click=check, type="primary")
-        st.button("Reveal", f"{key}-reveal", on_click=revealed.add, args=[question], icon=":material/visibility:")
+        st.button("Reveal", f"{key}-reveal", on_click=reveal, args=[[question]], icon=":material/visibility:")
+        offer_earlier(uses, key)
     if text.strip() and answer is not None:
-        try:
-            is_right(text, answer)
-            st.markdown(":orange[:material/cancel: Not right.] Try again, with three digits if you rounded.")
-        except Refusal as refusal:
-            st.markdown(markdown(refusal))
+        st.markdown(_objection(text, answer))
     return False
+
+
+def _example(answer: Expected) -> str:
+    if isinstance(answer, State):
+        return " or ".join(answer.states[:3]) + " …" * (len(answer.states) > 3)
+    return "A whole number" if isinstance(answer, int) else "0.25 or 1/4"
+
+
+def _objection(text: str, answer: Expected) -> str:
+    """As Markdown; empty for a right guess."""
+    try:
+        if is_right(text, answer):
+            return ""
+        if is_right(text, answer, digits=1):
+            return ":orange[:material/adjust: Close.] Give two significant digits or more."
+    except Refusal as refusal:
+        return markdown(refusal)
+    return ":orange[:material/cancel: Not right.] Try again."

@@ -1,7 +1,7 @@
 """A sum of products on the page: the tables multiplied, their product, the new table and one cell's arithmetic."""
 
 import math
-from collections.abc import Callable, Hashable, Mapping, Sequence
+from collections.abc import Callable, Collection, Hashable, Mapping, Sequence
 
 import streamlit as st
 
@@ -21,10 +21,10 @@ def formula(latex: str) -> None:
     st.markdown(maths.inline(rf"\displaystyle {latex}"))
 
 
-def predict(label: str, log_value: float, question: Hashable) -> bool:
+def predict(label: str, log_value: float, question: Hashable, uses: Collection[Hashable] = ()) -> bool:
     """Whether a number known by its logarithm may be shown. One beyond a float can only be revealed."""
     typeable = log_value == -math.inf or abs(log_value) < 700
-    return quiz.predict(label, float(f"{math.exp(log_value):.12g}") if typeable else None, question)
+    return quiz.predict(label, math.exp(log_value) if typeable else None, question, uses)
 
 
 def show_term(

@@ -40,6 +40,10 @@ def type_sample(at, text):
     return run(next(box for box in at.text_input if box.key.startswith("sample-given")).input(text))
 
 
+def guess(at, value):
+    return run(next(box for box in at.text_input if box.key.startswith("guess")).input(value))
+
+
 def text(at):
     return " ".join(element.value for element in [*at.markdown, *at.caption, *at.warning, *at.info]).replace("\\", "")
 
@@ -111,23 +115,53 @@ def test_the_order_of_drawing_can_match_an_exercise():
     assert set(canvas(at)["marks"]) == {"Cloudy", "Rain"}
 
 
+def test_the_order_of_drawing_does_not_change_what_typed_states_mean():
+    at = type_sample(page(method="likelihood-weighting", leading=["Rain"]), "T, F")
+    assert tables(at)[0] == [["sample", "Cloudy", "Sprinkler", "Rain", "Wet grass", "weight"], ["1", *"TTFT", "0.09"]]
+    assert "Read as Cloudy = T, Rain = F" in text(at)
+
+
+def test_a_draw_is_predicted_by_its_states_name():
+    at = page(replace(SPRINKLER, quiz=True), numbers="0.7 0.2")
+    assert "Not right" in text(guess(at, "T"))
+    assert "Choose from: T, F" in text(guess(at, "dry"))
+    assert "Right:] the state of Cloudy that u = 0.7 picks" in text(guess(at, "f"))
+
+
+@pytest.mark.parametrize("method", METHODS)
+def test_no_later_step_shows_a_draw_that_is_still_hidden(method):
+    at = page(replace(SPRINKLER, quiz=True), method, count=3)
+    while not any(box.key.startswith("guess") for box in at.text_input):
+        press(at, "forward")
+    asked = canvas(at)["marks"], tables(at)[-1], at.text[-1].value
+    for move in ("forward", "skip", "last"):
+        assert "still to be predicted" in text(press(at, move))
+        assert (canvas(at)["marks"], *tables(at)) == asked[:2]
+    assert press(at, "awaited").text[-1].value == asked[2]
+    assert "still to be predicted" not in text(press(press(at, "last"), "earlier"))
+
+
+def test_a_typed_samples_weight_is_predicted_at_once_but_no_step_shows_a_hidden_part_of_it():
+    at = type_sample(page(replace(SPRINKLER, quiz=True), "likelihood-weighting"), "F, T")
+    assert "still to be predicted" in text(press(at, "back"))
+    assert "Right:] its weight" in text(guess(press(at, "last"), "0.50"))
+    assert "w = 0.5 cdot 0.99 = 0.495" in text(press(at, "back"))
+
+
 def test_predict_then_reveal():
     at = press(type_sample(page(replace(SPRINKLER, quiz=True), "gibbs", numbers="0.01"), "F, F"), "forward")
     assert [row[-3:] for row in tables(at)[0][1:]] == [["?"] * 3] * 2
     assert "Cloudy" not in canvas(at)["marks"]
-
-    def guess(value):
-        return run(next(box for box in at.text_input if box.key.startswith("guess")).input(value))
-
-    assert "Not right" in text(guess("0.5"))
-    assert tables(guess("1/21"))[0][1][-2] == "0.047619"
+    assert "Not right" in text(guess(at, "0.5"))
+    assert tables(guess(at, "1/21"))[0][1][-2] == "0.047619"
     assert canvas(at)["marks"]["Cloudy"] == "T"
 
 
 def test_a_weight_is_predicted_from_its_table_and_an_estimate_can_be_revealed():
     at = press(page(replace(SPRINKLER, quiz=True), "likelihood-weighting", numbers="0.3 0.5 0.6 0.9"), "forward")
+    press(at, "earlier")
     assert tables(at)[0][:2] == [["Cloudy", "Sprinkler", "value"], ["T", "T", "0.1"]]
-    run(next(button for button in press(at, "last").button if button.label == "Reveal").click())
+    run(next(button for button in press(press(at, "last"), "earlier").button if button.label == "Reveal").click())
     assert tables(choose(at, view_2="Estimate"))[0][1] == ["Cloudy = T", "?", "?", "?"]
     run(next(box for box in at.text_input if "estimate" in box.label).input("0.18"))
     assert tables(at)[0][1] == ["Cloudy = T", "0.099 / 0.549", "0.1803", "?"]

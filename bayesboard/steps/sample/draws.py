@@ -7,6 +7,7 @@ import numpy as np
 import streamlit as st
 
 from bayesboard import quiz
+from bayesboard.guesses import State
 from bayesboard.palette import METHOD_COLOURS
 from bayesboard.steps import maths, tables, working
 from bayesboard.steps.sample import ruler
@@ -120,11 +121,11 @@ def show(words: Words, step: Draw, question: Hashable) -> bool:
         revealed = True
         st.markdown(f"Your sample has {words.setting([step.variable], step.states)}.")
     elif _is_cpt_row(words, step) or not step.terms:
-        label = f"the row (1, 2, …) that u = {maths.plain(step.uniform, 4)} picks"
-        revealed = quiz.predict(label, drawn + 1, question)
+        label = f"the state of {variable.name} that u = {maths.plain(step.uniform)} picks"
+        revealed = quiz.predict(label, State(variable.states, drawn), question)
     else:
         label = f"the probability of {variable.name} = {variable.states[0]}"
-        revealed = quiz.predict(label, float(f"{step.probabilities[0]:.12g}"), question)
+        revealed = quiz.predict(label, float(step.probabilities[0]), question)
     if revealed and step.uniform is not None:
         outcomes = list(zip(variable.states, step.probabilities.tolist(), strict=True))
         ruler.show(outcomes, step.uniform, drawn, METHOD_COLOURS[words.trace.method])

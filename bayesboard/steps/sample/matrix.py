@@ -51,7 +51,7 @@ def show(words: Words, kernel: Kernel, index: int, subject: Hashable) -> None:
         shown = tables.page("matrix-columns", count, columns, now, noun="Columns")
     matrix, stationary = matrices[choice][1], chain.limits[chain.index(words.trace.steps[0].states)]
     label = "the probability of going from state 1 to state 1"
-    revealed = quiz.predict(label, float(f"{matrix[0, 0]:.12g}"), (subject, "matrix", choice))
+    revealed = quiz.predict(label, float(matrix[0, 0]), (subject, "matrix", choice))
 
     def row(i: int) -> list[str]:
         figures = [maths.plain(p[i], 4) for p in (stationary, chain.posterior)]

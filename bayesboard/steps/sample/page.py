@@ -1,14 +1,14 @@
 """The controls of the Sample page, and where its parts stand."""
 
 from bisect import bisect_right
-from collections.abc import Hashable
+from collections.abc import Collection, Hashable
 from dataclasses import dataclass
 from pathlib import Path
 
 import streamlit as st
 from streamlit.delta_generator import DeltaGenerator
 
-from bayesboard import canvas, stepper
+from bayesboard import canvas, quiz, stepper
 from bayesboard.bound import refusals_shown
 from bayesboard.canvas.overlay import NOTHING, Overlay
 from bayesboard.session import Session, current
@@ -21,7 +21,7 @@ from inference.query import METHODS
 from inference.sampling.chains import Chains
 from inference.sampling.run import SAMPLERS
 from inference.sampling.settings import Settings
-from inference.sampling.steps import UNKNOWN, Decide, Draw
+from inference.sampling.steps import UNKNOWN, Decide, Draw, Finish, Weigh
 from inference.sampling.trace import MOST_SAMPLES, Trace
 
 KEY = "sample"
@@ -53,7 +53,8 @@ def show() -> None:
     choices = _choose(session, row, boxes)
     subject, overlay = (session.subject, choices), NOTHING
     with right, st.container(gap="xsmall"), refusals_shown():
-        words = session.memo("sample trace", subject, lambda: Words(_trace(session, choices)))
+        given = _read_sample(session, choices.sample, side)
+        words = session.memo("sample trace", subject, lambda: Words(_trace(session, choices, given)))
         overlay, sampler = _show_trace(words, choices, subject), words.trace.sampler
         if description := (sampler.kernel if isinstance(sampler, Chains) else sampler).description:
             side.caption(markdown(description))
@@ -95,18 +96,27 @@ def _choose(session: Session, row: DeltaGenerator, boxes: DeltaGenerator) -> Cho
         # What was typed for one model means nothing for the next.
         key=f"sample-given-{method in CHAINS}-{session.work.slot}",
         placeholder=f"{example}, …",
-        help="Name the variables, or list their states in order. Any that you leave out are drawn.",
+        help="Name the variables, or list their states in the order of the table of samples. Others are drawn.",
         persist_state="session",
     )
     return Choices(method, settings, count, seed, tuple(n for n in first if n in model.variables), numbers, sample)
 
 
-def _trace(session: Session, choices: Choices) -> Trace:
+def _read_sample(session: Session, text: str, side: DeltaGenerator) -> dict[str, str]:
+    """Bare states go by the model's own order, not that of drawing. The page says whose they were taken for."""
+    model, evidence = session.document.model, session.document.evidence
+    unobserved = [name for name in model.variables if not isinstance(evidence.get(name), str | Do)]
+    given = typed.read_sample(model, text, unobserved)
+    if given and "=" not in text:
+        side.caption(f"Read as {frame.some([f'{name} = {state}' for name, state in given.items()])}.")
+    return given
+
+
+def _trace(session: Session, choices: Choices, given: dict[str, str]) -> Trace:
     model, evidence = session.document.model, session.document.evidence
     if choices.first:
         model = type(model)(map(model.variable, dict.fromkeys([*choices.first, *model.variables])), model.factors)
-    unobserved = [name for name in model.variables if not isinstance(evidence.get(name), str | Do)]
-    numbers, given = typed.read_numbers(choices.numbers), typed.read_sample(model, choices.sample, unobserved)
+    numbers = typed.read_numbers(choices.numbers)
     count = MOST_SAMPLES if numbers else choices.count
     return Trace(model, evidence, choices.method, count, choices.seed, choices.settings, numbers, given)
 
@@ -115,7 +125,7 @@ def _show_trace(words: Words, choices: Choices, subject: Hashable) -> Overlay:
     trace = words.trace
     weighing = bool(choices.sample.strip()) and choices.method not in CHAINS
     index = stepper.stepper(KEY, len(trace.steps), subject, start=len(trace.steps) if weighing else 0)
-    step, ends = trace.steps[index], [sample.step for sample in trace.samples]
+    ends = [sample.step for sample in trace.samples]
     following = [end for end in ends if end > index][:1]
     row = st.container(horizontal=True, horizontal_alignment="distribute", vertical_alignment="center", gap="xsmall")
     views = ["Steps", "Estimate", *["Traces", "Transition matrix"] * (choices.method in CHAINS)]
@@ -130,13 +140,20 @@ def _show_trace(words: Words, choices: Choices, subject: Hashable) -> Overlay:
     )
     # Whatever was chosen comes first, since there may be no room on the screen for both.
     upper, lower = st.container(gap="xsmall"), st.container(gap="xsmall")
-    for_step, for_results = (upper, lower) if view == "Steps" else (lower, upper)
+    earlier = [(choices, i) for i in range(index) if quiz.active() and story.asks(words, trace.steps[i])]
+    awaited = next((i for _, i in earlier if _builds_on(trace, index, i) and not quiz.is_revealed((choices, i))), None)
+    for_step, for_results = (upper, lower) if view == "Steps" or awaited is not None else (lower, upper)
     with for_step, st.container(gap="xsmall", key="sample-step", border=True):
-        revealed = story.show(words, step, (choices, index))
+        if awaited is not None:
+            _wait_for(awaited, earlier)
+            index, revealed = awaited, False  # The graph and the results go no further either.
+        elif revealed := story.show(words, trace.steps[index], (choices, index)):
+            quiz.reveal(earlier)
         if index == len(trace.steps) - 1 and trace.ran_out:
             st.caption("Your random numbers end here. Type more to go on.")
         elif index == len(trace.steps) - 1 and trace.capped:
             st.caption(f"The trace is cut off after {plural(len(trace.steps), 'step')}. The workbench runs further.")
+    step = trace.steps[index]
     states = step.states.copy()
     if isinstance(step, Draw) and not revealed:
         states[step.variable] = UNKNOWN
@@ -154,3 +171,16 @@ def _show_trace(words: Words, choices: Choices, subject: Hashable) -> Overlay:
         elif isinstance(trace.sampler, Chains):
             matrix.show(words, trace.sampler.kernel, shown, choices)
     return lighting.overlay(words, step, states, revealed)
+
+
+def _builds_on(trace: Trace, index: int, earlier: int) -> bool:
+    """Each step shows the states and weights so far, except that a sample's whole weight can be predicted at once."""
+    step, before = trace.steps[index], trace.steps[earlier]
+    return not (isinstance(step, Finish) and isinstance(before, Weigh) and before.sample == step.sample)
+
+
+def _wait_for(index: int, earlier: Collection[Hashable]) -> None:
+    st.markdown(f"This step builds on **step {index + 1:,}**, which is still to be predicted.")
+    with frame.row():
+        st.button(f"Go to step {index + 1:,}", "sample-awaited", None, stepper.go_to, (KEY, index), type="primary")
+        quiz.offer_earlier(earlier, KEY)

@@ -26,7 +26,9 @@ TRACES = 4
 
 def show_samples(words: Words, count: int, unfinished: Assignment | None) -> None:
     trace = words.trace
-    shown = tables.page("sample-columns", len(words.variables), COLUMNS, noun="Variables")
+    # As in a typed sample, whatever the order of drawing.
+    columns = [words.target.numbers[name] for name in current().document.model.variables]
+    shown = [columns[i] for i in tables.page("sample-columns", len(columns), COLUMNS, noun="Variables")]
     in_chain = isinstance(trace.sampler, Chains)
     extra = [] if in_chain else ["fate" if trace.method == "rejection" else "weight"]
 
@@ -64,7 +66,7 @@ def show_estimate(words: Words, count: int, subject: Hashable) -> None:
         st.caption("Every variable is known, so there is nothing to estimate.")
         return
     first = rows[0][0]
-    asked = float(f"{frequencies[first.name][0]:.12g}")
+    asked = float(frequencies[first.name][0])
     revealed = quiz.predict(f"the estimate of {first.name} = {first.states[0]}", asked, (subject, "estimate", count))
 
     def row(index: int) -> list[str]:

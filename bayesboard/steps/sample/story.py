@@ -33,6 +33,13 @@ from inference.sampling.terms import Term
 GOOD, BAD = ":green[:material/check_circle:]", ":orange[:material/cancel:]"
 
 
+def asks(words: Words, step: Step) -> bool:
+    """Whether Predict hides the step's outcome."""
+    if isinstance(step, Finish) and words.trace.method != "rejection":
+        return True
+    return step.uniform is not None if isinstance(step, Draw | Finish) else isinstance(step, Weigh | Decide)
+
+
 def show(words: Words, step: Step, question: Hashable) -> bool:
     """Returns whether the step's outcome is revealed."""
     match step, words.trace.sampler:
@@ -121,7 +128,7 @@ def _finish(words: Words, step: Finish, proposal: Proposal, question: Hashable) 
     st.markdown(f"{number} is kept with probability w / M: its {what} over a bound on every sample’s {what}.")
     bound = maths.number_exp(proposal.log_bound)
     label = f"the probability of keeping it (M is {maths.plain_exp(proposal.log_bound)})"
-    if revealed := quiz.predict(label, float(f"{chance:.12g}"), question):
+    if revealed := quiz.predict(label, chance, question):
         working.formula(rf"\frac{{w}}{{M}} = \frac{{{weight}}}{{{bound}}} = {maths.number(chance)}")
         _gamble(words, ("accept", "reject"), chance, step.uniform, step.kept)
         st.markdown(f"{GOOD} It is **accepted**." if step.kept else f"{BAD} It is **rejected**.")
@@ -180,7 +187,7 @@ def _decide(words: Words, step: Decide, question: Hashable) -> bool:
         power = maths.plain(step.power)
         st.caption(f"Q is in proportion to P to the power {power}, so it cancels that much of the ratio.")
         ratio = rf"\left({ratio}\right)^{{1 - {maths.number(step.power)}}}"
-    if revealed := quiz.predict("the acceptance probability", float(f"{step.acceptance:.12g}"), question):
+    if revealed := quiz.predict("the acceptance probability", step.acceptance, question):
         value = maths.number_exp((1 - step.power) * (step.log_proposal - step.log_current))
         capped = rf"{{\min(1, r) = {maths.number(step.acceptance)}}}"
         working.formula(rf"{general} = {ratio} = {value}, \quad \allowbreak {capped}")
