@@ -1,6 +1,7 @@
 """`python3 run.py` starts the app, and `python3 run.py test` checks it. Both make the environment that they need."""
 
 import os
+import shutil
 import subprocess
 import sys
 import venv
@@ -9,6 +10,7 @@ from pathlib import Path
 ROOT = Path(__file__).resolve().parent
 HOME = ROOT / ".venv"
 PYTHON = HOME / ("Scripts/python.exe" if os.name == "nt" else "bin/python")
+BIOME = "@biomejs/biome@2.6.12"
 
 
 def module(*arguments: str, folder: Path = ROOT) -> int:
@@ -28,6 +30,13 @@ def install(*lists: str) -> None:
         (HOME / name).write_text(text)
 
 
+def lint_javascript() -> int:
+    if npx := shutil.which("npx"):
+        return subprocess.call([npx, "--yes", BIOME, "lint", "--error-on-warnings"], cwd=ROOT)
+    print("Node.js is not installed, so the JavaScript was not linted.", file=sys.stderr)
+    return 1 if os.environ.get("CI") else 0
+
+
 def main(arguments: list[str]) -> int:
     if sys.version_info < (3, 11):  # noqa: UP036
         sys.exit("Bayesboard needs Python 3.11 or newer.")
@@ -41,7 +50,7 @@ def main(arguments: list[str]) -> int:
         ["mypy"],
         ["pytest", "-q", "-n", "2", "--dist=worksteal", *arguments[1:]],
     ]
-    return max(abs(module(*check)) for check in checks)
+    return max(map(abs, [lint_javascript(), *(module(*check) for check in checks)]))
 
 
 if __name__ == "__main__":
