@@ -1,4 +1,25 @@
+import os
+import re
+
+import pytest
 from hypothesis import settings
 
 settings.register_profile("seeded", derandomize=True, deadline=None, database=None)
 settings.load_profile("seeded")
+
+
+def require_tools(report):
+    """CI installs every tool, so there a test that lacks one fails. The second wording is `importorskip`'s."""
+    if os.environ.get("CI") and report.skipped and re.search("is not installed|could not import", str(report.longrepr)):
+        report.outcome, report.longrepr = "failed", f"CI may not skip this. {report.longrepr[-1]}"
+    return report
+
+
+@pytest.hookimpl(wrapper=True)
+def pytest_runtest_makereport():
+    return require_tools((yield))
+
+
+@pytest.hookimpl(wrapper=True)
+def pytest_make_collect_report():
+    return require_tools((yield))
