@@ -25,6 +25,7 @@ from inference.query import DEFAULT_SAMPLES, METHODS, infer
 from inference.sampling.settings import ORDERS, PROPOSALS
 
 _SETTINGS = ("proposal", "order", "burn_in", "thinning", "chains", "blocks", "damping")
+_ENCODING_HELP = "of a file that is not Unicode, such as gbk, cp1251 or shift_jis"
 _DRAWN = (".net", ".oobn", ".xdsl", ".dne", ".dnet")
 """The formats of editors, in which nodes without positions would lie on one spot."""
 
@@ -50,7 +51,7 @@ def _note(text: object) -> None:
 
 
 def _problem(arguments: argparse.Namespace) -> tuple[formats.Opened, Evidence]:
-    opened = formats.open_file(arguments.file)
+    opened = formats.open_file(arguments.file, arguments.encoding)
     return opened, findings.parse(opened.document.model, arguments.evidence)
 
 
@@ -131,7 +132,7 @@ def _count(arguments: argparse.Namespace) -> None:
 
 
 def _convert(arguments: argparse.Namespace) -> None:
-    opened = formats.open_file(arguments.file)
+    opened = formats.open_file(arguments.file, arguments.encoding)
     document = layout.placed(opened.document) if arguments.out.suffix.lower() in _DRAWN else opened.document
     with warnings.catch_warnings(action="ignore", category=formats.FileNote):
         notes = formats.save(document, arguments.out)
@@ -143,7 +144,9 @@ def _convert(arguments: argparse.Namespace) -> None:
 
 def _serve(arguments: argparse.Namespace) -> None:
     if arguments.file:
-        launch.read(arguments.file)  # A bad file is refused here, and a good one is ready for the first tab.
+        launch.prepare(arguments.file, arguments.encoding)
+    elif arguments.encoding:
+        raise Refusal("--encoding needs a file to open.")
     server.serve(arguments.file, arguments.host, arguments.port, not arguments.no_browser, arguments.memory)
 
 
@@ -163,6 +166,7 @@ def _app_parser() -> _Parser:
         formatter_class=argparse.RawDescriptionHelpFormatter,
     )
     parser.add_argument("file", nargs="?", type=Path, help="a model to open")
+    parser.add_argument("--encoding", help=_ENCODING_HELP)
     parser.add_argument("--port", type=_positive, help=f"default: the first free one from {server.DEFAULT_PORT}")
     parser.add_argument("--host", default="127.0.0.1", help="0.0.0.0 serves everyone on the network")
     parser.add_argument("--no-browser", action="store_true")
@@ -174,6 +178,7 @@ def _command_parser(command: str) -> _Parser:
     about = _COMMANDS[command][1]
     parser = _Parser(prog=f"bayesboard {command}", description=f"{about[0].upper()}{about[1:]}.")
     parser.add_argument("file", type=Path)
+    parser.add_argument("--encoding", help=_ENCODING_HELP)
     parser.add_argument(
         "--memory", type=_positive, metavar="MIB", help=f"default {budget.DEFAULT_MEMORY // budget.MIB}"
     )

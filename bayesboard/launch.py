@@ -9,6 +9,7 @@ from inference import formats
 from inference.budget import MIB
 
 FILE = "BAYESBOARD_FILE"
+ENCODING = "BAYESBOARD_ENCODING"
 MEMORY = "BAYESBOARD_MEMORY_MIB"
 APP_MEMORY_MIB = 512
 
@@ -17,18 +18,24 @@ def starting_file() -> Path | None:
     return Path(os.environ[FILE]) if os.environ.get(FILE) else None
 
 
-def read(path: Path) -> formats.Opened:
+def prepare(path: Path, encoding: str | None) -> None:
+    """A bad file is refused before the server starts, and a good one is ready for the first tab."""
+    os.environ[ENCODING] = encoding or ""
+    read(path)
+
+
+def read(path: Path, encoding: str | None = None) -> formats.Opened:
     """Read once for a whole class, unless it changes: documents are immutable."""
     try:
         modified = path.stat().st_mtime
     except OSError:
         modified = 0  # Reading it will name the cause.
-    return _read(path.absolute(), modified)
+    return _read(path.absolute(), modified, encoding or os.environ.get(ENCODING) or None)
 
 
 @lru_cache(maxsize=1)
-def _read(path: Path, modified: float) -> formats.Opened:
-    return layout.laid_out(formats.open_file(path), path.name)
+def _read(path: Path, modified: float, encoding: str | None) -> formats.Opened:
+    return layout.laid_out(formats.open_file(path, encoding), path.name)
 
 
 def memory() -> int:

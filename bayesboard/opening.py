@@ -1,9 +1,11 @@
 """Bringing a document into the app. A refusal leaves the open one as it was."""
 
+from collections.abc import Callable
 from dataclasses import replace
 from pathlib import Path
 
 from bayesboard import launch, layout
+from bayesboard.encoding_menu import read_with_choice
 from bayesboard.findings import listed
 from bayesboard.history import Work
 from bayesboard.session import Notice, Session
@@ -26,19 +28,34 @@ def open_upload(session: Session, data: bytes, filename: str) -> None:
     if filename.lower().endswith(".evid"):
         session.edit(with_findings, formats.read_evidence(data, session.document.model))
     else:
-        _show(session, layout.laid_out(formats.read(data, filename), filename))
+        _open(session, lambda encoding: layout.laid_out(formats.read(data, filename, encoding), filename))
 
 
 def open_path(session: Session, path: Path) -> None:
-    _show(session, launch.read(path))
+    _open(session, lambda encoding: launch.read(path, encoding))
 
 
 def with_findings(document: Document, findings: Evidence) -> Document:
     return replace(document, evidence={**document.evidence, **findings})
 
 
-def _show(session: Session, opened: formats.Opened) -> None:
-    session.open(Work(opened.document))
+def _open(session: Session, read: Callable[[str | None], formats.Opened]) -> None:
+    shown = False
+
+    def show(encoding: str | None) -> None:
+        nonlocal shown
+        opened = read(encoding)
+        if shown:  # In place of the garbled reading, which would otherwise stay under Recent.
+            session.commit(opened.document)
+        else:
+            session.open(Work(opened.document))
+        shown = True
+        _tell(session, opened)
+
+    read_with_choice(session, show)
+
+
+def _tell(session: Session, opened: formats.Opened) -> None:
     notes, action = list(opened.notes), None
     if findings := opened.findings:
         notes.append(f"The file has saved findings: {listed(findings)}.")

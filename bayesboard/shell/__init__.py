@@ -8,7 +8,7 @@ import streamlit as st
 from streamlit.navigation.page import StreamlitPage
 from streamlit.runtime.pages_manager import PagesManager
 
-from bayesboard import launch, pacer, shortcut
+from bayesboard import encoding_menu, launch, pacer, shortcut
 from bayesboard.bound import refusals_shown
 from bayesboard.canvas import load_library
 from bayesboard.patience import Watcher
@@ -106,6 +106,8 @@ def _show_notice(session: Session, notice: Notice) -> None:
             notice.action[1]()
 
     st.text(notice.text, width="stretch")
+    if isinstance(notice, encoding_menu.EncodingNotice):
+        encoding_menu.show_menu(session, notice)
     if notice.action:
         st.button(notice.action[0], key="notice-action", on_click=dismiss, args=[True], type="primary", size="medium")
     if notice is session.notice:

@@ -15,8 +15,9 @@ from inference import limits
 from inference.document import Document
 from inference.errors import BadFile, Refusal
 from inference.formats import bif, dimacs, genie, hugin, libdai, native, netica, uai, xmlbif
+from inference.formats.decoding import decode, decoding
 from inference.formats.records import FileNote, Format, Opened, Written
-from inference.formats.text import decode, quote, reading
+from inference.formats.text import quote
 from inference.formats.uai import read_evidence
 from inference.model import Model
 
@@ -57,7 +58,7 @@ _ADVICE = {
 }
 
 
-def read(data: bytes, filename: str) -> Opened:
+def read(data: bytes, filename: str, encoding: str | None = None) -> Opened:
     """The suffix gives the format. A download may have added .gz or .txt to it."""
     limits.check_file_size(len(data))
     path = PurePath(re.sub(r"(\.gz|\.txt)+$", "", filename, flags=re.I))
@@ -67,10 +68,11 @@ def read(data: bytes, filename: str) -> Opened:
         raise BadFile(_ADVICE.get(suffix, known))
     if data.startswith(b"\x1f\x8b"):
         data = _inflate(data)
-    if not data.strip():
-        raise BadFile("The file is empty.")
-    with reading(len(data)):
-        opened = _BY_SUFFIX[suffix].read(data)
+    with decoding(data, encoding) as (text, notes):
+        if not text.strip():
+            raise BadFile("The file is empty.")
+        opened = _BY_SUFFIX[suffix].read(text)
+    opened = opened._replace(notes=(*notes, *opened.notes))
     if opened.document.title or suffix == ".json":
         return opened
     return opened._replace(document=replace(opened.document, title=path.stem.encode(errors="replace").decode()))
@@ -103,10 +105,10 @@ def _contents(path: Path) -> bytes:
         raise BadFile(f"“{path}” cannot be opened: {(error.strerror or 'unknown cause').lower()}.") from None
 
 
-def open_file(path: str | os.PathLike[str]) -> Opened:
+def open_file(path: str | os.PathLike[str], encoding: str | None = None) -> Opened:
     """As `read`. The findings of a UAI model are those of an evidence file beside it."""
     path = Path(path)
-    opened = read(_contents(path), path.name)
+    opened = read(_contents(path), path.name, encoding)
     beside = (path.with_name(path.name + ".evid"), path.with_suffix(".evid")) if path.suffix.lower() == ".uai" else ()
     for evidence in filter(Path.is_file, beside):
         try:
@@ -116,9 +118,9 @@ def open_file(path: str | os.PathLike[str]) -> Opened:
     return opened
 
 
-def load(path: str | os.PathLike[str]) -> Model:
+def load(path: str | os.PathLike[str], encoding: str | None = None) -> Model:
     """The model in a file. Whatever was changed or left out is reported as a `FileNote` warning."""
-    opened = open_file(path)
+    opened = open_file(path, encoding)
     _warn(opened.notes)
     return opened.document.model
 

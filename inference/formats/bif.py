@@ -13,7 +13,7 @@ from inference.formats.naming import identifier, prepare
 from inference.formats.records import Opened, Written
 from inference.formats.rows import Names, Rows, choose
 from inference.formats.scanner import C_COMMENT, TRUNCATED, Scanner
-from inference.formats.text import bad, count, decode, entries_from, quote, spell_rows, whole_number
+from inference.formats.text import bad, count, entries_from, quote, spell_rows, whole_number
 
 _WORD = r'(?:[^\s{}(),;|"/]++|/(?![/*]))++'
 _STRING = r'"[^"]*+"'
@@ -25,10 +25,9 @@ _PLAIN_NUMBERS = re.compile(r"([-+.,0-9eE\s]*+);")
 _KEYWORDS = {"network", "variable", "probability", "property", "type", "discrete", "default", "table"}
 
 
-def read(data: bytes) -> Opened:
-    text = decode(data)
+def read(text: str) -> Opened:
     if text.lstrip().startswith("<"):  # Weka and JavaBayes give XMLBIF this suffix too.
-        return xmlbif.read(data)
+        return xmlbif.read(text)
     draft, tables = Draft(), []
     name, found, inside = "", [], False
     with Scanner(text, C_COMMENT, _WORD, _STRING) as scanner:

@@ -11,7 +11,7 @@ from inference.errors import BadFile
 from inference.factor import Factor
 from inference.formats.records import Opened
 from inference.formats.scanner import TRUNCATED
-from inference.formats.text import at, bad, count, decode, quote, whole_number
+from inference.formats.text import at, bad, count, quote, whole_number
 from inference.model import FactorGraph, Variable
 
 _EXTENSION = re.compile(r"^[ \t]*(?:w|c[ \t]+(?:weights|ind|p[ \t]+(?:weight|show)))[ \t]+[-0-9]", re.MULTILINE)
@@ -26,8 +26,7 @@ def _lines(text: str) -> Iterator[tuple[int, list[str]]]:
             yield line, words
 
 
-def read(data: bytes) -> Opened:
-    text = decode(data)
+def read(text: str) -> Opened:
     lines = _lines(text)
     line, header = next(lines, (1, []))
     with at(line):

@@ -22,8 +22,8 @@ _HALF_SIZE = (40, 20)
 _SHEET_GAP = 120
 
 
-def read(data: bytes) -> Opened:
-    root = markup.parse(data)
+def read(text: str) -> Opened:
+    root = markup.parse(text)
     if root.tag != "smile":
         raise bad(root.line, f"This XML is not from GeNIe: it begins with {quote(root.tag)}, not “smile”.")
     nodes = root.one("nodes").children

@@ -10,16 +10,16 @@ from inference.formats.draft import Draft, Family, formula_note, out_of_scope, u
 from inference.formats.fields import Field, Fields, FieldScanner, interval_labels, nested_rows, no_table, string
 from inference.formats.naming import identifier, prepare
 from inference.formats.records import Opened, Written
-from inference.formats.text import at, bad, decode, quote, some
+from inference.formats.text import at, bad, quote, some
 
 _OUT_OF_SCOPE = {"continuous", "decision", "utility", "function", "temporal", "instance"}
 _KEYWORDS = {*_OUT_OF_SCOPE, "net", "class", "node", "discrete", "potential", "data", "states", "label", "position"}
 
 
-def read(data: bytes) -> Opened:
+def read(text: str) -> Opened:
     draft, header, empty, computed = Draft(), Fields(), list[str](), list[str]()
     y_up = True
-    with FieldScanner(decode(data), r"%[^\n]*+") as scanner:
+    with FieldScanner(text, r"%[^\n]*+") as scanner:
         # A class with no instances is an ordinary network, whose attributes stand among its nodes.
         if in_class := scanner.accept("class"):
             draft.title = scanner.name("the name of the class")

@@ -12,7 +12,7 @@ from inference.factor import Factor, Table
 from inference.formats.naming import left_out, numbering_note
 from inference.formats.records import Opened, Written
 from inference.formats.scanner import Words
-from inference.formats.text import count, decode, quote, spell, whole_number
+from inference.formats.text import count, quote, spell, whole_number
 from inference.formats.uai import check_size, numbered_variables
 from inference.model import BayesNet, FactorGraph
 
@@ -32,10 +32,10 @@ class _Sparse(NamedTuple):
         return Factor(backwards.scope[::-1], backwards.table.T)
 
 
-def read(data: bytes) -> Opened:
+def read(text: str) -> Opened:
     sizes: dict[str, int] = {}
     tables, cells = [], 0
-    with Words(decode(data)) as words:
+    with Words(text) as words:
         declared = words.integer("the number of factors")
         for i in range(declared):
             budget.report(i / declared)

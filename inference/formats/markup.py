@@ -14,12 +14,10 @@ from inference import budget, limits
 from inference.errors import BadFile, Refusal, TooLarge
 from inference.factor import Table
 from inference.formats.scanner import TRUNCATED
-from inference.formats.text import bad, decode, entries_from, located, quote
+from inference.formats.text import bad, entries_from, located, quote
 
 _MOST_ATTRIBUTES = 200
 _DECLARATION = re.compile(r"\s*<\?xml\s[^>]*>", re.IGNORECASE)
-# Files that declare Latin-1 are written on Windows, and mean its superset.
-_ENCODING = re.compile(rb"""\s*<\?xml\s[^>]*?encoding\s*=\s*["'](?!iso-8859-1["'])([\w.-]+)""", re.IGNORECASE)
 _CUT_SHORT = {errors.XML_ERROR_NO_ELEMENTS, errors.XML_ERROR_UNCLOSED_TOKEN, errors.XML_ERROR_UNCLOSED_CDATA_SECTION}
 _FORBIDDEN = re.compile(r"[\x00-\x08\x0b\x0c\x0e-\x1f\ufffe\uffff]")
 _ESCAPES = str.maketrans(
@@ -101,9 +99,7 @@ class _Parser(DefusedExpatParser, ContentHandler):
         raise BadFile(f"The entity {quote(name)} is not defined.")
 
 
-def parse(data: bytes) -> Element:
-    declared = _ENCODING.match(data[:200])
-    text = decode(data, declared[1].decode()) if declared else decode(data)
+def parse(text: str) -> Element:
     if declaration := _DECLARATION.match(text):  # It has been used, and JavaBayes's is not well-formed.
         text = "\n" * declaration[0].count("\n") + text[declaration.end() :]
     parser = _Parser()

@@ -15,7 +15,7 @@ from inference.factor import MAX_AXES, Factor, Formula, NoisyMax, Recipe
 from inference.formats.draft import FURTHEST, check_acyclic, conditional_rows, rescaling_note
 from inference.formats.records import Opened, Written
 from inference.formats.scanner import STRING, TRUNCATED
-from inference.formats.text import bad, count, decode, located, quote, reading
+from inference.formats.text import bad, count, located, quote, reading
 from inference.model import BayesNet, FactorGraph, Model, Variable
 
 Item = TypeVar("Item")
@@ -270,8 +270,8 @@ def _finding(value: object) -> Finding:
     raise BadFile("In this document, a finding must be a state, “one_of”, “likelihood” or “do”.")
 
 
-def read(data: bytes) -> Opened:
-    return _parse(decode(data))
+def read(text: str) -> Opened:
+    return _parse(text)
 
 
 def write(document: Document) -> Written:

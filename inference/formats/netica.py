@@ -28,7 +28,7 @@ from inference.formats.fields import (
 from inference.formats.naming import identifier, parents_first, prepare
 from inference.formats.records import Opened, Written
 from inference.formats.scanner import C_COMMENT, STRING
-from inference.formats.text import at, bad, count, decode, quote, some, whole_number
+from inference.formats.text import at, bad, count, quote, some, whole_number
 from inference.model import Model, Variable
 
 _LONGEST_NAME = 30
@@ -109,9 +109,9 @@ def _block(scanner: FieldScanner, enclosing: Sequence[_Block], kind: str, line: 
     return block
 
 
-def read(data: bytes) -> Opened:
+def read(text: str) -> Opened:
     file = _Block("", "", 1)
-    with FieldScanner(decode(data), C_COMMENT, _unquote) as scanner:
+    with FieldScanner(text, C_COMMENT, _unquote) as scanner:
         _body(scanner, [file])
     networks = [block for block in file.blocks if block.kind == "bnet"]
     if len(networks) != 1:

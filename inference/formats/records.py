@@ -23,7 +23,7 @@ class Written(NamedTuple):
 class Format(NamedTuple):
     name: str
     suffixes: tuple[str, ...]
-    read: Callable[[bytes], Opened]
+    read: Callable[[str], Opened]
     write: Callable[[Document], Written] | None
 
 

@@ -14,9 +14,10 @@ import numpy as np
 from inference import budget, limits
 from inference.errors import BadFile, Refusal, unknown
 from inference.factor import Table
+from inference.formats.decoding import decode
 from inference.formats.draft import conditional_rows, given, normalised, rescaling_note
 from inference.formats.spreadsheet import as_text, number_reader, to_csv
-from inference.formats.text import at, bad, decode, located, quote, reading, some
+from inference.formats.text import at, bad, located, quote, reading, some
 from inference.model import BayesNet, Model, Variable
 from inference.numbers import parse_number
 

@@ -1,12 +1,10 @@
-"""Bytes to text, text to numbers and back, and refusals that name a line."""
+"""Text to numbers and back, and refusals that name a line."""
 
 import re
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager
 
 import numpy as np
-from charset_normalizer import from_bytes
-from charset_normalizer.utils import iana_name
 
 from inference import budget, limits
 from inference.errors import BadFile, Refusal, TooLarge
@@ -15,17 +13,6 @@ from inference.factor import Table
 _NUMBER = re.compile(r"[+-]?(?:(?:[0-9]+(?:\.[0-9]*)?|\.[0-9]+)(?:e[+-]?[0-9]+)?|nan|inf|infinity)", re.I | re.A)
 _MEMORY_PER_BYTE = 30
 _LOCATED = re.compile(r"Line \d+: ")
-
-
-def decode(data: bytes, declared: str = "cp1252") -> str:
-    """The text of a file in UTF-8, UTF-16, its declared encoding or Windows Latin-1, with every line ending in LF."""
-    encodings = ["utf_8", "utf_16", iana_name(declared, strict=False), "cp1252"]
-    # Tables look nothing like prose, so the first encoding that fits wins, however odd the text seems.
-    matches = from_bytes(data, cp_isolation=encodings, threshold=np.inf, preemptive_behaviour=False)
-    text = str(min(matches, key=lambda match: encodings.index(match.encoding), default="\0"))
-    if "\0" in text:
-        raise BadFile("The file is not text in UTF-8, Latin-1, or UTF-16 with a byte-order mark.")
-    return text.lstrip("\ufeff").removesuffix("\x1a").replace("\r\n", "\n").replace("\r", "\n")
 
 
 def quote(text: str) -> str:

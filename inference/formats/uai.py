@@ -8,11 +8,12 @@ from inference import budget, limits
 from inference.document import Document
 from inference.errors import BadFile
 from inference.factor import Factor
+from inference.formats.decoding import decoding
 from inference.formats.draft import AGRUM_NOTE, check_acyclic, normalised, rescaling_note
 from inference.formats.naming import left_out, numbered, numbering_note
 from inference.formats.records import Opened, Written
 from inference.formats.scanner import Words
-from inference.formats.text import bad, count, decode, quote, reading, spell_rows
+from inference.formats.text import bad, count, quote, spell_rows
 from inference.model import BayesNet, FactorGraph, Model, Variable
 
 # aGrUM's files are known by their comments: each child's name, or each factor's variables from fastest to slowest.
@@ -21,8 +22,8 @@ _AGRUM_MARKOV = re.compile(r"MARKOV\n\d+ # nbr Nodes\n")
 _AGRUM_SCOPE = re.compile(r"^\d+ # \{(\d{1,9}(?:, \d{1,9})*+)\}$", re.MULTILINE)
 
 
-def read(data: bytes) -> Opened:
-    with Words(text := decode(data)) as words:
+def read(text: str) -> Opened:
+    with Words(text) as words:
         kind = words.take(1)[0]
         if kind.upper() not in {"BAYES", "MARKOV"}:
             raise BadFile(f"Expected “BAYES” or “MARKOV”, but found {quote(kind)}.")
@@ -130,12 +131,12 @@ def _network(
     return BayesNet(variables, tables)
 
 
-def read_evidence(data: bytes, model: Model) -> dict[str, str]:
+def read_evidence(data: bytes, model: Model, encoding: str | None = None) -> dict[str, str]:
     """`n v1 s1 …`, or the same after a count of samples. Numbers are positions in the model, unless they are names."""
     names = list(model.variables)
     by_name = all(name.isascii() and name.isdigit() for name in names) and "0" in model.variables
     evidence: dict[str, str] = {}
-    with reading(len(data)), Words(decode(data)) as words:
+    with decoding(data, encoding) as (text, _), Words(text) as words:
         number = words.integer("the number of observations")
         if number and words.left != 2 * number:
             samples, number = number, words.integer("the number of observations")

@@ -13,8 +13,8 @@ from inference.formats.rows import Rows
 from inference.formats.text import at, bad, quote, spell_rows
 
 
-def read(data: bytes) -> Opened:
-    root = markup.parse(data)
+def read(text: str) -> Opened:
+    root = markup.parse(text)
     if root.tag not in {"bif", "network"}:
         hint = " It is from GeNIe: end its name with .xdsl." * (root.tag == "smile")
         raise bad(root.line, f"This XML is not XMLBIF: it begins with {quote(root.tag)}, not “BIF”.{hint}")

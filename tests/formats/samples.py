@@ -155,3 +155,9 @@ def changed(suffix, *pairs):
 
 def line_of(suffix, text):
     return SAMPLES[suffix].partition(text)[0].count("\n") + 1
+
+
+def weather(name, first, second):
+    """One variable, as pgmpy writes it."""
+    variable = f"variable {name} {{\n    type discrete [ 2 ] {{ {first}, {second} }};\n}}\n"
+    return f"network unknown {{\n}}\n{variable}probability ( {name} ) {{\n    table 0.3, 0.7 ;\n}}\n"

@@ -1,0 +1,69 @@
+"""Bytes to text, for every reader."""
+
+import re
+from collections.abc import Iterator
+from contextlib import contextmanager
+from typing import NamedTuple
+
+import numpy as np
+from charset_normalizer import from_bytes
+from charset_normalizer.utils import iana_name
+
+from inference.errors import BadFile
+from inference.formats.text import quote, reading
+
+NAME_IT = "name its encoding, such as gbk, cp1251 or shift_jis"
+"""In every note and refusal that another encoding could mend."""
+
+_ASSUMED = f"The file is not Unicode, so Western European (cp1252) was assumed. If that is wrong, {NAME_IT}."
+# Latin-1 is declared by habit, and means at least its superset from Windows, so it settles nothing.
+_DECLARED = re.compile(rb"""\s*<\?xml\s[^>]*?encoding\s*=\s*["'](?!iso-8859-1["'])([\w.-]+)""", re.IGNORECASE)
+
+
+class Decoded(NamedTuple):
+    text: str
+    """Every line ends in LF."""
+    notes: tuple[str, ...]
+
+
+@contextmanager
+def decoding(data: bytes, encoding: str | None = None) -> Iterator[Decoded]:
+    """As `reading`, with the text. An assumed encoding may be the cause of a refusal inside, which then names it."""
+    notes: tuple[str, ...] = ()
+    try:
+        with reading(len(data)):
+            text, notes = _unnamed(data) if encoding is None else _named(data, encoding)
+            if "\0" in text:
+                raise BadFile(f"The file is not text in {encoding or 'UTF-8 or cp1252'}. If it is text, {NAME_IT}.")
+            text = text.lstrip("\ufeff").removesuffix("\x1a").replace("\r\n", "\n").replace("\r", "\n")
+            yield Decoded(text, notes)
+    except BadFile as error:
+        raise BadFile(" ".join([str(error), *notes])) from None
+
+
+def decode(data: bytes, encoding: str | None = None) -> str:
+    """The text alone."""
+    with decoding(data, encoding) as (text, _):
+        return text
+
+
+def _named(data: bytes, encoding: str) -> Decoded:
+    try:
+        text = data.decode(encoding)
+        text.encode()  # UTF-7 can spell half a surrogate pair, which could never be saved or shown.
+        return Decoded(text, ())
+    except UnicodeError:
+        raise BadFile(f"The file is not in {quote(encoding)}: {NAME_IT}.") from None
+    except (LookupError, ValueError):
+        raise BadFile(f"{quote(encoding)} is not a known encoding. To open the file, {NAME_IT}.") from None
+
+
+def _unnamed(data: bytes) -> Decoded:
+    sure = ["utf_8", "utf_16", *(iana_name(name.decode(), strict=False) for name in _DECLARED.findall(data[:200]))]
+    encodings = [*sure, "cp1252"]
+    # Tables look nothing like prose, so the first encoding that fits wins, however odd the text seems.
+    matches = from_bytes(data, cp_isolation=encodings, threshold=np.inf, preemptive_behaviour=False)
+    if not matches:
+        raise BadFile(f"The file is not text in Unicode or Western European (cp1252). If it is text, {NAME_IT}.")
+    best = min(matches, key=lambda match: encodings.index(match.encoding))
+    return Decoded(str(best), () if set(sure) & set(best.could_be_from_charset) else (_ASSUMED,))
