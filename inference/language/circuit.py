@@ -1,16 +1,19 @@
 """Formulas as extra variables of a model, so that an event over many variables needs no table over them all."""
 
 import math
-from collections.abc import Iterable
+from collections.abc import Hashable, Iterable, Sequence
+from dataclasses import replace
 from functools import reduce
+from hashlib import sha256
 
 import numpy as np
 
 from inference import limits
 from inference.errors import BadFormula
 from inference.evidence import Evidence, Finding, Likelihood, check_evidence, weights
-from inference.factor import Factor
-from inference.language.tree import OPERATORS, ROUNDING, Apply, Lookup, Node, flattened, tabulate
+from inference.factor import Factor, Table
+from inference.language.sums import on_grid
+from inference.language.tree import OPERATORS, ROUNDING, Apply, Lookup, Node, Number, Span, flattened, tabulate
 from inference.model import Model, Variable
 
 ONE_TABLE = 256
@@ -25,6 +28,7 @@ class Circuit:
         self._variables = dict(model.variables)
         self._factors = dict(model.factors)
         self._cells = model.cells
+        self._made: dict[Hashable, Lookup] = {}
 
     def model(self) -> Model:
         if len(self._variables) != len(self._model.variables):
@@ -68,14 +72,56 @@ class Circuit:
         operands = tuple(self._single(self._shallow(operand)) for operand in node.operands)
         if OPERATORS[node.operator].arguments:
             return Apply(node.span, node.operator, operands)
+        if node.operator == "+" and (total := self._long_sum(node.span, operands)):
+            return total
         return reduce(lambda left, right: Apply(node.span, node.operator, (self._single(left), right)), operands)
+
+    def _long_sum(self, span: Span, terms: Sequence[Node]) -> Lookup | None:
+        """A running total of n values needs a table of n² cells at every term. Its remainders by m and m + 1, with m
+        near √n, need only n, and together they fix the total. None where that saves nothing.
+        """
+        grid = on_grid([tabulate(term, self._inputs(term)).ravel() for term in terms])
+        if grid is None or len(grid.totals) <= ONE_TABLE:
+            return None
+        m = math.isqrt(max(grid.totals)) + 1
+        if m**3 >= len(grid.totals) ** 2:  # The cells that elimination meets at each term, either way.
+            return None
+        limits.check_table([m, m + 1, len(grid.totals)], f"The table for a sum with {len(grid.totals):,} values")
+        counts = [
+            Lookup(span, variable, tuple(row))
+            for term, row in zip(terms, grid.counts, strict=True)
+            for variable in self._inputs(term)
+        ]
+        place = {name: i for i, name in enumerate(self._variables)}
+        counts.sort(key=lambda term: place[term.variable.name])  # Neighbours in the model tend to share tables.
+        first, second = self._remainder(span, counts, m), self._remainder(span, counts, m + 1)
+        totals = {(count % m, count % (m + 1)): total for count, total in grid.totals.items()}
+        # A pair of remainders that no total leaves has weight zero, so any total will do for it.
+        table = [[totals.get((int(a), int(b)), grid.totals[0]) for b in second.values] for a in first.values]
+        return self._define(span, [first.variable, second.variable], np.array(table))
+
+    def _remainder(self, span: Span, terms: Sequence[Node], modulus: int) -> Lookup:
+        def add(total: Node, term: Node) -> Lookup:
+            return self._gate(Apply(span, "%", (Apply(span, "+", (total, term)), Number(span, modulus))))
+
+        return reduce(add, terms[1:], add(Number(span, 0), terms[0]))
+
+    def _inputs(self, node: Node) -> list[Variable]:
+        return [self._variables[name] for name in node.names]
 
     def _single(self, node: Node) -> Node:
         return node if len(node.names) <= 1 else self._gate(node)
 
     def _gate(self, node: Node, name: str = "") -> Lookup:
-        inputs = [self._variables[member] for member in node.names]
-        table = tabulate(node, inputs)
+        inputs = self._inputs(node)
+        return replace(self._define(node.span, inputs, tabulate(node, inputs), name), truth=node.is_truth)
+
+    def _define(self, span: Span, inputs: Sequence[Variable], table: Table, name: str = "") -> Lookup:
+        """A new variable, whose value `table` gives for each assignment to `inputs`."""
+        # A part that stands twice, as the sum does in 3 < X + Y < 6, is made once.
+        key = (name, *(variable.name for variable in inputs), sha256(table.tobytes()).digest())
+        if made := self._made.get(key):
+            return replace(made, span=span)
         exact, where = np.unique(table, return_inverse=True)
         # Sums that differ only by rounding are one value.
         new = np.append(True, ~np.isclose(exact[1:], exact[:-1], rtol=ROUNDING, atol=0))
@@ -87,5 +133,5 @@ class Circuit:
             name += "′"
         outcomes = (np.cumsum(new) - 1)[where].reshape(table.shape)
         self._variables[name] = variable = Variable(name, tuple(f"{value:.15g}" for value in values))
-        self._factors[name] = Factor([*node.names, name], outcomes[..., None] == np.arange(len(values)))
-        return Lookup(node.span, variable, tuple(values.tolist()), node.is_truth)
+        self._factors[name] = Factor([*(v.name for v in inputs), name], outcomes[..., None] == np.arange(len(values)))
+        return self._made.setdefault(key, Lookup(span, variable, tuple(values.tolist())))

@@ -28,8 +28,8 @@ def as_linear(name: str, node: Node, variables: list[Variable], scope: tuple[int
         if not all(map(math.isfinite, values)):
             return None
         for member in term.names:
-            rows[member] = [old + weight * _fraction(value) for old, value in zip(rows[member], values, strict=True)]
-        constant += 0 if term.names else weight * _fraction(values[0])
+            rows[member] = [old + weight * as_fraction(value) for old, value in zip(rows[member], values, strict=True)]
+        constant += 0 if term.names else weight * as_fraction(values[0])
     scale = math.lcm(constant.denominator, *(value.denominator for row in rows.values() for value in row))
     whole = tuple(tuple(int(value * scale) for value in row) for row in rows.values())
     target, gap = int(-constant * scale), int(0 not in signs)
@@ -47,15 +47,15 @@ def _terms(node: Node, weight: Fraction) -> Iterator[tuple[Fraction, Node]]:
         case Apply(operator="-", operands=(operand,)):
             yield from _terms(operand, -weight)
         case Apply(operator="*", operands=operands) if len(open_ := [part for part in operands if part.names]) == 1:
-            factors = (_fraction(float(evaluate(part, {}))) for part in operands if not part.names)
+            factors = (as_fraction(float(evaluate(part, {}))) for part in operands if not part.names)
             yield from _terms(open_[0], math.prod(factors, start=weight))
         case Apply(operator="/", operands=(top, bottom)) if not bottom.names and evaluate(bottom, {}):
-            yield from _terms(top, weight / _fraction(float(evaluate(bottom, {}))))
+            yield from _terms(top, weight / as_fraction(float(evaluate(bottom, {}))))
         case _:
             yield weight, node
 
 
-def _fraction(value: float) -> Fraction:
+def as_fraction(value: float) -> Fraction:
     """What the float stands for: 0.1 is a tenth, and 1/3 a third."""
     simple = Fraction(value).limit_denominator(10_000)
     return simple if float(simple) == value else Fraction(f"{value:.15g}")

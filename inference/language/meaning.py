@@ -8,7 +8,7 @@ from typing import NamedTuple
 import numpy as np
 
 from inference import limits
-from inference.errors import Refusal, TooLarge
+from inference.errors import Refusal, TooLarge, unknown
 from inference.language.scanner import MAX_LENGTH, Scanner, quote, quote_state
 from inference.language.states import state_values, true_state
 from inference.language.tree import Apply, Label, Lookup, Name, Node, Number, Span, evaluate
@@ -139,6 +139,9 @@ class Meaning:
     def comparison(self, relation: str, left: Node, right: Node, span: Span) -> Node:
         if not right.names:
             left = self.subject(left)
+            typed = self.scanner.text[slice(*left.span)]
+            if isinstance(left, Number) and typed.isdecimal() and any(map(str.isdecimal, self.variables)):
+                raise self.scanner.error(unknown("a variable here", typed, self.variables), left.span[0])
         if relation in ("=", "!=") and isinstance(left, Name) and isinstance(right, Name):
             a, b = left.variable, right.variable
             if not all(state_values(variable) or true_state(variable) for variable in (a, b)):

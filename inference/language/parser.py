@@ -25,7 +25,7 @@ _PRECEDENCE = {
     **dict.fromkeys(["*", "/", "%", "beside"], _PRODUCT),
     **dict.fromkeys("^²³", _POWER),
 }
-_AFTER_A_STATE = {"", *")]},;|", "and", "or", "xor", "implies", "iff", "if", "else"}
+AFTER_A_STATE = {"", *")]},;|", "and", "or", "xor", "implies", "iff", "if", "else"}
 BRACKETS = {"(": ")", "[": "]"}
 
 
@@ -296,7 +296,7 @@ class Parser:
         states = self._states(variable.states)
         quoted = [(state, token.end)] if token.kind == "quoted" and (state := states.get(token.text)) else []
         for state, end in (*quoted, *states.at(scanner.text, token.start)):
-            if scanner.peek(end).symbol in _AFTER_A_STATE:
+            if scanner.peek(end).symbol in AFTER_A_STATE:
                 return state, (token.start, end)
         return None
 
@@ -325,12 +325,25 @@ class Parser:
                 return None
             first, negated = readings[0]
             states = [self._take_state(variable, *first)]
-            while not negated and scanner.peek().symbol == "or" and (more := self._state(variable, scanner.peek().end)):
-                if more[0] in self.variables:
+            while scanner.peek().symbol == "or" and (more := self._state(variable, scanner.peek().end)):
+                self._check_not_a_truth(variable, states, negated, *more)
+                if negated:
                     break
                 states.append(self._take_state(variable, *more))
         self.meaning.subject(subject)
         return is_in(variable, set(variable.states) - set(states) if negated else states, self._since(subject.span[0]))
+
+    def _check_not_a_truth(self, variable: Variable, states: list[str], negated: bool, state: str, span: Span) -> None:
+        """`Grade = A or B` has two readings where B is also a variable that is true or false."""
+        if state in self.variables and true_state(self.variables[state]):
+            name, typed = quote(variable.name), list(map(quote_state, states))
+            as_state = f"{name} {'not ' * negated}in {{{', '.join([*typed, quote_state(state)])}}}"
+            as_variable = f"({name} {'!' * negated}= {' or '.join(typed)}) or {quote(state)}"
+            raise self.scanner.error(
+                f"“{state}” is both a state of “{variable.name}” and a variable. "
+                f"Write {as_state} for the state, or {as_variable} for the variable.",
+                span[0],
+            )
 
     def _check_names_a_variable(self, variable: Variable, token: Token) -> None:
         if not any(self._names.at(self.scanner.text, token.start)) or token.kind == "number":
@@ -378,10 +391,10 @@ class Parser:
     def _unknown_state(self, variable: Variable, position: int) -> Refusal:
         scanner = self.scanner
         first = last = scanner.peek(position)
-        if first.symbol in _AFTER_A_STATE:
+        if first.symbol in AFTER_A_STATE:
             scanner.position = position
             return scanner.unexpected(f"a state of “{variable.name}”")
-        while (following := scanner.peek(last.end)).symbol not in _AFTER_A_STATE:
+        while (following := scanner.peek(last.end)).symbol not in AFTER_A_STATE:
             last = following
         typed = first.text[:200] if first is last and first.kind == "quoted" else scanner.excerpt(first.start, last.end)
         if first is not last and first.text in variable.states and scanner.peek(first.end).kind == "word":
@@ -389,6 +402,10 @@ class Parser:
             return scanner.unexpected("a comma, “and” or “or”")
         if state := _labelled(typed, dict(zip(variable.states, variable.state_labels, strict=False))):
             return scanner.error(UnknownName(f"“{typed}” is a label. Did you mean {quote_state(state)}?"), first.start)
-        others = [name for name in self.variables if name != variable.name]
+        what = f"a state of “{variable.name}”"
+        if typed in self.variables and typed not in variable.states:
+            compared = f"To compare the two variables, write {quote(variable.name)} = {quote(typed)}."
+            return scanner.error(UnknownName(f"{unknown(what, typed, variable.states)} {compared}"), first.start)
+        others = [name for name in self.variables if name != variable.name and not name.isdecimal()]
         near = get_close_matches(typed, others, n=1, cutoff=0.8)
-        return scanner.error(unknown(f"a state of “{variable.name}”", typed, [*variable.states, *near]), first.start)
+        return scanner.error(unknown(what, typed, [*variable.states, *near]), first.start)

@@ -117,12 +117,13 @@ def setting(model: Model, question: Question, evidence: Evidence) -> Setting:
 
 
 def explain(model: Model, question: Question, evidence: Evidence) -> queries.Explanation:
-    extended, findings = setting(model, question, evidence)
+    cut, findings = _intervened(model, question, evidence)
+    circuit = Circuit(cut)
+    findings = circuit.observe(question.given.events, findings)
     if question.asked.items:
-        circuit = Circuit(extended)
         names = [variable.name for variable in _axes(circuit, question, question.asked)]
         return queries.marginal_map(circuit.model(), names, findings)
-    best = queries.most_probable_explanation(extended, findings)
+    best = queries.most_probable_explanation(circuit.model(), findings)
     assignment = {name: best.assignment[name] for name in model.variables}
     return queries.Explanation(assignment, best.log_weight, best.log_probability)
 
@@ -142,6 +143,10 @@ def probability(model: Model, question: Question, evidence: Evidence, beside: Se
         denominator = _log_weights(circuit.model(), names[: len(given)], evidence)
         evidence = circuit.observe(question.asked.events, evidence)
         numerator = _log_weights(circuit.model(), names, evidence)
+    # A variable that is set to each state in turn is sure to be in it: its uniform table must not show.
+    sure = sum(math.log(len(variable)) for variable in varied)
+    numerator, denominator = np.asarray(numerator + sure), np.asarray(denominator + sure)
+    joint = joint and joint._replace(logs=np.asarray(joint.logs + sure))
     return Probability(question, given, asked, numerator, np.zeros(()) if question.kind == "Z" else denominator, joint)
 
 

@@ -6,7 +6,7 @@ from dataclasses import replace
 
 from inference.errors import Refusal
 from inference.language.meaning import Meaning
-from inference.language.parser import Parser
+from inference.language.parser import AFTER_A_STATE, Parser
 from inference.language.scanner import quote, quote_state
 from inference.language.states import true_state
 from inference.language.tree import Span
@@ -17,7 +17,10 @@ def rename_variable(text: str, variables: Sequence[Variable], old: str, new: str
     """`variables` are those of the table, before the change."""
     if not (meaning := _read(text, variables)):
         return text
-    return _edited(text, {m.span: quote(new) for m in meaning.mentions if (m.variable, m.state) == (old, None)})
+    changes = {m.span: quote(new) for m in meaning.mentions if (m.variable, m.state) == (old, None)}
+    if any(new in variable.states for variable in variables):
+        changes |= _bracketed(meaning, old, new)
+    return _edited(text, changes)
 
 
 def rename_state(text: str, variables: Sequence[Variable], variable: str, old: str, new: str) -> str:
@@ -25,6 +28,7 @@ def rename_state(text: str, variables: Sequence[Variable], variable: str, old: s
     if not (meaning := _read(text, variables)) or variable not in meaning.variables:
         return text
     changes = {m.span: quote_state(new) for m in meaning.mentions if (m.variable, m.state) == (variable, old)}
+    changes |= _bracketed(meaning, new, new)
     before = meaning.variables[variable]
     states = tuple(new if state == old else state for state in before.states)
     if true := true_state(before):
@@ -33,6 +37,12 @@ def rename_state(text: str, variables: Sequence[Variable], variable: str, old: s
             spelt_out = f"({quote(variable)} = {quote_state(true)})"
             changes |= {m.span: spelt_out for m in meaning.bare_truths if m.variable == variable}
     return _edited(text, changes)
+
+
+def _bracketed(meaning: Meaning, variable: str, name: str) -> dict[Span, str]:
+    """The mentions of a variable that would read as a state of the same name, as in `X = name`."""
+    spans = (m.span for m in meaning.mentions if (m.variable, m.state) == (variable, None))
+    return {span: f"({quote(name)})" for span in spans if meaning.scanner.peek(span[1]).symbol in AFTER_A_STATE}
 
 
 def _read(text: str, variables: Sequence[Variable]) -> Meaning | None:

@@ -181,3 +181,12 @@ def test_real_functions_broadcast_and_never_warn():
     assert real_function("2")([1, 2, 3]).tolist() == [2, 2, 2]
     with pytest.raises(UnknownName, match="“z” is not a variable"):
         real_function("x + z")
+
+
+def test_renaming_never_makes_a_variable_read_as_a_state():
+    x, y = Variable("X", ("a", "b")), Variable("Y", ("b", "c"))
+    same = weights("X = Y", [x, y])
+    assert np.array_equal(weights(rename_variable("X = Y", [x, y], "Y", "a"), [x, Variable("a", y.states)]), same)
+    assert np.array_equal(weights(rename_state("X = Y", [x, y], "X", "a", "Y"), [Variable("X", ("Y", "b")), y]), same)
+    text = rename_variable("X = a or Y", [x, Variable("Y", ("T", "F"))], "Y", "b")
+    assert weights(text, [x, Variable("b", ("T", "F"))]).tolist() == [[1, 1], [1, 0]]

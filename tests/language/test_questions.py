@@ -1,4 +1,8 @@
 import math
+import re
+from collections import Counter
+from functools import reduce
+from itertools import pairwise
 from unittest import mock
 
 import numpy as np
@@ -115,6 +119,84 @@ def test_events_over_a_hundred_variables():
     )
     with pytest.raises(TooLarge, match="limit is 10,000,000"):
         ask(model, f"P({', '.join(names)})")
+
+
+def dice(count):
+    names = [f"d{i}" for i in range(count)]
+    tables = {name: Factor([name], np.full(6, 1 / 6)) for name in names}
+    return " + ".join(names), BayesNet([Variable(name, tuple("123456")) for name in names], tables)
+
+
+def test_the_sum_of_a_hundred_dice():
+    total, model = dice(100)
+    chances = reduce(np.convolve, [np.full(6, 1 / 6)] * 100)  # Of 100, 101, … 600.
+    assert format_result(ask(model, f"P({total} >= 350)")) == "0.511661"
+    np.testing.assert_allclose(ask(model, f"P({total})").table, chances)
+    assert ask(model, f"P(340 <= {total} < 360 | {total} > 345)").table == pytest.approx(
+        chances[246:260].sum() / chances[246:].sum()
+    )
+    assert ask(model, f"P(d7 = 2 | {total} = 101)").table == pytest.approx(0.01)
+    assert list(ask(model, f"MAP({total} | {total} > 400)").assignment.values()) == ["401"]
+
+
+def test_a_sum_with_too_many_values_is_refused_by_name():
+    total, model = dice(1000)
+    with pytest.raises(TooLarge, match="a sum with 5,001 values"):
+        ask(model, f"P({total} >= 3500)")
+
+
+@pytest.mark.parametrize("seed", range(20))
+def test_sums_carried_as_remainders_match_enumeration(seed):
+    rng, names = np.random.default_rng(seed), list("abcdef")
+    values = {name: sorted(rng.choice(np.arange(-3, 5), 3, replace=False).tolist()) for name in names}
+    links = {a + b: Factor([a, b], rng.random((3, 3))) for a, b in pairwise(names)}
+    model = FactorGraph([Variable(name, tuple(map(str, values[name]))) for name in names], links)
+    scales, divisor = rng.integers(-2, 3, len(names)), rng.choice([1, 3, 10])
+    text = " + ".join(f"{scale} * {name} / {divisor}" for scale, name in zip(scales, names, strict=True))
+    expected = Counter()
+    for states, weight in reference.joint(model, {}).items():
+        expected[scales @ list(map(int, states)) / divisor + 0.5] += weight
+    with mock.patch.object(circuit, "ONE_TABLE", 2):
+        result = ask(model, f"Z({text} + 0.5)")
+    assert list(map(float, result.asked[0].states)) == pytest.approx(sorted(expected))
+    np.testing.assert_allclose(result.table, [expected[total] for total in sorted(expected)])
+
+
+def grades(other_states):
+    variables = [Variable("Grade", tuple("ABC")), Variable("B", other_states)]
+    return BayesNet(variables, {"Grade": Factor(["Grade"], [0.1, 0.2, 0.7]), "B": Factor(["B"], [0.6, 0.4])})
+
+
+@pytest.mark.parametrize(
+    ("text", "as_state", "as_variable"),
+    [("Grade = A or B", 0.3, 0.64), ("Grade != A or B", 0.7, 0.96), ("Grade = C or A or B", 1, 0.92)],
+)
+def test_a_name_of_both_a_state_and_a_variable_is_refused_with_both_readings(text, as_state, as_variable):
+    model = grades(("yes", "no"))
+    with pytest.raises(BadFormula, match="both a state of “Grade” and a variable") as refusal:
+        ask(model, f"P({text})")
+    readings = re.search("Write (.*) for the state, or (.*) for the variable", str(refusal.value)).groups()
+    assert [ask(model, f"P({reading})").table for reading in readings] == pytest.approx([as_state, as_variable])
+
+
+def test_a_name_with_one_reading_is_taken_so():
+    assert ask(grades(("yes", "no")), "P(Grade = B or A)").table == pytest.approx(0.3)
+    assert ask(grades(("yes", "no")), "P(Grade = A or B = yes)").table == pytest.approx(0.64)
+    assert ask(grades(("red", "blue")), "P(Grade = A or B)").table == pytest.approx(0.3)
+
+
+@pytest.mark.parametrize(
+    ("text", "message"),
+    [
+        ("P(0=2)", '“2” is not a state of “0”. Choose from: 0, 1. To compare the two variables, write "0" = "2".'),
+        ("P(0 in {2})", "“2” is not a state of “0”. Choose from: 0, 1."),
+        ("P(3=1)", "“3” is not a variable here. Choose from: 0, 1, 2."),
+        ("P(3=7)", "“3” is not a variable here."),
+    ],
+)
+def test_a_slip_among_numbered_variables_is_named(text, message):
+    with pytest.raises(UnknownName, match=re.escape(message)):
+        ask(FactorGraph([Variable(name, ("0", "1")) for name in "012"]), text)
 
 
 def test_probabilities_below_the_smallest_float_are_printed():
