@@ -105,6 +105,43 @@ def test_a_question_means_what_it_says_until_the_evidence_is_added():
     assert "Did you mean “lung”" in page.ask("P(lugn)").words
 
 
+def numbers_on_cards(page):
+    drawn = canvas(page.at)
+    return drawn["exact"] or drawn["beliefs"]
+
+
+def test_the_cards_take_as_given_what_the_answer_does():
+    page = Ask("sprinkler", evidence={"Sprinkler": "T", "Wet grass": "T"})
+    assert canvas(page.at)["findings"].keys() == {"Sprinkler", "Wet grass"}
+    page.ask("P(Rain=T | Sprinkler=T)")
+    assert "= 0.3$" in page.words and numbers_on_cards(page)["Rain"][0] == "30.0%"
+    assert (canvas(page.at)["status"], canvas(page.at)["badges"]) == ("Given Sprinkler=T", {"v:Wet grass": "not used"})
+    assert numbers_on_cards(page.ask("P(Rain=T | do(Sprinkler=T))"))["Rain"][0] == "50.0%"
+    assert numbers_on_cards(page.ask("P(Rain=T | Rain or Cloudy)"))["Rain"][0] == f"{0.5 / 0.6:.1%}"
+    assert not numbers_on_cards(page.ask("P(Rain=T | do(Cloudy))"))
+    assert canvas(page.ask("P(Rain)").set("Evidence", True).at)["findings"].keys() == {"Sprinkler", "Wet grass"}
+
+
+@pytest.mark.parametrize("tab", ["Bayes’ rule", "Independence", "Best explanation", "Draw"])
+def test_every_views_cards_follow_its_evidence_switch(tab):
+    page = Ask("sprinkler", tab, evidence={"Cloudy": "T"} if tab == "Independence" else {"Wet grass": "T"})
+    if tab == "Bayes’ rule":
+        page.set("Hypothesis", "Cloudy").set("Observation", "Rain")
+    assert numbers_on_cards(page.set("Evidence", False))["Cloudy"][0] == ("80.0%" if tab == "Bayes’ rule" else "50.0%")
+
+
+def test_predict_hides_the_cards_of_a_typed_condition():
+    assert not numbers_on_cards(Ask("sprinkler", quiz=True).ask("P(Rain=T | Sprinkler=T)"))
+
+
+def test_the_working_for_each_intervention_has_no_probability_for_what_was_set():
+    page = Ask("asia").ask("P(lung=yes | do(smoke))")
+    assert column(page.tables[0], "probability") == ["0.1", "0.9", "0.01", "0.99"]
+    assert r"P(lung=yes \mid \mathrmdo(smoke=yes)) = 0.1" in page.words and "0.5" not in page.words
+    page.ask("P(lung=yes | do(smoke), either=yes)")
+    assert rf"\frac0.1{0.1 + 0.9 * 0.0104:.6g}" in page.words
+
+
 def test_picking_writes_the_question():
     page = Ask("sprinkler")
     for label, picked in {"The probability of": ["Rain=T", '"Wet grass"'], "Given": ["Cloudy"]}.items():

@@ -8,7 +8,7 @@ from bayesboard import stepper
 from bayesboard.canvas import Overlay
 from bayesboard.session import Session
 from bayesboard.steps import frame, maths, tables, working
-from bayesboard.steps.ask import controls, typeset
+from bayesboard.steps.ask import cards, controls, typeset
 from inference.language import questions
 from inference.language.question_parser import parse_condition
 from inference.probability import BayesRule, bayes_rule
@@ -64,7 +64,8 @@ def show(session: Session) -> Overlay:
         on_pick=lambda cell: picked.__setitem__(0, cell[0]),
     )
     known = [observation, *condition.given.names, *condition.interventions, *evidence]
-    return Overlay(frame.lit("related", known) | frame.lit("focus", [hypothesis]), marks={observation: seen})
+    overlay = Overlay(frame.lit("related", known) | frame.lit("focus", [hypothesis]), marks={observation: seen})
+    return cards.given(session, overlay, condition, {observation: seen, **evidence})
 
 
 def _formulas(rule: BayesRule, i: int, j: int, context: typeset.Context, hypothesis: str, seen: str) -> list[str]:

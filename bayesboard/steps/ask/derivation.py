@@ -34,27 +34,29 @@ class Working:
         self.states = {variable.name: variable.states[i] for variable, i in zip(result.variables, cell, strict=True)}
         self.context, self.background = typeset.context(evidence, result.question), typeset.context(evidence)
         self.varied = [name for name, state in result.question.interventions.items() if state is None]
-        self.joint = result.joint and _in_model_order(model, result.joint)
+        self.joint = result.joint and _in_model_order(model, result.joint, self.varied)
 
     def asked(self, states: dict[str, str]) -> list[str]:
         named = [maths.assignment(v.name, states.get(v.name)) for v in self.result.asked]
         return named + list(map(typeset.formula, self.result.question.asked.events))
 
     def given(self, states: dict[str, str]) -> list[str]:
-        return [maths.assignment(v.name, states.get(v.name)) for v in self.result.given]
+        return [maths.assignment(v.name, states.get(v.name)) for v in self.result.given if v.name not in self.varied]
 
-    def weight(self, parts: Sequence[str]) -> str:
+    def done(self, states: dict[str, str]) -> list[str]:
+        """The interventions that take each state in turn."""
+        return [rf"\mathrm{{do}}({maths.assignment(name, states.get(name))})" for name in self.varied]
+
+    def weight(self, parts: Sequence[str], states: dict[str, str]) -> str:
         if self.normalised:
-            return maths.probability(typeset.listed(parts) or maths.name("anything"), typeset.listed(self.context.done))
+            done = typeset.listed([*self.done(states), *self.context.done])
+            return maths.probability(typeset.listed(parts) or maths.name("anything"), done)
         return f"Z({typeset.listed(parts)})" if parts else "Z"
 
     def answer(self, states: dict[str, str]) -> str:
         if self.result.question.kind == "Z":
-            return self.weight([*self.asked(states), *self.context.seen])
-        given = [
-            rf"\mathrm{{do}}({part})" if i < len(self.varied) else part for i, part in enumerate(self.given(states))
-        ]
-        return self.context.probability(self.asked(states), given)
+            return self.weight([*self.asked(states), *self.context.seen], states)
+        return self.context.probability(self.asked(states), [*self.done(states), *self.given(states)])
 
     def steps(self) -> list[Step]:
         result, cell = self.result, self.cell
@@ -86,7 +88,8 @@ class Working:
             return "**No joint table is listed**: it would be too large. Variable elimination adds its rows unseen."
         words = "**Start from the joint table**: the product of the model’s tables, summed over any other variables."
         if self.varied:
-            words += f" {markdown(', '.join(self.varied))}: cut from its causes and set at random, as in a trial."
+            names = markdown(", ".join(self.varied))
+            words += f" Each way to set {names} has a table of its own, with the arcs into {names} cut."
         return words
 
     def _rows(self, fixed: int, marks: NDArray[np.bool_] | None) -> NDArray[np.bool_] | None:
@@ -98,7 +101,7 @@ class Working:
     def _sum(self, parts: Sequence[str], rows: NDArray[np.bool_] | None, log_total: float) -> str:
         terms = self.joint.logs[rows].tolist() if self.joint else []
         added = [maths.joined(terms, " + ", maths.number_exp, most=9)] if len(terms) > 1 else []
-        return " = ".join([self.weight(parts), *added, maths.number_exp(log_total)])
+        return " = ".join([self.weight(parts, self.states), *added, maths.number_exp(log_total)])
 
 
 def _is_normalised(model: Model) -> bool:
@@ -111,8 +114,8 @@ def _is_normalised(model: Model) -> bool:
     return len(factor.scope) == len(model.variables) and factor.table.max() <= 1 and math.isclose(factor.table.sum(), 1)
 
 
-def _in_model_order(model: Model, joint: Joint) -> Joint:
-    place = {name: i for i, name in enumerate(model.variables)}
+def _in_model_order(model: Model, joint: Joint, first: Sequence[str]) -> Joint:
+    place = {name: i for i, name in enumerate(dict.fromkeys([*first, *model.variables]))}
     axes = sorted(range(len(joint.variables)), key=lambda axis: place.get(joint.variables[axis].name, len(place)))
     variables = tuple(joint.variables[axis] for axis in axes)
     return Joint(variables, joint.logs.transpose(axes), joint.condition.transpose(axes), joint.event.transpose(axes))
@@ -135,7 +138,8 @@ def show(session: Session, result: Probability, evidence: Evidence, subject: Has
                 working.formula(step.equation)
     with st.container(horizontal=True, gap="medium"):
         if joint := work.joint:
-            title = work.weight([*(maths.name(v.name) for v in joint.variables), *work.background.seen])
+            names = (maths.name(v.name) for v in joint.variables if v.name not in work.varied)
+            title = work.weight([*names, *work.background.seen], {})
             last = steps[-1].rows
             gives_it_away = last is not None and last.sum() == 1 and np.isclose(joint.logs[last], logs[picked[0]]).all()
             tables.show_table(

@@ -8,7 +8,7 @@ from bayesboard import quiz, stepper
 from bayesboard.canvas import Overlay
 from bayesboard.session import Session
 from bayesboard.steps import frame, maths
-from bayesboard.steps.ask import controls, typeset
+from bayesboard.steps.ask import cards, controls, typeset
 from bayesboard.steps.assignments import show_draws
 from inference.answer import by_state
 from inference.exact import queries
@@ -42,4 +42,5 @@ def show(session: Session) -> Overlay:
         columns = zip(variables, draws[: index + 1].T, strict=True)
         shares = dict(by_state(model, {v.name: np.bincount(seen, minlength=len(v)) / len(seen) for v, seen in columns}))
         st.caption("The graph marks the latest draw, and shows each state’s share so far beside its probability.")
-    return Overlay(marks={v.name: v.states[i] for v, i in zip(variables, draws[index], strict=True)}, beliefs=shares)
+    marks = {v.name: v.states[i] for v, i in zip(variables, draws[index], strict=True)}
+    return cards.given(session, Overlay(marks=marks, beliefs=shares), condition, evidence)

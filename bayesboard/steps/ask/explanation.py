@@ -11,7 +11,7 @@ import streamlit as st
 from bayesboard.canvas import Overlay
 from bayesboard.session import Session
 from bayesboard.steps import frame, maths, tables, working
-from bayesboard.steps.ask import controls, typeset
+from bayesboard.steps.ask import cards, controls, typeset
 from inference.errors import TooLarge
 from inference.evidence import Evidence, Likelihood
 from inference.exact import queries
@@ -42,7 +42,7 @@ def show_best(session: Session, question: Question, evidence: Evidence, subject:
     roles = frame.lit("related", [*question.given.names, *question.interventions, *evidence])
     roles |= frame.lit("focus", question.asked.names)
     if not working.predict("the probability of the best explanation", best.log_probability, ("best", subject)):
-        return Overlay(roles)
+        return cards.given(session, Overlay(roles), question, evidence)
     states, context = list(best.assignment.items()), typeset.context(evidence, question)
     if question.asked.items:
         st.markdown("**The most probable states**, with the other variables summed out (marginal MAP).")
@@ -60,7 +60,8 @@ def show_best(session: Session, question: Question, evidence: Evidence, subject:
         tables.show_rows("best", ["variable", "state"], len(states), states.__getitem__, labels=2, title="The best")
         with suppress(TooLarge):
             _show_rivals(session, question, evidence, best, subject)
-    return Overlay(roles, marks={name: state for name, state in states if name in model.variables})
+    marks = {name: state for name, state in states if name in model.variables}
+    return cards.given(session, Overlay(roles, marks=marks), question, evidence)
 
 
 def _entries(model: Model, best: queries.Explanation, question: Question, evidence: Evidence) -> list[float]:

@@ -11,12 +11,13 @@ from bayesboard import quiz, stepper
 from bayesboard.canvas import Link, Overlay
 from bayesboard.session import Session
 from bayesboard.steps import frame, maths, tables
-from bayesboard.steps.ask import controls, typeset
+from bayesboard.steps.ask import cards, controls, typeset
 from bayesboard.steps.terms import multiplied
 from bayesboard.text import markdown, plural
 from inference import structure
 from inference.errors import Refusal
 from inference.evidence import Evidence
+from inference.language.question_parser import Question
 from inference.model import BayesNet, Model
 from inference.probability import Independence, independence
 
@@ -49,7 +50,7 @@ def show(session: Session) -> Overlay:
         with suppress(Refusal):
             holds = numbers().holds
         if not _guessed(holds, subject):
-            return Overlay(roles, badges, on_pick=toggle)
+            return cards.given(session, Overlay(roles, badges, on_pick=toggle), Question(""), evidence)
     links = []
     if path := _show_paths(model, found, subject):
         links = [Link(a, b) for a, b in pairwise(path.nodes)]
@@ -60,7 +61,7 @@ def show(session: Session) -> Overlay:
         _show_numbers(model, numbers(), [*given, x, y], evidence, found.separated)
     except Refusal as refusal:
         st.markdown(f"**By the numbers: not known.** {markdown(refusal)}")
-    return Overlay(roles, badges, links, on_pick=toggle)
+    return cards.given(session, Overlay(roles, badges, links, on_pick=toggle), Question(""), evidence)
 
 
 def _first_pair(session: Session) -> Sequence[str]:

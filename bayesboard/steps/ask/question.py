@@ -5,10 +5,11 @@ from collections.abc import Iterator
 
 import streamlit as st
 
+from bayesboard import findings
 from bayesboard.canvas import Overlay
 from bayesboard.session import Session
 from bayesboard.steps import frame, tables
-from bayesboard.steps.ask import controls, derivation, explanation
+from bayesboard.steps.ask import cards, controls, derivation, explanation
 from bayesboard.text import markdown
 from inference.evidence import Do, OneOf
 from inference.language import questions
@@ -36,7 +37,8 @@ def show(session: Session) -> Overlay:
     question = session.memo("ask parsed", (model, text), lambda: parse_question(model, text))
     inputs = (model, text, frozenset(evidence.items()))
     if not evidence and not session.document.evidence.keys() <= {*question.given.names, *question.interventions}:
-        st.caption("The question is answered as typed. Turn on Evidence to add what is set in the graph.")
+        unused = markdown(findings.listed(session.document.evidence))
+        st.caption(f"The question is answered as typed. Turn on Evidence to add what is set in the graph: {unused}.")
     if question.kind in ("MAP", "MPE"):
         return explanation.show_best(session, question, evidence, inputs)
     beside = tuple(model.variables) if whole else ()
@@ -45,7 +47,8 @@ def show(session: Session) -> Overlay:
     )
     derivation.show(session, result, evidence, inputs)
     known = [*question.given.names, *question.interventions, *evidence]
-    return Overlay(frame.lit("related", known) | frame.lit("focus", question.asked.names))
+    overlay = Overlay(frame.lit("related", known) | frame.lit("focus", question.asked.names))
+    return cards.given(session, overlay, question, evidence)
 
 
 def _first_question(session: Session) -> str:
