@@ -37,12 +37,22 @@ class _Line(NamedTuple):
     tokens: list[Token]
 
 
+class Reading(NamedTuple):
+    problem: Problem
+    undeclared: tuple[Variable, ...] = ()
+    """Those of its variables whose states were assumed."""
+
+
 def read_constraints(text: str) -> Problem:
+    return read(text).problem
+
+
+def read(text: str) -> Reading:
     """`X, Y in 0..2` or `C in {red, green}` declares variables. Other names are true or false: 1 or 0, in sums."""
     if len(text) > LONGEST:
         raise TooLarge(f"The constraints have {len(text):,} characters; the limit is {LONGEST:,}.")
     if re.search(r"^[ \t\ufeff]*p[ \t]+cnf\b", text, re.MULTILINE):
-        return support(formats.read(text.encode(errors="replace"), "typed.cnf").document.model, {})
+        return Reading(support(formats.read(text.encode(errors="replace"), "typed.cnf").document.model, {}))
     declared: dict[str, Variable] = {}
     rules, states = [], 0
     for line in _lines(text):
@@ -65,7 +75,8 @@ def read_constraints(text: str) -> Problem:
         with _on_line(number):
             constraints.append(constraint := _constraint(name, node, known, place))
             limits.check_model_cells(cells := cells + constraint.cells)
-    return Problem(tuple(known[name] for name in names), tuple(constraints))
+    problem = Problem(tuple(known[name] for name in names), tuple(constraints))
+    return Reading(problem, problem.variables[len(declared) :])
 
 
 @contextmanager

@@ -91,6 +91,30 @@ def test_a_slip_is_named_and_the_text_stays():
     assert page.at.text_area[0].value == "A or B\nA or"
 
 
+def test_names_that_were_not_declared_are_listed_with_the_states_assumed():
+    page = Count("clause-chain").type("Z in 0..2\nX + Y + Z >= 3\nA or B")
+    assert "taken as **0 or 1**: X Y; as **T or F**: A B." in page.words.replace(",", "")
+    assert "Not declared" not in page.type("X, Y in 0..2\nX + Y >= 3").words
+
+
+def start_from(page, opening):
+    menu = page.at.menu_button(key="count-example")
+    menu.click(next(option for option in menu.options if option.startswith(opening)))
+    return page.run().at.text_area[0].value
+
+
+def test_starting_from_an_example_loses_no_typed_constraints():
+    page = Count("clause-chain").type("mine or yours")
+    assert start_from(page, "Knapsack") == EXAMPLES["Knapsack"]
+    assert page.at.session_state.session.constraints == "mine or yours"  # What a reload brings back.
+    assert page.press("notice-action").at.text_area[0].value == "mine or yours"
+    start_from(page, "No solution")
+    start_from(page, "Six queens")
+    page.type("second or third")
+    assert start_from(page, "Yours 1") == "mine or yours"
+    assert start_from(page, "Yours 2") == "second or third"
+
+
 def test_typed_constraints_become_a_model():
     page = Count("asia").type("X, Y in 0..2\nX + Y >= 3\nX + Y >= 3").press("chrome-count-keep")
     assert inference.infer(page.at.session_state.session.document.model).marginals["X"]["2"] == pytest.approx(2 / 3)

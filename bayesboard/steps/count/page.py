@@ -1,5 +1,6 @@
 """The controls of the Count page, and where its parts stand."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from functools import partial
 from typing import Literal
@@ -13,14 +14,15 @@ from bayesboard.history import Work
 from bayesboard.session import Session, current
 from bayesboard.steps import frame
 from bayesboard.steps.assignments import show_draws
-from bayesboard.steps.count import programme, results, search, source
+from bayesboard.steps.count import editor, programme, results, search, source
 from bayesboard.steps.count.lighting import Lighting
-from bayesboard.text import plural
+from bayesboard.text import markdown, plural
 from inference.counting import dpll
 from inference.counting.constraints import Allowed, Problem, support
 from inference.document import Node
-from inference.language.constraints import read_constraints
-from inference.model import BayesNet
+from inference.language import constraints
+from inference.language.scanner import quote
+from inference.model import BayesNet, Variable
 
 SOURCES = ("This model", "Typed constraints")
 _GOALS = ("Count all", "Find one")
@@ -45,22 +47,24 @@ def show() -> None:
     left, right = st.columns([40, 60])
     with left, st.container(gap="xsmall"):
         row = st.container(horizontal=True, vertical_alignment="center", gap="xsmall")
-        editor, board = st.container(), st.container()
+        box, board = st.container(), st.container()
     with row:
         typed = _choose(choices, "origin", "Count", SOURCES) == SOURCES[1]
-    problem, lighting = _NOTHING_TYPED, Lighting()
+    problem, lighting, undeclared = _NOTHING_TYPED, Lighting(), tuple[Variable, ...]()
     with right, st.container(gap="xsmall"), refusals_shown():
         if typed:
-            with editor:
-                text = _edit(session)
-            problem = session.memo("typed problem", text, lambda: read_constraints(text))
+            with box:
+                text = editor.edit(session)
+            problem, undeclared = session.memo("typed problem", text, lambda: constraints.read(text))
         else:
             document = session.document
             problem = session.memo("support", session.subject, lambda: support(document.model, document.evidence))
+        _say_assumed(undeclared)
         lighting = _show_work(session, choices, problem, typed)
     if typed:
         with row:
-            _offer_examples(session, choices, problem)
+            editor.offer_examples(session)
+            _offer_model(session, choices, problem)
     with board:
         (_draw_typed if typed else _draw_model)(session, problem, lighting)
 
@@ -72,29 +76,23 @@ def _choose(choices: Choices, field: str, label: str, options: tuple[str, ...]) 
     return value
 
 
-def _edit(session: Session) -> str:
-    text = source.EXAMPLES["Clause chain"] if session.constraints is None else session.constraints
-    st.text_area(
-        "Constraints",
-        text,
-        height=round(125 * session.scale),
-        placeholder="A or not B\nX, Y in 0..2\nX + Y >= 3",
-        label_visibility="collapsed",
-        **bound("count-text", text, partial(setattr, session, "constraints")),
-    )
-    return text
+def _say_assumed(undeclared: Sequence[Variable]) -> None:
+    """A forgotten declaration changes the count, and raises no error."""
+    names: dict[tuple[str, ...], list[str]] = {}
+    for variable in undeclared:
+        names.setdefault(variable.states, []).append(variable.name)
+    if names:
+        taken = "; as ".join(f"**{' or '.join(states)}**: {frame.some(group)}" for states, group in names.items())
+        example = markdown(f"{quote(undeclared[0].name)} in 0..9")
+        st.caption(f"Not declared, so taken as {taken}. For other values, add a line such as “{example}”.")
 
 
-def _offer_examples(session: Session, choices: Choices, problem: Problem) -> None:
-    def load() -> None:
-        session.constraints = source.EXAMPLES.get(st.session_state["count-example"], session.constraints)
-
+def _offer_model(session: Session, choices: Choices, problem: Problem) -> None:
     def keep() -> None:
         document = replace(source.as_document(problem, spacing=220).document, quiz=session.document.quiz)
         session.open(Work(document))
         choices.origin = SOURCES[0]
 
-    st.menu_button("Start from", list(source.EXAMPLES), key="count-example", on_click=load)
     tabular = all(isinstance(constraint, Allowed) for constraint in problem.constraints)
     st.button(
         "Make a model",
