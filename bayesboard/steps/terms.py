@@ -1,7 +1,7 @@
 """Tables with the names that they have in formulas, and the sum of their product: one step of any exact method."""
 
 import math
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Hashable, Mapping, Sequence
 from dataclasses import dataclass
 
 import numpy as np
@@ -20,6 +20,8 @@ class Term:
     potential: Potential
     write: Callable[[States], str]
     """Its name and arguments, with the states of those variables that have one."""
+    source: Hashable = None
+    """The question of the earlier step that made it, if any did."""
 
     def __str__(self) -> str:
         return self.write({})
@@ -33,12 +35,13 @@ class Term:
         return float(self.potential.logs[tuple(cell[name] for name in self.scope)])
 
 
-def named(symbol: str, potential: Potential, scope: Sequence[str] | None = None) -> Term:
+def named(symbol: str, potential: Potential, scope: Sequence[str] | None = None, source: Hashable = None) -> Term:
     """`scope` puts the variables in another order."""
     scope = potential.scope if scope is None else tuple(scope)
     return Term(
         Potential(scope, potential.aligned(scope)),
         lambda states: f"{symbol}({maths.arguments(scope, states)})" if scope else symbol,
+        source,
     )
 
 

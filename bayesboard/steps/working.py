@@ -53,25 +53,19 @@ def show_term(
 
 
 def show_terms(
-    key: str,
-    model: Model,
-    terms: Sequence[Term],
-    cell: Cell | None = None,
-    most: int = MOST_TABLES,
-    hidden: bool = False,
+    key: str, model: Model, terms: Sequence[Term], cell: Cell | None = None, most: int = MOST_TABLES
 ) -> None:
-    """Inside a horizontal container."""
+    """Inside a horizontal container. A table that an earlier step still hides is hidden here too."""
     for place, index in enumerate(tables.side_by_side(key, len(terms), most)):
+        hidden = terms[index].source is not None and not quiz.is_revealed(terms[index].source)
         show_term(f"{key}-{place}", model, terms[index], cell, hidden=hidden)
 
 
-def show(
-    step: SumProduct, question: Hashable, extra: Mapping[str, Table] | None = None, hide_used: bool = False
-) -> bool:
+def show(step: SumProduct, question: Hashable, extra: Mapping[str, Table] | None = None) -> bool:
     """The numbers of a step whose formula stands above. Returns whether its result is revealed.
 
     `question` tells this step from every other on the same model and evidence. The first column of `extra`, if there
-    is one, is what to predict. `hide_used` is for tables that would give it away.
+    is one, is what to predict.
     """
     session, model = current(), step.model
     cell: dict[str, int] = session.memo("cell", (session.subject, question), lambda: dict.fromkeys(step.made.scope, 0))
@@ -81,14 +75,15 @@ def show(
         cell.update(picked)
 
     with st.container(key="arithmetic"):
-        revealed = predict(*_asked(step, cell, extra or {}), question)
+        sources = [term.source for term in step.used if term.source is not None]
+        revealed = predict(*_asked(step, cell, extra or {}), question, sources)
         if revealed:
             formula(step.arithmetic(cell))
     # Where the tables will not all fit on the screen, the result must.
     crowded = session.projector and len(step.used) > 2 and step.cells > 4
     with st.container(horizontal=True, gap="small", key="result-first" if crowded else "working"):
         with st.container(horizontal=True, gap="small", key="used-tables"):
-            show_terms("used", model, step.used, cell, hidden=hide_used and not revealed)
+            show_terms("used", model, step.used, cell)
         if step.has_product and step.cells > MOST_PRODUCT_CELLS:
             st.caption(f"The product has {step.cells:,} rows, too many to list.", width="content")
         elif step.has_product:

@@ -104,8 +104,15 @@ def test_a_loop_that_the_evidence_cuts_is_not_blamed():
 
 def test_without_damping_an_oscillation_is_called_one():
     at = page(Document(pairwise(nx.complete_graph(4), [[1, 6], [6, 1.2]])))
-    assert "**Converged" in words(press(at, "converge"))
-    assert "Not converged" in words(press(run(at.slider(key="damping").set_value(0.0)), "converge"))
+    assert "Not converged" in words(press(at, "converge")) and "Damping** may calm" in words(at)
+    assert "**Converged" in words(press(run(at.slider(key="damping").set_value(0.5)), "converge"))
+
+
+def test_the_steps_start_undamped_as_on_paper():
+    table = np.array([[4, 1], [1, 3]])
+    at = choose(page(Document(pairwise(nx.cycle_graph(3), table))), "propagation-by", "By round")
+    squared = (table @ table @ [1, 1]) ** 2  # Each variable hears this from both sides.
+    assert tables(press(at, "messages-forward", 2))[0][1][2] == f"{squared[0] / squared.sum():.4g}"
 
 
 def test_the_junction_tree_shows_cliques_separators_and_both_passes():

@@ -1,7 +1,7 @@
 """One question's elimination, as the engine carries it out, with a name for every table."""
 
 import math
-from collections.abc import Sequence
+from collections.abc import Hashable, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
 
@@ -105,16 +105,21 @@ class Derivation:
         else:
             self._done = eliminate(_without_numbers(question.problem), plan)
         self.rank = {name: i for i, name in enumerate(plan.order)}
+        self._order = frozenset(self.rank.items())  # Unlike a long tuple, it is hashed only once.
         self._position = {name: i for i, name in enumerate(question.model.variables)}
 
     def __len__(self) -> int:
         return len(self.rank)
 
+    def prediction(self, index: int) -> Hashable:
+        """What Predict knows a step by. The result comes after the last variable."""
+        return "eliminate", self.question.query, self.question.prune, self._order, index
+
     def term(self, potential: Potential) -> Term:
         if potential.origin != "elimination":
             return terms.given(self.question.model, potential, self.question.observed)
-        symbol = rf"\tau_{{{self.rank[potential.name] + 1}}}"
-        return terms.named(symbol, potential, sorted(potential.scope, key=self._position.__getitem__))
+        index, scope = self.rank[potential.name], sorted(potential.scope, key=self._position.__getitem__)
+        return terms.named(rf"\tau_{{{index + 1}}}", potential, scope, self.prediction(index))
 
     @cached_property
     def factors(self) -> list[Term]:

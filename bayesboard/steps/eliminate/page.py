@@ -125,7 +125,7 @@ def _show_step(derivation: Derivation) -> int:
 
 
 def _offer_export(session: Session, derivation: Derivation, row: DeltaGenerator) -> None:
-    hidden = derivation.has_numbers and not quiz.is_revealed(steps.result_question(derivation))
+    hidden = derivation.has_numbers and not quiz.is_revealed(derivation.prediction(len(derivation)))
     row.download_button(
         "LaTeX",
         partial(export.to_latex, derivation, session.document.title),

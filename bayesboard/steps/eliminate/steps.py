@@ -1,11 +1,10 @@
 """What each step of a derivation shows: the question, the sums moved inward, each variable, the result."""
 
 import math
-from collections.abc import Hashable
 
 import streamlit as st
 
-from bayesboard import palette
+from bayesboard import palette, quiz
 from bayesboard.steps import frame, maths, working
 from bayesboard.steps.eliminate.derivation import Derivation
 from bayesboard.text import markdown
@@ -17,14 +16,6 @@ OPENING = 2
 
 def count(derivation: Derivation) -> int:
     return OPENING + len(derivation) + 1
-
-
-def result_question(derivation: Derivation) -> Hashable:
-    return _question(derivation, len(derivation))
-
-
-def _question(derivation: Derivation, index: int) -> Hashable:
-    return "eliminate", derivation.question.query, derivation.question.prune, derivation.plan.order, index
 
 
 def show(derivation: Derivation, position: int) -> None:
@@ -76,7 +67,7 @@ def _show_elimination(derivation: Derivation, index: int) -> None:
     st.markdown(f"**Sum out {markdown(planned.variable)}.** {tables} over its states, to get {made}.{joined}")
     working.formula(derivation.nested(index, colour=palette.ACCENT))
     if derivation.has_numbers:
-        working.show(step, _question(derivation, index))
+        working.show(step, derivation.prediction(index))
     else:
         st.markdown(f"This product has {planned.cells:,} cells.")
         _explain_no_numbers(derivation)
@@ -91,7 +82,8 @@ def _show_result(derivation: Derivation) -> None:
         return
     possible = derivation.log_z > -math.inf
     extra = {"probability": derivation.log_posterior} if query and possible else {}
-    if working.show(derivation.last, result_question(derivation), extra, hide_used=True):
+    if working.show(derivation.last, derivation.prediction(len(derivation)), extra):
+        quiz.reveal(map(derivation.prediction, range(len(derivation))))  # The export, now on offer, holds them all.
         for formula in derivation.normalising() if query else ():
             working.formula(formula)
         if not possible:

@@ -35,17 +35,22 @@ def show(row: DeltaGenerator) -> common.Picture:
     question, is_last = ("mean-field", by_variable, index), index == len(bounds) - 1
 
     roles: dict[Node, Role] = {}
-    known: Marginals = {}
     if moment.update:
-        revealed = _show_update(trace, moment, moment.update, question)
         name = moment.update.variable
         blanket = {other for scope in trace.field.problem.scopes.values() if name in scope for other in scope}
         roles = frame.lit("related", blanket) | frame.lit("focus", [name])
-        known = {other: q for other, q in marginals.items() if other != name}  # What a prediction starts from.
+        steps = trace.last_updates(index) if quiz.active() else {}
+        sources = {other: ("mean-field", True, step) for other, step in steps.items()}
+        uses: list[Hashable] = [sources[other] for other in blanket | {name} if other in sources]
+        revealed = _show_update(trace, moment, moment.update, question, uses)
+        hidden = {other for other, source in (sources | {name: question}).items() if not quiz.is_revealed(source)}
+        known: Marginals = {other: q for other, q in marginals.items() if other not in hidden}
     else:
         if not is_last:
             _explain(trace, moment)
-        revealed = beliefs.predict(marginals, question)
+        # A start from one possible assignment is the search's choice, which nobody could predict.
+        revealed = (not index and trace.field.has_zeros) or beliefs.predict(marginals, question)
+        known = marginals if revealed else {}
     if revealed:
         if is_last:
             common.show_ending(trace.answer, "sweep", trace.timeline.skipped)
@@ -60,7 +65,7 @@ def show(row: DeltaGenerator) -> common.Picture:
             with st.container(key="curves"):
                 beliefs.show_curves({title: curve}, index, "Update" if by_variable else "Sweep", "mean-field")
     colour = palette.METHOD_COLOURS["mean-field"]
-    return common.Picture(Overlay(roles=roles, beliefs=marginals if revealed else known, colour=colour))
+    return common.Picture(Overlay(roles=roles, beliefs=known, colour=colour))
 
 
 def _explain(trace: FieldTrace, moment: Moment) -> None:
@@ -77,7 +82,7 @@ def _explain(trace: FieldTrace, moment: Moment) -> None:
     working.formula(rf"q = {factors}")
 
 
-def _show_update(trace: FieldTrace, moment: Moment, update: Update, question: Hashable) -> bool:
+def _show_update(trace: FieldTrace, moment: Moment, update: Update, question: Hashable, uses: list[Hashable]) -> bool:
     field, name = trace.field, update.variable
     variable = field.model.variables[name]
     observed = {other: field.model.variables[other].states[i] for other, i in field.problem.observed.items()}
@@ -89,10 +94,11 @@ def _show_update(trace: FieldTrace, moment: Moment, update: Update, question: Ha
     averages = [rf"\mathrm{{E}}_q[\ln {terms.given(field.model, table, observed)}]" for table, _ in parts]
     averages[_MOST_COLUMNS:] = [r"\dots"] * (len(parts) > _MOST_COLUMNS)
     working.formula(rf"\ln q({maths.name(name)}) = {' + '.join([*averages, maths.name('constant')])}")
-    revealed = quiz.predict(f"the new q({name} = {variable.states[0]})", float(update.q[0]), question)
+    revealed = quiz.predict(f"the new q({name} = {variable.states[0]})", float(update.q[0]), question, uses)
     columns = {f"term {place}": values for place, (_, values) in enumerate(parts[:_MOST_COLUMNS], 1)}
     columns |= {"sum": update.expected, "old q": trace.sweeps[moment.sweep.number - 1].q[name], "new q": update.q}
-    tables.show_table("update", [variable], columns, hidden=() if revealed else ("sum", "new q"))
+    hidden = columns if quiz.still_hidden(uses) else () if revealed else ("sum", "new q")
+    tables.show_table("update", [variable], columns, hidden=hidden)
     return revealed
 
 

@@ -53,6 +53,11 @@ class FieldTrace:
             bounds.append(bounds[-1] + gain if bounds[-1] > -math.inf else -math.inf)
         return [*bounds[1:], self.sweep_bounds[index]] if updates else []
 
+    def last_updates(self, step: int) -> dict[str, int]:
+        """By variable, the latest step before this one that changed its q."""
+        updates = (update for sweep in self.sweeps for update in sweep.updates)
+        return {update.variable: earlier for earlier, update in zip(range(1, step), updates, strict=False)}
+
     def after_sweep(self, index: int) -> Moment:
         return Moment(self.sweeps[index], self.sweeps[index].q, self.sweep_bounds[index])
 

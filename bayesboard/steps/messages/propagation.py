@@ -3,7 +3,7 @@
 import streamlit as st
 from streamlit.delta_generator import DeltaGenerator
 
-from bayesboard import canvas, palette
+from bayesboard import canvas, palette, quiz
 from bayesboard.canvas import Link, Overlay
 from bayesboard.canvas.overlay import Role
 from bayesboard.session import current
@@ -13,7 +13,7 @@ from bayesboard.steps.messages.propagation_trace import Moment, PropagationTrace
 from bayesboard.text import markdown, plural
 from inference.answer import Answer, Marginals, by_state
 from inference.document import Node
-from inference.variational.belief_propagation import DAMPING, Propagation, Send
+from inference.variational.belief_propagation import Propagation, Send
 
 _MOST_ARROWS = 600
 
@@ -31,18 +31,19 @@ def show(row: DeltaGenerator) -> common.Picture:
     index = common.step_to_convergence(row, count, (subject, by_message))
     moment = trace.after_message(index) if by_message else trace.after_round(index)
     marginals = by_state(model, trace.graph.beliefs(moment.to_variable))
-    question = ("bp", damping, by_message, index)
     drawing = canvas.as_factor_graph()
     names = dict(zip(model.factors, drawing.model.factors, strict=True))
 
     if index < count - 1:
         _explain(trace, moment, names)
     if moment.sent:
-        step, extra = session.memo("message", (subject, question), lambda: trace.working(moment))
-        working.formula(step.formula())
-        revealed = working.show(step, question, extra)
+        revealed = _show_message(trace, moment)
+        if quiz.active():
+            marginals = {
+                name: row for name, row in marginals.items() if not quiz.still_hidden(trace.heard(moment, name))
+            }
     else:
-        revealed = beliefs.predict(marginals, question)
+        revealed = beliefs.predict(marginals, ("bp", damping, moment.round.number))
     if revealed and index == count - 1:
         _conclude(trace, marginals, truth)
     if revealed and not moment.sent:
@@ -50,12 +51,21 @@ def show(row: DeltaGenerator) -> common.Picture:
     return common.Picture(_overlay(trace, moment, names, marginals if revealed else {}), drawing)
 
 
+def _show_message(trace: PropagationTrace, moment: Moment) -> bool:
+    number, send = moment.round.number, moment.sent[-1]
+    question = trace.prediction(number, send)
+    step, extra = current().memo("message", (trace, question), lambda: trace.working(moment))
+    working.formula(step.formula())
+    revealed = working.show(step, question, extra)
+    if revealed and "previous" in extra:
+        quiz.reveal([trace.prediction(number - 1, send)])
+    return revealed
+
+
 def _ask_damping(row: DeltaGenerator) -> float:
     with row.popover("Damping", icon=":material/tune:", key="chrome-damping"):
         hint = "The share of its previous value that each message keeps, as a geometric mean. It calms oscillation."
-        return st.slider(
-            "Damping", 0.0, 0.9, DAMPING, 0.1, help=hint, key="damping", persist_state="session", width=260
-        )
+        return st.slider("Damping", 0.0, 0.9, 0.0, 0.1, help=hint, key="damping", persist_state="session", width=260)
 
 
 def _explain(trace: PropagationTrace, moment: Moment, names: dict[str, str]) -> None:
@@ -89,6 +99,8 @@ def _conclude(trace: PropagationTrace, marginals: Marginals, truth: Answer | Non
     if trace.graph.is_tree:
         total = maths.inline(f"{{Z = {maths.number_exp(trace.answer.log_z or 0.0)}.}}")
         st.markdown(f"On a tree the beliefs are **exact**, for about the price of two eliminations. {total}")
+    elif not trace.answer.converged:
+        st.markdown(f"{'More damping' if trace.damping else '**Damping**'} may calm them.")
     elif truth:
         error = beliefs.error_text(beliefs.largest_error(marginals, truth))
         lesson = "A loop can count the same evidence more than once"
@@ -101,9 +113,11 @@ def _conclude(trace: PropagationTrace, marginals: Marginals, truth: Answer | Non
 
 def _compare(trace: PropagationTrace, moment: Moment, marginals: Marginals, truth: Answer | None) -> None:
     with st.container(horizontal=True):
-        beliefs.show_beside_exact(marginals, truth, final=moment.round is trace.rounds[-1])
+        final = moment.round is trace.rounds[-1]
+        beliefs.show_beside_exact(marginals, truth, final)
         if not trace.graph.is_tree:
-            curves = {"Largest error": trace.errors, "Largest change": trace.changes}
+            errors = trace.errors if final or all(map(quiz.shows, marginals)) else []
+            curves = {"Largest error": errors, "Largest change": trace.changes}
             series = {title: dict(enumerate(values)) for title, values in curves.items() if values}
             with st.container(key="curves"):
                 beliefs.show_curves(series, moment.round.number, "Round", "bp", log=True)

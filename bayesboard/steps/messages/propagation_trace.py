@@ -1,7 +1,8 @@
 """The engine's rounds of belief propagation, kept so that any message can be shown again."""
 
-from collections.abc import Sequence
+from collections.abc import Hashable, Sequence
 from dataclasses import dataclass
+from functools import cached_property
 
 import numpy as np
 
@@ -27,6 +28,13 @@ class Moment:
     sent: Sequence[Send]
     to_variable: Table
     to_factor: Table
+    before: Sequence[Send] = ()
+    """Those of the previous round."""
+
+    @cached_property
+    def sent_in(self) -> dict[Send, int]:
+        """The round that each message's value is from, unless it is still at its start."""
+        return dict.fromkeys(self.before, self.round.number - 1) | dict.fromkeys(self.sent, self.round.number)
 
 
 class PropagationTrace:
@@ -63,12 +71,21 @@ class PropagationTrace:
         for factor, name, forward in sent:
             slot = self.graph.slots[factor, name]
             (to_variable if forward else to_factor)[slot] = (now.to_variable if forward else now.to_factor)[slot]
-        return Moment(now, sent, to_variable, to_factor)
+        return Moment(now, sent, to_variable, to_factor, before.sent)
 
     def logs(self, messages: Moment | Round, send: Send) -> Table:
         """Unscaled on a tree; round loops, summing to 1."""
         logs = (messages.to_variable if send.to_variable else messages.to_factor)[self.graph.slots[send[:2]]]
         return logs if self.graph.is_tree else logs - log_sum(logs, 0)
+
+    def prediction(self, number: int | None, send: Send) -> Hashable:
+        """What Predict knows the message of that round by; None for one that is still at its start."""
+        return number and ("bp", self.damping, number, send)
+
+    def heard(self, moment: Moment, name: str) -> list[Hashable]:
+        """The predictions of the messages that make up this variable's belief."""
+        sends = (Send(factor, name, True) for factor in self.graph.factors_of[name])
+        return [self.prediction(moment.sent_in[send], send) for send in sends if send in moment.sent_in]
 
     def working(self, moment: Moment) -> tuple[SumProduct, dict[str, Table]]:
         """How the last message sent comes about, and the further columns that lead to it round a loop."""
@@ -85,7 +102,10 @@ class PropagationTrace:
                 finding = log(weights(self.model.variables[name], self.evidence[name]))
                 used = [terms.given(self.model, Potential((name,), finding, name, "finding"), {})]
             incoming = [Send(other, name, True) for other in graph.factors_of[name] if other != factor]
-        used += [self._term(other, self.logs(moment, other)) for other in incoming]
+        used += [
+            self._term(other, self.logs(moment, other), self.prediction(moment.sent_in.get(other), other))
+            for other in incoming
+        ]
         final = self.logs(moment, send)
         if graph.is_tree:
             return SumProduct(self.model, used, summed, self._term(send, final)), {}
@@ -96,8 +116,8 @@ class PropagationTrace:
             extra = {"normalised": raw - log_sum(raw, 0), "previous": previous, "damped": final}
         return SumProduct(self.model, used, summed, self._term(send, raw)), extra
 
-    def _term(self, send: Send, logs: Table) -> Term:
+    def _term(self, send: Send, logs: Table, made_by: Hashable = None) -> Term:
         variable = maths.name(send.variable)
         factor = f"P_{{{maths.name(send.factor)}}}" if isinstance(self.model, BayesNet) else maths.symbol(send.factor)
         source, target = (factor, variable) if send.to_variable else (variable, factor)
-        return terms.named(rf"\mu_{{{source} \to {target}}}", Potential((send.variable,), logs))
+        return terms.named(rf"\mu_{{{source} \to {target}}}", Potential((send.variable,), logs), source=made_by)

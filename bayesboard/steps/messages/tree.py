@@ -31,7 +31,7 @@ def show(row: DeltaGenerator) -> common.Picture:
     sent = trace.passes[index - 1] if 0 < index <= len(trace.passes) else None
     focus = None
     if sent:
-        _show_pass(trace, sent, index)
+        _show_pass(trace, sent)
         focus = sent.source
     elif index:
         focus = _show_marginals(trace)
@@ -63,7 +63,7 @@ def _show_cliques(trace: TreeTrace) -> None:
     tables.show_rows("cliques", headers, len(trace.cliques), row, labels=5)
 
 
-def _show_pass(trace: TreeTrace, sent: Pass, index: int) -> None:
+def _show_pass(trace: TreeTrace, sent: Pass) -> None:
     source, target = clique_name(sent.source), clique_name(sent.target)
     st.markdown(
         f"**{'Inward' if sent.inward else 'Outward'} pass: {source} to {target}.** Multiply the tables of {source} and "
@@ -72,7 +72,7 @@ def _show_pass(trace: TreeTrace, sent: Pass, index: int) -> None:
     if trace.answer:
         step = trace.working(sent)
         working.formula(step.formula())
-        working.show(step, ("tree", index))
+        working.show(step, step.made.source)
 
 
 def _show_marginals(trace: TreeTrace) -> int:

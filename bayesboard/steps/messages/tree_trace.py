@@ -69,7 +69,8 @@ class TreeTrace:
 
     def _message(self, source: int, target: int) -> Term:
         symbol = rf"\delta_{{{source + 1} \to {target + 1}}}"
-        return terms.named(symbol, self.messages[source, target], self.cliques[source].neighbours[target])
+        scope = self.cliques[source].neighbours[target]
+        return terms.named(symbol, self.messages[source, target], scope, ("tree", source, target))
 
     @cached_property
     def drawing(self) -> Document:

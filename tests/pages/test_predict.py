@@ -1,0 +1,116 @@
+"""Predict across the pages: a verdict stays with its row, and no step shows what an earlier one still hides."""
+
+from dataclasses import replace
+
+import pytest
+
+from bayesboard.steps.messages.propagation_trace import PropagationTrace
+from inference.examples import example_document
+from tests.exact.reading import column, press, tables, words
+from tests.headless import canvas, open_page, run
+
+
+def page(name, example="rusty-robot", **state):
+    at = open_page(f"pages/{name}.py", replace(example_document(example), quiz=True))
+    for key, value in state.items():
+        at.session_state[key.replace("_", "-")] = value
+    return run(at)
+
+
+def box(at):
+    return next(box for box in at.text_input if box.label.startswith("Predict"))
+
+
+def click(at, label):
+    return run(next(button for button in at.button if button.label == label).click())
+
+
+def said(at):
+    return words(at).replace("\\", "")
+
+
+def test_z_is_taken_with_a_thousands_comma():
+    at = page("workbench", question="Z")
+    assert "Right:] Z" in said(run(box(at).input("11,532")))
+
+
+def test_the_workbenchs_verdict_names_the_state_that_was_guessed():
+    at = page("workbench", question="P(Rains = T)")
+    run(box(at).input("2964/11532"))
+    assert "Right:] P(Rains = T)" in said(run(at.selectbox(key="question").select("P(Rains = F)")))
+
+
+def test_a_guess_is_not_judged_against_another_row():
+    at = page("workbench", question="P(Rains = T)")
+    assert "Not right" in said(run(box(at).input("0.743")))
+    run(at.selectbox(key="question").select("P(Rains = F)"))
+    assert box(at).value == "" and "Not right" not in said(at)
+
+
+def test_a_steps_verdict_stays_when_another_row_is_picked():
+    at = press(page("eliminate"), "eliminate-forward", 3)
+    run(box(at).input("63"))
+    at.session_state.session.kept("cell")["Wet"] = 1
+    assert "Right:] “sum” at Wet = T" in said(run(at))
+
+
+def test_a_rough_guess_is_asked_for_another_digit():
+    at = page("workbench", question="P(Rains = T)")
+    assert "two significant digits" in said(run(box(at).input("0.3")))
+
+
+@pytest.mark.parametrize(
+    ("name", "state", "steps"),
+    [("eliminate", {}, 7), ("messages", {}, 12), ("messages", {"messages_method": "Junction tree"}, 3)],
+)
+def test_no_step_shows_a_table_that_an_earlier_step_hides(name, state, steps):
+    at = page(name, **state)
+    model = at.session_state.session.document.model
+    given = {f"{value:g}" for factor in model.factors.values() for value in factor.table.flat} | {"?"}
+    for _ in range(steps):
+        shown = {row[-1] for table in tables(press(at, f"{name}-forward")) for row in table[1:]}
+        assert shown <= given
+
+
+def test_earlier_steps_are_revealed_on_request_or_with_the_step_that_uses_them():
+    at = press(page("messages", messages_method="Junction tree"), "messages-last")
+    assert "72" not in str(tables(at))
+    assert "72" in str(tables(click(at, "Reveal earlier steps")))
+    assert column(tables(at)[-1], "sum") == ["?", "?"]
+    assert column(tables(press(at, "messages-back"))[-1], "sum") == ["72", "132"]
+
+    at = click(press(page("eliminate"), "eliminate-last"), "Reveal")
+    assert column(tables(press(press(at, "eliminate-first"), "eliminate-forward", 3))[-1], "sum") == ["63", "53"]
+
+
+def test_the_cards_show_no_belief_made_of_a_hidden_message():
+    at = click(press(page("messages"), "messages-forward", 7), "Reveal")
+    assert "Wet" not in canvas(at)["beliefs"]  # It has also heard the message of three steps ago.
+    click(press(at, "messages-back", 3), "Reveal")
+    assert "Wet" in canvas(press(at, "messages-forward", 3))["beliefs"]
+
+
+def test_round_a_loop_each_message_used_is_that_of_the_step_that_sent_it():
+    document = example_document("sprinkler")
+    trace, made = PropagationTrace(document.model, {"Wet grass": "T"}, 0.0, None), {}
+    for index in range(1, 60):
+        moment = trace.after_message(index)
+        for term in trace.working(moment)[0].used:
+            if term.source:
+                assert term.potential.logs == pytest.approx(made[term.source])
+            elif "mu" in str(term):
+                assert len(set(term.potential.logs)) == 1
+        made[trace.prediction(moment.round.number, moment.sent[-1])] = trace.logs(moment, moment.sent[-1])
+
+
+def test_the_error_curve_waits_for_the_exact_answer():
+    at = click(page("messages", "sprinkler", propagation_by="By round"), "Reveal")
+    assert "Largest error" not in at.get("vega_lite_chart")[0].proto.spec
+
+
+def test_mean_field_hides_an_earlier_update_and_the_averages_over_it():
+    at = press(page("messages", messages_method="Mean field"), "messages-forward", 2)
+    assert column(tables(at)[0], "term 1") == ["?", "?"] and "Rains" not in canvas(at)["beliefs"]
+    click(at, "Reveal earlier steps")
+    assert "?" not in column(tables(at)[0], "term 1") and "Rains" in canvas(at)["beliefs"]
+    assert column(tables(at)[0], "new q") == ["?", "?"]
