@@ -1,8 +1,11 @@
 """Starting the app."""
 
 import os
+import signal
 import socket
 import sys
+from collections.abc import AsyncIterator
+from contextlib import asynccontextmanager
 from functools import cache
 from pathlib import Path
 
@@ -30,32 +33,52 @@ def _listenable(host: str, port: int | None) -> int:
 
 
 def serve(file: Path | None, host: str, port: int | None, browser: bool, memory_mib: int | None) -> None:
+    """The `bayesboard` command's way to say `streamlit run app.py`."""
+    from streamlit.web import cli
+
     port = _listenable(host, port)
     if file:
         os.environ[launch.FILE] = str(file.absolute())
     if memory_mib:
         os.environ[launch.MEMORY] = str(memory_mib)
-    own = "127.0.0.1" if host in ("0.0.0.0", "::") else host
-    print(f"Bayesboard is at http://{f'[{own}]' if ':' in own else own}:{port} (Ctrl+C stops it).", flush=True)
-    if host not in _LOOPBACK:
-        print(
-            f"Anyone on the network can now use it, with no password, at this machine's address and port {port}: "
-            f"try http://{socket.gethostname()}:{port}" + (f". They will all see {file.name}." if file else ""),
-            flush=True,
-        )
-    options = {
-        "server.address": host,
-        "server.port": port,
-        "server.headless": not browser,
-        "browser.serverAddress": own,
-        "logger.hideWelcomeMessage": True,
-    }
+    _prepare(host, port)
+    options = {"address": host, "port": port, "headless": not browser}
+    sys.argv = ["streamlit", "run", str(app_script()), *(f"--server.{name}={value}" for name, value in options.items())]
+    signal.signal(signal.SIGINT, lambda *_: sys.exit())  # Ctrl+C is how it is meant to end, not a failure.
+    cli.main()
+
+
+@asynccontextmanager
+async def lifespan(_app: object) -> AsyncIterator[None]:
+    """Entered once the port is open, and before any request is answered."""
+    from streamlit import cli_util, config
+
+    url = _prepare(config.get_option("server.address"), config.get_option("server.port"))
+    if not config.get_option("server.headless"):
+        cli_util.open_browser(url)
+    yield
+
+
+@cache
+def _prepare(host: str, port: int) -> str:
     from streamlit import config, net_util
-    from streamlit.web import cli
 
     # Streamlit would ask a website for our address whenever a page of another origin connects. It has no switch.
     vars(net_util).update(get_external_ip=lambda: None, get_internal_ip=lambda: None)
     # It also gathers the theme's options anew for every frame, which takes a twentieth of a busy server's time.
     config.get_options_for_section = cache(config.get_options_for_section)
-    sys.argv = ["streamlit", "run", str(app_script()), *(f"--{name}={value}" for name, value in options.items())]
-    cli.main()
+    return _announce(host, port)
+
+
+def _announce(host: str, port: int) -> str:
+    own = "127.0.0.1" if host in ("0.0.0.0", "::") else host
+    url = f"http://{f'[{own}]' if ':' in own else own}:{port}"
+    print(f"Bayesboard is at {url} (Ctrl+C stops it).", flush=True)
+    if host not in _LOOPBACK:
+        file = launch.starting_file()
+        print(
+            f"Anyone on the network can now use it, with no password, at this machine's address and port {port}: "
+            f"try http://{socket.gethostname()}:{port}" + (f". They will all see {file.name}." if file else ""),
+            flush=True,
+        )
+    return url
