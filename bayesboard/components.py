@@ -5,13 +5,13 @@ from typing import Any
 
 import streamlit as st
 
-_BUS = Path(__file__).with_name("bus.js")
+_COMMON = [Path(__file__).with_name(name) for name in ("bus.js", "clipboard.js")]
 
 
 def component(module: str, name: str, *scripts: str, prelude: str = "") -> Any:
     """From `name`.js, and `name`.html and `name`.css if they exist. `scripts` and the bus come first in its scope."""
     folder = Path(module).parent
-    paths = [_BUS, *(folder / f"{script}.js" for script in (*scripts, name))]
+    paths = [*_COMMON, *(folder / f"{script}.js" for script in (*scripts, name))]
     parts = {kind: path.read_text("utf-8") for kind in ("html", "css") if (path := folder / f"{name}.{kind}").exists()}
     return st.components.v2.component(
         f"bayesboard_{name}",

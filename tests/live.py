@@ -18,6 +18,8 @@ CHROMIUM = os.environ.get("BAYESBOARD_CHROMIUM") or next(
     filter(None, map(shutil.which, ["chromium", "chromium-browser", "google-chrome"])), None
 )
 PATIENCE_MS = int(os.environ.get("BAYESBOARD_PATIENCE_MS", 40_000))
+CLASSROOM = "classroom.test"
+"""Loopback under a name that the browser trusts no more than a laptop's address on the network."""
 
 expect.set_options(timeout=PATIENCE_MS)
 
@@ -72,9 +74,8 @@ class Server:
 
 
 def launch(playwright):
-    return playwright.chromium.launch(
-        executable_path=CHROMIUM, args=["--disable-gpu", "--disable-background-networking"]
-    )
+    flags = ["--disable-gpu", "--disable-background-networking", f"--host-resolver-rules=MAP {CLASSROOM} 127.0.0.1"]
+    return playwright.chromium.launch(executable_path=CHROMIUM, args=flags)
 
 
 def new_context(browser, **options):
