@@ -1,7 +1,9 @@
-import os
 import shutil
+import socket
 import subprocess
-from contextlib import contextmanager
+from contextlib import closing, contextmanager, suppress
+from http.client import HTTPConnection
+from urllib.parse import urlsplit
 
 import pytest
 from playwright.sync_api import expect
@@ -12,6 +14,7 @@ from tests import live
 from tests.browser import hands
 
 NGINX = shutil.which("nginx")
+pytestmark = pytest.mark.skipif(not NGINX, reason="nginx is not installed")
 
 
 @contextmanager
@@ -21,7 +24,7 @@ def nginx(folder, servers):
     site = (live.ROOT / "deploy/nginx.conf").read_text().replace("listen 8080", f"listen 127.0.0.1:{port}")
     for default, server in zip((8501, 8502), servers, strict=True):
         site = site.replace(f":{default} ", f":{server.port} ")
-    site = site.replace("add_header", "add_header X-Process $upstream_addr; add_header")
+    site = site.replace("add_header", "add_header X-Process $upstream_addr always; add_header", 1)
     paths = "".join(f"{kind}_temp_path {kind};" for kind in ("client_body", "proxy", "fastcgi", "uwsgi", "scgi"))
     main = f"daemon off; master_process off; pid nginx.pid; events {{}} http {{ access_log off; {paths}\n{site} }}"
     (folder / "nginx.conf").write_text(main)
@@ -33,7 +36,49 @@ def nginx(folder, servers):
             process.kill()
 
 
-@pytest.mark.skipif(not NGINX and not os.environ.get("CI"), reason="nginx is not installed")
+def request(url, cookie="", method="GET", path="/", body=None):
+    """The status, and the port of the process that nginx tried last."""
+    with closing(HTTPConnection(urlsplit(url).netloc, timeout=live.PATIENCE_MS / 1000)) as connection:
+        with suppress(BrokenPipeError):
+            connection.request(method, path, body, {"Cookie": cookie})
+        response = connection.getresponse()
+        return response.status, response.headers["X-Process"].split(":")[-1]
+
+
+def visits(url):
+    """By enough browsers that every process in service gets some."""
+    return {request(url, f"bayesboard={seat}") for seat in range(40)}
+
+
+def served_by(*servers):
+    return {(200, str(server.port)) for server in servers}
+
+
+def test_each_process_serves_as_soon_as_it_is_back(tmp_path):
+    first, second = live.Server(), live.Server()
+    with nginx(tmp_path, [first, second]) as url:
+        assert request(url)[0] == 502
+        with first:
+            assert visits(url) == served_by(first)
+            with second:
+                assert visits(url) == served_by(first, second)
+
+
+def test_a_refused_upload_gets_its_reason_and_puts_no_process_out(tmp_path):
+    with live.Server() as first, live.Server() as second, nginx(tmp_path, [first, second]) as url:
+        large = bytes(30 * 2**20)  # Refused for want of a token, long before it has all been sent.
+        uploads = [request(url, f"bayesboard={n}", "PUT", "/_stcore/upload_file/tab/file", large) for n in range(10)]
+        assert visits(url) == served_by(first, second)
+        assert {status for status, _ in uploads} == {403}
+
+
+def test_a_cookie_leads_only_to_a_listed_process(tmp_path):
+    first, second = live.Server(), live.Server()
+    with socket.create_server(("127.0.0.1", 0)) as other, nginx(tmp_path, [first, second]) as url:
+        _, tried = request(url, f"bayesboard_process=127.0.0.1:{other.getsockname()[1]}")
+        assert int(tried) in (first.port, second.port)
+
+
 def test_stopping_one_process_in_mid_edit_loses_nothing(tab, tmp_path):
     with live.Server() as first, live.Server() as second, nginx(tmp_path, [first, second]) as url:
         app = tab(first)
@@ -55,5 +100,8 @@ def test_stopping_one_process_in_mid_edit_loses_nothing(tab, tmp_path):
             0.1 * 0.99 + 0.4 * 0.9 + 0.1 * 0.9
         )
         expect(hands.status(app)).to_have_text(f"P(evidence) = {wet:.6g}")
-        hands.upload(app, "asia.bif", formats.write(example_document("asia"), ".bif").data)
-        expect(hands.status(app)).to_have_text("P(evidence) = 1")
+
+        with live.Server(port=port):  # Its return does not draw the user's files away from the process that took over.
+            hands.upload(app, "asia.bif", formats.write(example_document("asia"), ".bif").data)
+            expect(hands.status(app)).to_have_text("P(evidence) = 1")
+            assert (200, str(port)) in visits(url)
