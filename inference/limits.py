@@ -7,6 +7,7 @@ from inference.errors import TooLarge
 FILE_BYTES = 64_000_000
 VARIABLES = 20_000
 STATES = 10_000
+MODEL_STATES = 2_000_000
 TABLE_CELLS = 10_000_000
 MODEL_CELLS = 50_000_000
 NESTING = 100
@@ -29,6 +30,11 @@ def check_variables(count: int) -> None:
 
 def check_states(name: str, count: int) -> None:
     _check(count, STATES, f"Variable “{name}”", "states")
+
+
+def check_model_states(count: int) -> None:
+    """For files that only count their states, so that a few bytes could ask for an answer of gigabytes."""
+    _check(count, MODEL_STATES, "The model", "states in all")
 
 
 def check_table(sizes: Iterable[int], subject: str = "A table") -> int:

@@ -100,8 +100,8 @@ def show(session: Session) -> None:
             st.warning(markdown(refusal))
             return
         say_unfinished(session)
-        for note in filter(None, notes):
-            st.info(markdown(note))
+        if any(notes):
+            st.info(markdown(" ".join(notes)))
         name = file_name(session.document.title, suffix)
         mime = getattr(_CHOICES[choice], "mime", None)
         st.download_button(

@@ -70,7 +70,7 @@ def burglary() -> Document:
 def asia() -> Document:
     return _network(
         "Asia",
-        "A chest clinic whose logical “either” traps Gibbs when it moves one variable at a time "
+        "A chest clinic whose logical OR traps Gibbs when it moves one variable at a time "
         "(Lauritzen and Spiegelhalter).",
         {"xray": "yes", "dysp": "yes"},
         _Entry("asia", YES_NO, [], _rows(0.01), (0, 0)),

@@ -69,8 +69,6 @@ def read(data: bytes, filename: str, encoding: str | None = None) -> Opened:
     if data.startswith(b"\x1f\x8b"):
         data = _inflate(data)
     with decoding(data, encoding) as (text, notes):
-        if not text.strip():
-            raise BadFile("The file is empty.")
         opened = _BY_SUFFIX[suffix].read(text)
     opened = opened._replace(notes=(*notes, *opened.notes))
     if opened.document.title or suffix == ".json":

@@ -8,6 +8,7 @@ from inference.document import Document
 from inference.errors import BadFile
 from inference.factor import Table
 from inference.formats import properties, xmlbif
+from inference.formats.bare_names import INTERVAL
 from inference.formats.draft import Draft, out_of_scope
 from inference.formats.naming import identifier, prepare
 from inference.formats.records import Opened, Written
@@ -17,12 +18,16 @@ from inference.formats.text import bad, count, entries_from, quote, spell_rows, 
 
 _WORD = r'(?:[^\s{}(),;|"/]++|/(?![/*]))++'
 _STRING = r'"[^"]*+"'
+_BRACKETED = re.compile(rf'(?:{INTERVAL}|[^\s{{}}(),;|"/]*+\([^(){{}};"\n]*+\))[^\s{{}}(),;|"/]*+')
 _PROPERTY = re.compile(r'((?:[^;"]++|"[^"\n]*+"|")*+);')
 _TYPE = re.compile(r"(\w+)\s*(?:\[\s*([^\]\s]*)\s*\])?")
 # Nearly all of a large file is rows with no quotes or comments, which are taken whole.
-_PLAIN_ROW = re.compile(r'\(([^(){};|"/]*+)\)([-+.,0-9eE\s]*+);')
+_PLAIN_ROW = re.compile(r'\(([^()\[\]{};|"/]*+)\)([-+.,0-9eE\s]*+);')
 _PLAIN_NUMBERS = re.compile(r"([-+.,0-9eE\s]*+);")
 _KEYWORDS = {"network", "variable", "probability", "property", "type", "discrete", "default", "table"}
+_BLOCK_WORD = re.compile("variable|probability")
+"""pgmpy takes either for the start of a block, even inside quotes or a longer word."""
+_BEYOND_ASCII = re.compile(r"[^\0-\x7f]+")
 
 
 def read(text: str) -> Opened:
@@ -59,7 +64,9 @@ def _names(scanner: Scanner, end: str) -> Names:
     while not scanner.accept(end):
         if scanner.peek() in {"{", "}", ";"}:
             raise scanner.unexpected(f"a name or “{end}”")
-        if (token := scanner.take()) in {",", "|"}:
+        if bracketed := scanner.match(_BRACKETED):
+            groups[-1].append(bracketed[0])
+        elif (token := scanner.take()) in {",", "|"}:
             groups.append([])
         else:
             groups[-1].append(token.strip('"'))
@@ -150,14 +157,20 @@ def _state(name: str) -> str:
     return name if re.fullmatch(r"0|[1-9][0-9]{0,8}", name) else _name(name)
 
 
+def _property_line(text: str) -> str:
+    """In ASCII, since pgmpy reads a file in the local code page."""
+    text = _BLOCK_WORD.sub(lambda word: properties.percent(word[0][0]) + word[0][1:], text)
+    return f"  property {_BEYOND_ASCII.sub(lambda match: properties.percent(match[0]), text)};"
+
+
 def write(document: Document) -> Written:
     nodes, notes = prepare(document, "BIF", _name, _state)
-    lines = [f"network {_name(document.title)} {{"]
-    lines += [*(f"  property {text};" for text in properties.of_network(document, '"')), "}"]
+    lines = [f"network {_BLOCK_WORD.sub(lambda word: word[0].title(), _name(document.title))} {{"]
+    lines += [*map(_property_line, properties.of_network(document, '"')), "}"]
     for node in nodes:
         lines.append(f"variable {node.variable.name} {{")
         lines.append(f"  type discrete [ {len(node.variable)} ] {{ {', '.join(node.variable.states)} }};")
-        lines += [*(f"  property {text};" for text in properties.of_variable(node, '"')), "}"]
+        lines += [*map(_property_line, properties.of_variable(node, '"')), "}"]
     for variable, parents, factor, _ in nodes:
         condition = f" | {', '.join(parent.name for parent in parents)}" if parents else ""
         lines.append(f"probability ( {variable.name}{condition} ) {{")

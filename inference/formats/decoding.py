@@ -10,12 +10,13 @@ from charset_normalizer import from_bytes
 from charset_normalizer.utils import iana_name
 
 from inference.errors import BadFile
-from inference.formats.text import quote, reading
+from inference.formats.text import bad, quote, reading
 
-NAME_IT = "name its encoding, such as gbk, cp1251 or shift_jis"
+NAME_IT = "name its encoding"
 """In every note and refusal that another encoding could mend."""
 
-_ASSUMED = f"The file is not Unicode, so Western European (cp1252) was assumed. If that is wrong, {NAME_IT}."
+_FOR_EXAMPLE = f"{NAME_IT}, such as gbk, cp1251 or shift_jis"
+_ASSUMED = f"The file is not Unicode, so Western European (cp1252) was assumed. If that is wrong, {_FOR_EXAMPLE}."
 # Latin-1 is declared by habit, and means at least its superset from Windows, so it settles nothing.
 _DECLARED = re.compile(rb"""\s*<\?xml\s[^>]*?encoding\s*=\s*["'](?!iso-8859-1["'])([\w.-]+)""", re.IGNORECASE)
 
@@ -33,9 +34,12 @@ def decoding(data: bytes, encoding: str | None = None) -> Iterator[Decoded]:
     try:
         with reading(len(data)):
             text, notes = _unnamed(data) if encoding is None else _named(data, encoding)
-            if "\0" in text:
-                raise BadFile(f"The file is not text in {encoding or 'UTF-8 or cp1252'}. If it is text, {NAME_IT}.")
             text = text.lstrip("\ufeff").removesuffix("\x1a").replace("\r\n", "\n").replace("\r", "\n")
+            if (nul := text.find("\0")) >= 0:
+                cause = f"A NUL character is not text. Remove it or, if the file is UTF-16, {NAME_IT}: utf-16-le."
+                raise bad(text.count("\n", 0, nul) + 1, cause)
+            if not text or text.isspace():
+                raise BadFile("The file is empty.")
             yield Decoded(text, notes)
     except BadFile as error:
         raise BadFile(" ".join([str(error), *notes])) from None
@@ -53,9 +57,9 @@ def _named(data: bytes, encoding: str) -> Decoded:
         text.encode()  # UTF-7 can spell half a surrogate pair, which could never be saved or shown.
         return Decoded(text, ())
     except UnicodeError:
-        raise BadFile(f"The file is not in {quote(encoding)}: {NAME_IT}.") from None
+        raise BadFile(f"The file is not in {quote(encoding)}: {_FOR_EXAMPLE}.") from None
     except (LookupError, ValueError):
-        raise BadFile(f"{quote(encoding)} is not a known encoding. To open the file, {NAME_IT}.") from None
+        raise BadFile(f"{quote(encoding)} is not a known encoding. To open the file, {_FOR_EXAMPLE}.") from None
 
 
 def _unnamed(data: bytes) -> Decoded:
@@ -64,6 +68,6 @@ def _unnamed(data: bytes) -> Decoded:
     # Tables look nothing like prose, so the first encoding that fits wins, however odd the text seems.
     matches = from_bytes(data, cp_isolation=encodings, threshold=np.inf, preemptive_behaviour=False)
     if not matches:
-        raise BadFile(f"The file is not text in Unicode or Western European (cp1252). If it is text, {NAME_IT}.")
+        raise BadFile(f"The file is not text in Unicode or Western European (cp1252). If it is text, {_FOR_EXAMPLE}.")
     best = min(matches, key=lambda match: encodings.index(match.encoding))
     return Decoded(str(best), () if set(sure) & set(best.could_be_from_charset) else (_ASSUMED,))

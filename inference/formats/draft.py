@@ -14,8 +14,9 @@ from inference.document import Document, Node, Point
 from inference.errors import BadFile
 from inference.evidence import Finding
 from inference.factor import Factor, Recipe, Table, normalise_rows
+from inference.formats import placeholders
 from inference.formats.records import Opened
-from inference.formats.text import at, bad, count, quote, some
+from inference.formats.text import ROUNDING, at, bad, count, quote, some
 from inference.model import BayesNet, Variable
 
 Family = Sequence[Variable]
@@ -26,7 +27,6 @@ Fill = Callable[[Family], Table]
 _MOST_ROUNDING = 0.025
 FURTHEST = 1e9
 """The bound on a coordinate."""
-AGRUM_NOTE = "aGrUM wrote this file, so its tables were read in aGrUM's order, which is not the format's own."
 
 
 class _Pending(NamedTuple):
@@ -44,6 +44,7 @@ class Draft:
     recipes: dict[str, Recipe] = field(default_factory=dict)
     findings: dict[str, Finding] = field(default_factory=dict)
     notes: list[str] = field(default_factory=list)
+    below_zero: list[str] = field(default_factory=list)
     _captions: list[str] = field(default_factory=list)
     _lines: dict[str, int] = field(default_factory=dict)
     _tables: dict[str, _Pending] = field(default_factory=dict)
@@ -64,9 +65,10 @@ class Draft:
                 raise BadFile("A variable needs a name.")
             if name in self.variables:
                 raise BadFile(f"{quote(name)} is a duplicate variable name.")
-            shown = tuple(text or state for text, state in zip(state_labels, states, strict=False))
+            shown = tuple(map(placeholders.shown, states, state_labels))
             if len(state_labels) != len(states) or shown == tuple(states):
                 shown = ()
+            label = placeholders.shown(name, label)
             self.variables[name] = Variable(name, tuple(states), "" if label == name else label, description, shown)
         self._lines[name] = line
 
@@ -98,7 +100,7 @@ class Draft:
             line, scope, fill = self._tables[name]
             family = [self.variables[member] for member in scope]
             with at(line):
-                rows, changed = conditional_rows(fill(family), family)
+                rows, changed = conditional_rows(raised_to_zero(fill(family), name, self.below_zero), family)
                 factor = Factor.from_flat(scope, list(map(len, family)), rows)
             recipe = self.recipes.get(name) if factor.scope == scope else None
             factors[name] = Factor(scope, factor.table, recipe) if recipe else factor
@@ -109,7 +111,9 @@ class Draft:
         if len(positions) > 1 and len(set(positions.values())) == 1:  # All in one spot is no layout.
             positions = {}
         document = Document(model, {}, positions, self.title.strip(), description)
-        return Opened(document, self.findings, (*self.notes, *rescaling_note(rescaled)))
+        return Opened(
+            document, self.findings, (*self.notes, *rounding_note(self.below_zero), *rescaling_note(rescaled))
+        )
 
     def _check_sizes(self) -> None:
         if not self.variables:
@@ -169,6 +173,16 @@ def uniform(family: Family) -> Table:
     return np.full(math.prod(map(len, family)), 1 / len(family[-1]))
 
 
+def raised_to_zero(values: Table, name: str, raised: list[str]) -> Table:
+    """Probabilities without the negatives that rounding left. If there were any, the name joins `raised`."""
+    if not (values < 0).any():
+        return values
+    if values.min() < -ROUNDING * values.max():
+        raise BadFile(f"The table of {quote(name)} has a negative entry, {values.min():g}.")
+    raised.append(name)
+    return np.maximum(values, 0)
+
+
 def conditional_rows(values: Table, family: Family) -> tuple[Table, bool]:
     """As `normalised`, for all of a family's entries."""
     rows = shaped(values, family)
@@ -191,9 +205,16 @@ def normalised(rows: Table) -> tuple[Table, bool]:
     return np.where(off[:, None], normalise_rows(rows), rows), not explained.all()
 
 
+def _tables(names: Sequence[str]) -> str:
+    return f"the table{'s' * (len(names) > 1)} of {some(list(map(quote, names)))}"
+
+
 def rescaling_note(names: Sequence[str]) -> list[str]:
-    tables = f"table{'s' * (len(names) > 1)} of {some(list(map(quote, names)))}"
-    return [f"Rows did not sum to 1 in the {tables}, so they were normalised."] if names else []
+    return [f"Rows did not sum to 1 in {_tables(names)}, so they were normalised."] if names else []
+
+
+def rounding_note(names: Sequence[str]) -> list[str]:
+    return [f"Rounding had left tiny negative entries in {_tables(names)}, so they were set to 0."] if names else []
 
 
 def formula_note(names: Sequence[str]) -> list[str]:

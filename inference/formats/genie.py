@@ -9,15 +9,18 @@ import numpy as np
 from inference.document import Document, Node
 from inference.errors import BadFile, Refusal
 from inference.factor import Factor, Formula, NoisyMax, Table
-from inference.formats import markup
-from inference.formats.draft import AGRUM_NOTE, Draft, Family, certain, normalised, out_of_scope
+from inference.formats import agrum, markup
+from inference.formats.bare_names import SpacedNames
+from inference.formats.draft import Draft, Family, certain, normalised, out_of_scope, raised_to_zero
 from inference.formats.markup import Element, escape
 from inference.formats.naming import Entry, identifier, parents_first, prepare
+from inference.formats.placeholders import first_title
 from inference.formats.records import Opened, Written
 from inference.formats.text import at, bad, count, quote, spell, whole_number
 from inference.noisy import noisy_max
 
 _KINDS = {"mau": "utility", "noisyadder": "noisy-adder", "demorgan": "DeMorgan"}
+_OUR_APP = "Bayesboard"
 _HALF_SIZE = (40, 20)
 _SHEET_GAP = 120
 
@@ -36,17 +39,20 @@ def read(text: str) -> Opened:
             raise out_of_scope("temporal", _id(node))
     view = root.one("extensions").one("genie")
     shown = {_id(element): element for element in view.descendants() if element.tag == "node"}
-    draft = Draft(view.attributes.get("name") or _id(root), _comment(view.one("comment")))
-    agrum = view.attributes.get("app", "").startswith("aGrUM")  # Its tables run with the first parent fastest.
+    draft = Draft(first_title(view.attributes.get("name", ""), _id(root)), _comment(view.one("comment")))
+    app, spaced = view.attributes.get("app", ""), SpacedNames(map(_id, nodes))
+    turned = agrum.wrote_genie(text, app)
     for node in nodes:
         display, states = shown.get(_id(node), node), node.every("state")
         label, description = display.one("name").text, _comment(display.one("comment"))
-        labels = [state.attributes.get("label", "") for state in states]
+        labels = [_state_label(state, app) for state in states]
         names = [_id(state) or f"state{i}" for i, state in enumerate(states)]  # Numeric outcomes may have none.
         draft.add_variable(node.line, _id(node), names, label, description, labels)
-        parents = node.one("parents").text.split()
-        draft.add_table(node.line, _id(node), parents[::-1] if agrum else parents, partial(_table, draft, node))
-    draft.notes += [AGRUM_NOTE] * (agrum and any(node.one("parents").text.split()[1:] for node in nodes))
+        with at(node.line):
+            parents = spaced.among(node.one("parents").text.split())
+        draft.add_table(node.line, _id(node), parents[::-1] if turned else parents, partial(_table, draft, node))
+        if turned and parents[1:]:
+            draft.notes = [agrum.READ_IN_ITS_ORDER]
     for element in view.descendants():
         if element.tag == "textbox":
             draft.add_caption(_comment(element.one("caption")))
@@ -57,6 +63,12 @@ def read(text: str) -> Opened:
 
 def _id(element: Element) -> str:
     return element.attributes.get("id", "").strip()
+
+
+def _state_label(state: Element, app: str) -> str:
+    """A diagnostic network numbers its states F1, F2, … in their labels. Those are codes, and the id is the name."""
+    label = state.attributes.get("label", "")
+    return "" if app != _OUR_APP and re.fullmatch(r"F[0-9]+", label) else label
 
 
 def _comment(element: Element) -> str:
@@ -103,7 +115,7 @@ def _recipe(draft: Draft, node: Element, family: Family) -> NoisyMax:
     parameters, size = node.one("parameters").entries(), sum(map(len, parents))
     if parameters.size != (needed := (size + 1) * len(child)):
         raise BadFile(f"{quote(child.name)} needs {count(needed, 'parameter')}, but has {parameters.size:,}.")
-    rows = parameters.reshape(-1, len(child))
+    rows = raised_to_zero(parameters, child.name, draft.below_zero).reshape(-1, len(child))
     if not rows.any(axis=1).all():
         raise BadFile(f"The parameters of {quote(child.name)} have a row of zeros.")
     rows, changed = normalised(rows)
@@ -182,8 +194,10 @@ def write(document: Document) -> Written:
     lines = ['<?xml version="1.0" encoding="UTF-8"?>']
     lines += [f'<smile version="1.0" id="{identifier(document.title)}" numsamples="10000">', "\t<nodes>"]
     lines += [line for node in parents_first(nodes) for line in _definition(node)]
+    if any(line.startswith(("\t\t<noisymax", "\t\t<deterministic")) for line in lines):
+        notes.append("aGrUM and pgmpy do not know GeNIe's noisy-MAX and deterministic nodes. Give them BIF.")
     lines += ["\t</nodes>", "\t<extensions>"]
-    lines += [f'\t\t<genie version="1.0" app="Bayesboard" name="{escape(document.title)}">']
+    lines += [f'\t\t<genie version="1.0" app="{_OUR_APP}" name="{escape(document.title)}">']
     lines += _commented(document.description, "\t\t\t")
     lines += [line for node in nodes for line in _display(node)]
     return Written("\n".join([*lines, "\t\t</genie>", "\t</extensions>", "</smile>", ""]).encode(), tuple(notes))

@@ -1,29 +1,39 @@
 """Hugin's NET language, which SamIam, GeNIe, bnlearn and aGrUM write too."""
 
-from collections.abc import Iterator
+import math
+import re
+from collections.abc import Container, Iterator, Sequence
 from functools import partial
 
 from inference.document import Document
 from inference.errors import BadFile
 from inference.factor import Table
-from inference.formats.draft import Draft, Family, formula_note, out_of_scope, uniform
+from inference.formats.bare_names import INTERVAL, SpacedNames
+from inference.formats.draft import Draft, Family, formula_note, out_of_scope, shaped, uniform
 from inference.formats.fields import Field, Fields, FieldScanner, interval_labels, nested_rows, no_table, string
-from inference.formats.naming import identifier, prepare
+from inference.formats.naming import fit, identifier, prepare
+from inference.formats.placeholders import first_title
 from inference.formats.records import Opened, Written
 from inference.formats.text import at, bad, quote, some
 
 _OUT_OF_SCOPE = {"continuous", "decision", "utility", "function", "temporal", "instance"}
 _KEYWORDS = {*_OUT_OF_SCOPE, "net", "class", "node", "discrete", "potential", "data", "states", "label", "position"}
+_WORD = re.compile(r'[^\s{};|="%]++')
+_BARE_STATES = re.compile(r'\(((?:[^"\n{}=%]|(?<=[<>])=|(?<=[^\s(])%)*?)\)(?=[ \t]*+;)')
+_BARE_STATE = re.compile(rf"{INTERVAL}(?![^\s,])|[^\s,]++")
+_TRIPS_PGMPY = re.compile(r"node\s|(?:data|states)\s*=|potential\s*\(|/[/*]")
+"""pgmpy searches the whole file for these, inside strings too."""
 
 
 def read(text: str) -> Opened:
     draft, header, empty, computed = Draft(), Fields(), list[str](), list[str]()
-    y_up = True
+    tables, bare = [], set[str]()
     with FieldScanner(text, r"%[^\n]*+") as scanner:
         # A class with no instances is an ordinary network, whose attributes stand among its nodes.
         if in_class := scanner.accept("class"):
             draft.title = scanner.name("the name of the class")
             scanner.expect("{")
+        y_up = not in_class
         while not (scanner.accept("}") if in_class else scanner.peek() == ""):
             word, line = scanner.name("“net”, “node” or “potential”"), scanner.line
             if in_class and scanner.accept("="):
@@ -33,19 +43,26 @@ def read(text: str) -> Opened:
                 header = _attributes(scanner)
                 y_up = not any(key.startswith("UnBBayes") for key in header)  # It keeps the screen's coordinates.
             elif word == "potential":
-                child, parents = _family(scanner)
+                words, parents = _family(scanner)
+                child = " ".join(words)
                 found = _attributes(scanner)
                 if found["model_data"] and not found["data"]:
                     with at(line):
                         raise no_table(child)
                 computed += [child] * bool(found["model_data"])
                 empty += [quote(child)] * ("data" not in found)
-                draft.add_table(line, child, parents, partial(_table, found.get("data")))
+                tables.append((line, child, parents, partial(_table, found.get("data"), bare)))
             else:
-                _node(scanner, draft, line, word, y_up)
+                _node(scanner, draft, line, word, y_up, bare)
         if scanner.peek():
             raise BadFile("The file goes on after its class. Only a single class can be opened.")
-    draft.title = header["name"].text or draft.title
+    spaced = SpacedNames(draft.variables)
+    for line, child, parents, fill in tables:
+        with at(line):
+            if child not in draft.variables and child.partition(" ")[0] in draft.variables:
+                raise BadFile(f"Expected “|” or “)” after {quote(child.partition(' ')[0])}.")
+            draft.add_table(line, child, spaced.among(parents), fill)
+    draft.title = first_title(" ".join(header["name"].items), draft.title)
     draft.description = header["HR_Desc"].text
     draft.notes += formula_note(computed)
     draft.notes += [f"Tables with no data are uniform, as in Hugin: {some(empty)}."] * bool(empty)
@@ -59,19 +76,25 @@ def _attributes(scanner: FieldScanner) -> Fields:
         if not scanner.accept(";"):
             name = scanner.name("an attribute or “}”")
             scanner.expect("=")
-            scanner.field(name, found)
+            if name == "states" and name not in found and (listed := scanner.match(_BARE_STATES)):
+                found[name] = Field(scanner.line, listed[0], tuple(_BARE_STATE.findall(listed[1])))
+            else:
+                scanner.field(name, found)
     return found
 
 
-def _node(scanner: FieldScanner, draft: Draft, line: int, word: str, y_up: bool) -> None:
+def _node(scanner: FieldScanner, draft: Draft, line: int, word: str, y_up: bool, bare: set[str]) -> None:
     kind = scanner.take() if word == "discrete" else word
     if kind in _OUT_OF_SCOPE:
         scanner.accept("node")
         raise out_of_scope(kind, scanner.take())
     if kind != "node":
         raise bad(line, f"Expected “net”, “node” or “potential”, but found {quote(kind)}.")
-    name = scanner.name("the name of the node")
+    if not (name := " ".join(_words(scanner))):
+        raise scanner.unexpected("the name of the node")
     found = _attributes(scanner)
+    if found["states"] and '"' not in found["states"].source:
+        bare.add(name)
     states = _states(found)
     labels = [found[f"state_label_{i}"].text for i in range(len(states))]
     remarks = [f"{state}: {text}" for i, state in enumerate(states) if (text := found[f"HR_State_{i}"].text)]
@@ -89,20 +112,33 @@ def _states(found: Fields) -> list[str]:
     return [state if state.strip() else fallback.get(i, f"state{i}") for i, state in enumerate(states)]
 
 
-def _family(scanner: FieldScanner) -> tuple[str, list[str]]:
+def _words(scanner: FieldScanner) -> list[str]:
+    """Several tools leave spaces and brackets in a node's name."""
+    return [word[0] for word in iter(partial(scanner.match, _WORD), None)]
+
+
+def _family(scanner: FieldScanner) -> tuple[list[str], list[str]]:
+    """The words before the bar, and those after it."""
     scanner.expect("(")
-    child, parents = scanner.name("the name of a node"), []
-    if scanner.accept("|"):
-        while scanner.peek() != ")":
-            parents.append(scanner.name("a parent or “)”"))
-    elif scanner.peek() != ")":
-        raise scanner.unexpected(f"“|” or “)” after {quote(child)}")
-    scanner.expect(")")
-    return child, parents
+    sides = [_words(scanner), *([_words(scanner)] if scanner.accept("|") else [])]
+    last = " ".join(sides[-1])
+    if not last.endswith(")"):
+        raise scanner.unexpected("a name or “)”")
+    sides[-1] = last[:-1].split()
+    if not sides[0]:
+        raise BadFile("A potential needs the name of a node.")
+    return sides[0], sides[1] if sides[1:] else []
 
 
-def _table(data: Field | None, family: Family) -> Table:
-    return uniform(family) if data is None else data.entries()
+def _table(data: Field | None, bare: Container[str], family: Family) -> Table:
+    if data is None:
+        return uniform(family)
+    try:
+        return shaped(data.entries(), family)
+    except BadFile as error:
+        if len(data.items) < math.prod(map(len, family)) and any(variable.name in bare for variable in family):
+            raise BadFile(f"{error} A state with a space or a comma needs quotation marks.") from None
+        raise
 
 
 def _name(name: str) -> str:
@@ -117,11 +153,27 @@ def _plain(text: str) -> str:
 
 def _state(name: str) -> str:
     """aGrUM cuts a state's name at the first letter that is not ASCII, and knows no escapes."""
-    return name if name.isascii() and name.isprintable() and not {*name} & {*'"\\'} else identifier(name)
+    return name if name.isascii() and name.isprintable() and not re.search(r'["\\]|\*/', name) else identifier(name)
+
+
+def _pgmpy_state(name: str) -> str:
+    return identifier(name) if re.search("[ ,()]", name) or _TRIPS_PGMPY.search(name) else name
+
+
+def _past_pgmpy(line: str) -> list[str]:
+    """pgmpy skips what is between /* and */, and knows nothing of Hugin's own comments, which hold those marks."""
+    return ["    % /* Hidden from pgmpy, which would misread it:", line.replace("*/", r"*\/"), "    % */"]
+
+
+def _state_lines(states: Sequence[str]) -> list[str]:
+    stand_ins = fit(states, _pgmpy_state).values()
+    true, plain = (f"states = ({' '.join(map(string, names))});" for names in (states, stand_ins))
+    return [f"    {true}"] if true == plain else [f"    % For pgmpy: {plain}", *_past_pgmpy(f"    {true}")]
 
 
 def _strings(**values: str) -> Iterator[str]:
-    return (f"    {key} = {string(_plain(value))};" for key, value in values.items() if value)
+    for line in (f"    {key} = {string(_plain(value))};" for key, value in values.items() if value):
+        yield from _past_pgmpy(line) if _TRIPS_PGMPY.search(line) else [line]
 
 
 def write(document: Document) -> Written:
@@ -132,15 +184,16 @@ def write(document: Document) -> Written:
     top = max((node.position[1] for node in nodes if node.position), default=0)
     lines = ["net", "{", "    node_size = (80 40);", *_strings(name=document.title, HR_Desc=document.description), "}"]
     for variable, _, _, position in nodes:
-        lines += ["", f"node {variable.name}", "{", f"    states = ({' '.join(map(string, variable.states))});"]
+        lines += ["", f"node {variable.name}", "{", *_state_lines(variable.states)]
         lines += [f"    position = ({position[0]} {top - position[1]});"] if position else []
         labels = {f"state_label_{i}": label for i, label in enumerate(variable.state_labels)}
         lines += [*_strings(label=variable.label, HR_Desc=variable.description, **labels), "}"]
     for node in nodes:
         condition = f" | {' '.join(parent.name for parent in node.parents)}" if node.parents else ""
+        family = f"{node.variable.name}{condition}".replace("node ", "node\n    ")  # Or pgmpy would see a new node.
         lines += [
             "",
-            f"potential ({node.variable.name}{condition})",
+            f"potential ({family})",
             "{",
             "    data =",
             *nested_rows(node.factor.table, " ", " " * 8),

@@ -7,12 +7,21 @@ from collections.abc import Callable, Iterable, Iterator
 from typing import Any, TypeVar
 from weakref import WeakKeyDictionary
 
+import numpy as np
+
 from inference import budget, limits
 from inference.document import Document, Node, Point
 from inference.errors import BadFile, Refusal, TooLarge
 from inference.evidence import Do, Finding, Likelihood, OneOf, check_evidence
 from inference.factor import MAX_AXES, Factor, Formula, NoisyMax, Recipe
-from inference.formats.draft import FURTHEST, check_acyclic, conditional_rows, rescaling_note
+from inference.formats.draft import (
+    FURTHEST,
+    check_acyclic,
+    conditional_rows,
+    raised_to_zero,
+    rescaling_note,
+    rounding_note,
+)
 from inference.formats.records import Opened, Written
 from inference.formats.scanner import STRING, TRUNCATED
 from inference.formats.text import bad, count, located, quote, reading
@@ -87,9 +96,7 @@ def _parse(text: str) -> Opened:
         try:
             return _document(json.loads(text, parse_int=float, object_pairs_hook=_unique), text)
         except json.JSONDecodeError as error:
-            cut = text.count("{") > text.count("}") and "\n" not in text[error.pos :].rstrip()
-            cause = error.msg.removesuffix(" at").lower()
-            raise bad(error.lineno, TRUNCATED if cut else f"This is not valid JSON: {cause}.") from None
+            raise bad(error.lineno, _syntax_fault(text, error)) from None
         except RecursionError:
             raise TooLarge(f"The nesting is deeper than the limit of {limits.NESTING} levels.") from None
         except BadFile:
@@ -97,6 +104,16 @@ def _parse(text: str) -> Opened:
             raise
         except UnicodeEncodeError:
             raise BadFile("The document has text that is not valid Unicode.") from None
+
+
+def _syntax_fault(text: str, error: json.JSONDecodeError) -> str:
+    before, rest = text[: error.pos].rstrip(), text[error.pos :].rstrip()
+    if text.count("{") > text.count("}") and "\n" not in rest:
+        return TRUNCATED
+    if re.match(r",\s*[]}]", before[-1:] + rest) or re.match(r",\s*[]}]", rest):  # Python 3.13 points at the comma.
+        return "This is not valid JSON: the last item has a comma after it."
+    found = f" at {quote(rest.split(maxsplit=1)[0])}" if rest.strip() else ""
+    return f"This is not valid JSON: {error.msg.removesuffix(' at').lower()}{found}."
 
 
 def _outline(text: str) -> Iterator[tuple[re.Match[str], int]]:
@@ -176,7 +193,8 @@ def _document(value: object, text: str) -> Opened:
     limits.check_variables(len(_typed(top["variables"], list, "“variables”")))
     variables = Model(_each(top, "variables", text, lambda item: _variable(item, positions)).values())
     rescaled: list[str] | None = [] if kind is BayesNet else None
-    factors = _each(top, "factors", text, lambda item: _factor(item, variables, positions, rescaled))
+    raised: list[str] = []
+    factors = _each(top, "factors", text, lambda item: _factor(item, variables, positions, rescaled, raised))
     if kind is BayesNet:
         parents = {name: factor.scope[:-1] for name, factor in factors.items()}
         check_acyclic(parents, lambda name: _line_of(text, "factors", list(factors).index(name)))
@@ -190,7 +208,7 @@ def _document(value: object, text: str) -> Opened:
         _typed(top["description"], str, "the description"),
         _typed(top["quiz"], bool, "“quiz”"),
     )
-    return Opened(document, {}, tuple(rescaling_note(rescaled or [])))
+    return Opened(document, {}, (*rounding_note(raised), *rescaling_note(rescaled or [])))
 
 
 def _place(node: Node, value: object, positions: dict[Node, Point]) -> None:
@@ -215,9 +233,9 @@ def _variable(value: object, positions: dict[Node, Point]) -> tuple[str, Variabl
 
 
 def _factor(
-    value: object, variables: Model, positions: dict[Node, Point], rescaled: list[str] | None
+    value: object, variables: Model, positions: dict[Node, Point], rescaled: list[str] | None, raised: list[str]
 ) -> tuple[str, Factor]:
-    """In a Bayes net, `rescaled` gathers the tables whose rows had to be normalised."""
+    """In a Bayes net, `rescaled` gathers the tables whose rows had to be normalised, `raised` those below 0."""
     item = _record(value, "a factor", ("name", "scope", "table"), position=None, formula=None, noisy_max=None)
     name = _typed(item["name"], str, "a factor's name")
     _place(Node("factor", name), item["position"], positions)
@@ -227,7 +245,8 @@ def _factor(
     table = _list(item["table"], float, f"the table of {quote(name)}")
     if len(table) != cells:
         raise BadFile(f"The table of {quote(name)} needs {count(cells, 'number')}, but has {len(table):,}.")
-    factor = Factor.from_flat(scope, shape, table)
+    entries = table if rescaled is None else raised_to_zero(np.array(table), name, raised)
+    factor = Factor.from_flat(scope, shape, entries)
     if rescaled is not None and not factor.is_conditional and scope[-1:] == (name,):
         rows, changed = conditional_rows(factor.table, [variables.variables[member] for member in scope])
         factor = Factor.from_flat(scope, shape, rows)

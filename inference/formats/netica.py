@@ -26,6 +26,7 @@ from inference.formats.fields import (
     unescaped,
 )
 from inference.formats.naming import identifier, parents_first, prepare
+from inference.formats.placeholders import first_title
 from inference.formats.records import Opened, Written
 from inference.formats.scanner import C_COMMENT, STRING
 from inference.formats.text import at, bad, count, quote, some, whole_number
@@ -36,6 +37,10 @@ _BLANKS = {
     "@undef": "Tables or rows that were never filled in are uniform, as in Netica",
     "@imposs": "Rows that were marked as impossible are now uniform",
 }
+_FRAGMENT = (
+    "This file is a fragment with a disconnected parent. In Netica, join it to the network that has that parent, "
+    "and save the whole."
+)
 _UTF_16 = r'"\FF\FE'
 _INHERITED = (
     *("kind", "discrete", "states", "numstates", "levels", "statetitles", "parents", "delays", "probs", "functable"),
@@ -117,7 +122,10 @@ def read(text: str) -> Opened:
     if len(networks) != 1:
         raise BadFile(f"Expected one “bnet”, but the file has {len(networks):,}.")
     network, constants = networks[0], []
-    draft = Draft(network.fields["title"].text or network.name, network.fields["comment"].text)
+    draft = Draft(first_title(network.fields["title"].text, network.name), network.fields["comment"].text)
+    for block in network.blocks:  # Netica writes such a parent as a “param”, not as a “node”.
+        if block.fields["kind"].text.upper() == "DISCONNECTED":
+            raise bad(block.line, f"{quote(block.name)} is a disconnected node. {_FRAGMENT}")
     nodes = [block for block in network.blocks if block.kind == "node"]
     for block in (*file.blocks, *(block for block in network.blocks if block.kind != "node")):
         if block.kind == "node" or block.fields["probs"] or block.fields["functable"]:
@@ -127,6 +135,7 @@ def read(text: str) -> Opened:
         with at(node.line):
             _check_kind(node)
             limits.check_model_cells(states := states + _size(node))
+    limits.check_model_states(states)
     for node in nodes:
         if node.fields["kind"].text.upper() not in {"CONSTANT", "ASSUME"}:
             with at(node.line):

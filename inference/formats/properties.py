@@ -7,6 +7,7 @@ from urllib.parse import unquote
 from inference.document import Document
 from inference.formats.draft import Draft
 from inference.formats.naming import Entry
+from inference.formats.placeholders import first_title
 
 # These would end a property, or upset other readers, which know no escapes.
 _UNSAFE = re.compile(r'[\x00-\x1f\x7f-\x9f\ufffe\uffff;"\\{}|=]|(?<=/)[/*]|%(?=[0-9A-F]{2})|^\s|\s\Z')
@@ -24,8 +25,12 @@ def _unquoted(text: str) -> str:
     return text[1:-1] if len(text) > 1 and text[0] == text[-1] == '"' else text
 
 
+def percent(text: str) -> str:
+    return "".join(f"%{byte:02X}" for byte in text.encode())
+
+
 def _escape(text: str) -> str:
-    return _UNSAFE.sub(lambda match: "".join(f"%{byte:02X}" for byte in match[0].encode()), text)
+    return _UNSAFE.sub(lambda match: percent(match[0]), text)
 
 
 def _unescape(text: str) -> str:
@@ -33,7 +38,7 @@ def _unescape(text: str) -> str:
 
 
 def read_network(draft: Draft, name: str, found: Mapping[str, str]) -> None:
-    draft.title = _unescape(found.get("title", "")) or ("" if name == "unknown" else name)
+    draft.title = _unescape(found.get("title", "")) or first_title(name)
     draft.description = _unescape(found.get("description") or found.get("detailed") or found.get("short", ""))
 
 

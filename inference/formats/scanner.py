@@ -113,11 +113,11 @@ class Words:
     def integer(self, what: str) -> int:
         return whole_number(self.take(1)[0], what)
 
-    def entries_since(self, start: int, step: int = 1) -> Table:
+    def entries_since(self, start: int, step: int = 1, least: float = 0) -> Table:
         """Words that have been taken already, from this index on, as table entries."""
         words = self._words[start : self.taken : step]
         try:
-            return entries(words)
+            return entries(words, least)
         except BadFile as error:
-            first = next(i for i, word in enumerate(words) if entry_fault(word))
+            first = next(i for i, word in enumerate(words) if entry_fault(word, least))
             raise bad(self.line(start + first * step), str(error)) from None

@@ -11,6 +11,8 @@ from inference.errors import BadFile, Refusal, TooLarge
 from inference.factor import Table
 
 _NUMBER = re.compile(r"[+-]?(?:(?:[0-9]+(?:\.[0-9]*)?|\.[0-9]+)(?:e[+-]?[0-9]+)?|nan|inf|infinity)", re.I | re.A)
+ROUNDING = 1e-6
+"""How far below 0 a probability may fall when it is worked out as 1 less the others, in single precision."""
 _MEMORY_PER_BYTE = 30
 _LOCATED = re.compile(r"Line \d+: ")
 
@@ -70,7 +72,7 @@ def whole_number(word: str, what: str) -> int:
     return int(word.lstrip("0")[:19] or 0)  # Longer ones are past every limit anyway.
 
 
-def entry_fault(word: str) -> str | None:
+def entry_fault(word: str, least: float = -ROUNDING) -> str | None:
     """Why this word cannot be a table entry."""
     if not _NUMBER.fullmatch(word):
         hint = " Decimals need a point, not a comma." if re.fullmatch(r"[0-9]+,[0-9]+", word) else ""
@@ -78,21 +80,21 @@ def entry_fault(word: str) -> str | None:
     value = float(word)
     if value != value:
         return "An entry is not a number (NaN)."
-    if value < 0:
+    if value < least:
         return f"The entry {quote(word)} is negative."
     return f"The entry {quote(word)} is infinite." if value == np.inf else None
 
 
-def entries(words: Sequence[str]) -> Table:
-    """Table entries: finite numbers, none negative."""
+def entries(words: Sequence[str], least: float = -ROUNDING) -> Table:
+    """Table entries: finite numbers, none negative by more than rounding."""
     try:
         values = np.fromiter(map(float, words), float, len(words))
         joined = "".join(words)  # Python reads more than numbers as files have them: 1_0, other scripts' digits.
-        if joined.isascii() and "_" not in joined and (not words or 0 <= values.min() <= values.max() < np.inf):
+        if joined.isascii() and "_" not in joined and (not words or least <= values.min() <= values.max() < np.inf):
             return values
     except ValueError:
         pass
-    raise BadFile(next(filter(None, map(entry_fault, words))))
+    raise BadFile(next(filter(None, (entry_fault(word, least) for word in words))))
 
 
 def entries_from(line: int, source: str, words: Sequence[str]) -> Table:

@@ -3,35 +3,36 @@
 import math
 import re
 from collections.abc import Callable, Mapping, Sequence
+from decimal import Decimal
 
 from inference import budget, limits
 from inference.document import Document
 from inference.errors import BadFile
 from inference.factor import Factor
+from inference.formats import agrum
 from inference.formats.decoding import decoding
-from inference.formats.draft import AGRUM_NOTE, check_acyclic, normalised, rescaling_note
+from inference.formats.draft import check_acyclic, normalised, raised_to_zero, rescaling_note, rounding_note
 from inference.formats.naming import left_out, numbered, numbering_note
 from inference.formats.records import Opened, Written
 from inference.formats.scanner import Words
-from inference.formats.text import bad, count, quote, spell_rows
+from inference.formats.text import ROUNDING, bad, count, quote, spell_rows
 from inference.model import BayesNet, FactorGraph, Model, Variable
 
-# aGrUM's files are known by their comments: each child's name, or each factor's variables from fastest to slowest.
-_AGRUM_BAYES = re.compile(r"BAYES\n\d+\n(?:\d+ )++\n\d+\n(?:(?:\d+ )++  # .*\n)++\n")
-_AGRUM_MARKOV = re.compile(r"MARKOV\n\d+ # nbr Nodes\n")
-_AGRUM_SCOPE = re.compile(r"^\d+ # \{(\d{1,9}(?:, \d{1,9})*+)\}$", re.MULTILINE)
+_C_LINE = re.compile(r"^[ \t]*c(?![a-z]).*", re.MULTILINE)
+"""A comment, in the format of the 2016 evaluation."""
+_PGMPY_MISREADS = "pgmpy misreads a Bayes net in this format. Give it BIF instead."
 
 
 def read(text: str) -> Opened:
-    with Words(text) as words:
+    with Words(text := _C_LINE.sub("", text)) as words:
         kind = words.take(1)[0]
         if kind.upper() not in {"BAYES", "MARKOV"}:
             raise BadFile(f"Expected “BAYES” or “MARKOV”, but found {quote(kind)}.")
-        sizes = _sizes(words)
+        directed, sizes = kind.upper() == "BAYES", _sizes(words)
         declared = [_scope(words, sizes) for _ in range(words.integer("the number of tables"))]
         limits.check_model_cells(sum(math.prod(sizes[v] for v in scope) for scope in declared))
-        scopes = _in_order(declared, text)
-        factors, starts = [], []
+        scopes, notes = (agrum.bayes_scopes if directed else agrum.markov_scopes)(text, declared)
+        factors, starts, below_zero = [], [], list[str]()
         for i, scope in enumerate(scopes):
             budget.report(i / len(scopes))
             cells = math.prod(shape := [sizes[v] for v in scope])
@@ -39,20 +40,20 @@ def read(text: str) -> Opened:
                 raise BadFile(f"Table {i} needs {count(cells, 'number')}, but declares {listed:,}.")
             starts.append(words.taken)
             words.take(cells)
-            table = words.entries_since(starts[-1])
+            table = words.entries_since(starts[-1], least=-ROUNDING * directed)
+            table = raised_to_zero(table, str(scope[-1] if scope else i), below_zero)
             factors.append(Factor.from_flat(list(map(str, scope)), shape, table))
     variables = numbered_variables({str(i): size for i, size in enumerate(sizes)})
-    notes = [f"Ignored after the last table: {count(words.left, 'number')}."] if words.left else []
-    notes += [AGRUM_NOTE] * (scopes != declared)
-    model = (
-        _network(variables, factors, notes, lambda i: words.line(starts[i] - 1)) if kind.upper() == "BAYES" else None
-    )
+    notes += [f"Ignored after the last table: {count(words.left, 'number')}."] * bool(words.left)
+    notes += rounding_note(below_zero)
+    model = _network(variables, factors, notes, lambda i: words.line(starts[i] - 1)) if directed else None
     model = model or FactorGraph(variables, {f"f{i}": factor for i, factor in enumerate(factors)})
     return Opened(Document(model, title=""), {}, tuple(notes))
 
 
 def numbered_variables(sizes: Mapping[str, int]) -> list[Variable]:
     limits.check_model_cells(sum(sizes.values()))  # Even a variable in no table needs a cell for each state.
+    limits.check_model_states(sum(sizes.values()))
     states, variables = numbered(max(sizes.values())), []
     for name, size in sizes.items():
         budget.report()
@@ -86,17 +87,6 @@ def _scope(words: Words, sizes: Sequence[int]) -> list[int]:
         raise BadFile("This scope has a duplicate variable.")
     limits.check_table(sizes[v] for v in scope)
     return scope
-
-
-def _in_order(scopes: list[list[int]], text: str) -> list[list[int]]:
-    """Each scope as its table runs, last variable fastest. That is as declared, unless aGrUM wrote the file."""
-    if _AGRUM_BAYES.match(text):
-        return [scope[:-1][::-1] + scope[-1:] for scope in scopes]
-    if _AGRUM_MARKOV.match(text):
-        noted = [list(map(int, found.split(",")))[::-1] for found in _AGRUM_SCOPE.findall(text)]
-        if list(map(sorted, noted)) == list(map(sorted, scopes)):
-            return noted
-    return scopes
 
 
 def _sums_to_one(factor: Factor) -> bool:
@@ -136,7 +126,7 @@ def read_evidence(data: bytes, model: Model, encoding: str | None = None) -> dic
     names = list(model.variables)
     by_name = all(name.isascii() and name.isdigit() for name in names) and "0" in model.variables
     evidence: dict[str, str] = {}
-    with decoding(data, encoding) as (text, _), Words(text) as words:
+    with decoding(data, encoding) as (text, _), Words(_C_LINE.sub("", text)) as words:
         number = words.integer("the number of observations")
         if number and words.left != 2 * number:
             samples, number = number, words.integer("the number of observations")
@@ -154,15 +144,22 @@ def read_evidence(data: bytes, model: Model, encoding: str | None = None) -> dic
     return evidence
 
 
+def _without_exponents(row: str) -> str:
+    """pgmpy reads none in this format. Those of three digits stay, or the file would be mostly zeros."""
+    return re.sub(r"(?<!\S)\S+e[-+]\d\d\b", lambda number: f"{Decimal(number[0]):f}", row) if "e" in row else row
+
+
 def write(document: Document) -> Written:
     model = document.model
     number = {name: str(i) for i, name in enumerate(model.variables)}
     notes = left_out(document, "UAI") + numbering_note(document, "UAI", number)
     directed = isinstance(model, BayesNet)
+    notes += agrum.misreading_note(model, ".uai")
+    notes += [_PGMPY_MISREADS] * (directed and any(len(factor.scope) > 1 for factor in model.factors.values()))
     factors = [model.factors[name] for name in (model.variables if directed else model.factors)]
     lines = ["BAYES" if directed else "MARKOV", str(len(number))]
     lines += [" ".join(map(str, model.shape(number))), str(len(factors))]
     lines += [" ".join([str(len(factor.scope)), *map(number.__getitem__, factor.scope)]) for factor in factors]
     for factor in factors:
-        lines += ["", str(factor.table.size), *spell_rows(factor.table)]
+        lines += ["", str(factor.table.size), *map(_without_exponents, spell_rows(factor.table))]
     return Written("\n".join([*lines, ""]).encode(), tuple(notes))

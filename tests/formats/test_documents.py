@@ -50,8 +50,9 @@ def test_save_and_load_go_by_the_suffix(tmp_path):
 
 
 def test_notes_are_warnings(tmp_path):
-    with pytest.warns(FileNote, match="no names"):
-        save(example("asia"), tmp_path / "asia.uai")
+    with pytest.warns(FileNote) as warned:
+        notes = save(example("asia"), tmp_path / "asia.uai")
+    assert [str(warning.message) for warning in warned] == list(notes) and "no names" in notes[0]
     (tmp_path / "weights.bif").write_bytes(changed(".bif", "0.25 0.75", "1 3"))
     with pytest.warns(FileNote, match="normalised"):
         load(tmp_path / "weights.bif")

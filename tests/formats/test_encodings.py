@@ -10,6 +10,7 @@ import inference
 from bayesboard import launch, server
 from bayesboard.cli import main
 from inference import BadFile, FileNote, formats
+from inference.formats.table_csv import read_table
 from tests.formats.samples import NAMED, SAMPLES, XMLBIF, weather
 
 WORDS = {"gbk": ("天气", "晴", "雨"), "cp1251": ("Дождь", "да", "нет"), "shift_jis": ("天気", "晴れ", "曇り")}
@@ -61,7 +62,7 @@ def test_a_declaration_that_fits_is_no_assumption(declared, told):
     [
         (weather(*WORDS["shift_jis"]).encode("shift_jis"), None, "not text in Unicode or Western European"),
         (weather("ボ", "a", "b").encode("shift_jis"), None, r"Line \d: .*cp1252.* was assumed"),  # It ends in a brace.
-        (weather("A", "a", "b").encode("utf-16-le"), None, "not text in UTF-8"),
+        (weather("A", "a", "b").encode("utf-16-le"), None, "Line 1: A NUL character"),
         (weather(*WORDS["gbk"]).encode("gbk"), "utf-8", "not in “utf-8”"),
         (weather("+2AA-", "a", "b").encode(), "utf-7", "not in “utf-7”"),
         *((b"network", name, "not a known encoding") for name in ("gkb", "zlib", "", "\0")),
@@ -70,6 +71,17 @@ def test_a_declaration_that_fits_is_no_assumption(declared, told):
 def test_refusals_name_the_cause_and_the_way_out(data, encoding, cause):
     with pytest.raises(BadFile, match=f"{cause}.*name its encoding"):
         formats.read(data, "x.bif", encoding)
+
+
+@pytest.mark.parametrize("data", [b"", "\n".encode("utf-16"), " ".encode("utf-8-sig")])
+def test_every_reader_says_that_a_file_is_empty(data):
+    model = inference.example("asia")
+    with pytest.raises(BadFile, match="empty"):
+        formats.read(data, "x.json")
+    with pytest.raises(BadFile, match="empty"):
+        formats.read_evidence(data, model)
+    with pytest.raises(BadFile, match="empty"):
+        read_table(model, "lung", data)
 
 
 @pytest.fixture
