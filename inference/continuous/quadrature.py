@@ -14,13 +14,15 @@ CELLS = 2048
 MOST_CELLS = 50_000
 HALVINGS = 26
 TOLERANCE = 1e-9
-LAST_TOLERANCE = 1e-6  # For what halving cannot smooth, such as the pole of 1/√x.
+LAST_TOLERANCE = 5e-6  # For what halving cannot smooth, such as the pole of 1/√x.
 LARGEST_VALUE = 1e100  # Squares of weights must stay finite.
 LARGEST_END = 1e6
 SHORTEST_RANGE = 1e-3
 
 _NODES, _WEIGHTS = np.polynomial.legendre.leggauss(4)
 _NUDGES = (1e-6, 2e-6)
+# A cell is checked against these pieces of it. Two halves would overlook a jump near its middle or its ends.
+_CUTS = np.array([0, 0.02, 0.4, 0.98, 1])
 
 
 def check_range(low: float, high: float) -> None:
@@ -77,15 +79,16 @@ def partition(function: Function, low: float, high: float, subject: str) -> Arra
     for _ in range(HALVINGS):
         starts, ends = edges[:-1], edges[1:]
         middles = (starts + ends) / 2
-        halves = areas(function, starts, middles) + areas(function, middles, ends)
-        errors = np.abs(areas(function, starts, ends) - halves)
-        rough = errors > TOLERANCE * np.abs(halves).sum()
+        cuts = starts[:, None] + (ends - starts)[:, None] * _CUTS
+        pieces = areas(function, cuts[:, :-1], cuts[:, 1:]).sum(axis=1)
+        errors = np.abs(areas(function, starts, ends) - pieces)
+        rough = errors > TOLERANCE * np.abs(pieces).sum()
         if not rough.any():
             return edges
         if len(edges) > MOST_CELLS:
             break
         edges = np.union1d(edges, middles[rough])
-    if errors.sum() < LAST_TOLERANCE * np.abs(halves).sum():
+    if errors.sum() < LAST_TOLERANCE * np.abs(pieces).sum():
         return edges
     place = round(float(middles[errors.argmax()]), 4) + 0.0
     raise BadFormula(f"{subject} grows without bound, or varies too fast to integrate, near x = {place:g}.")

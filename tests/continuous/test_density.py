@@ -38,6 +38,15 @@ def test_quadrature_copes_with_jumps_spikes_and_undefined_ends(function, low, hi
     assert Integrand(function, low, high).integral == approx(exact, rel=1e-6)
 
 
+def test_a_mild_pole_may_lie_inside_a_cell():
+    assert Integrand(lambda x: abs(x) ** -0.5, -4, 5).integral == approx(4 + 2 * np.sqrt(5), rel=1e-5)
+
+
+def test_a_jump_is_found_wherever_it_lies_in_its_cell():
+    for end in np.random.default_rng(1).uniform(0.001, 0.01, 40):
+        assert Integrand(lambda x, end=end: 1.0 * (x < end), 0, 1).integral == approx(end, abs=7e-7)
+
+
 @pytest.mark.parametrize(
     ("function", "cause"),
     [
