@@ -61,7 +61,7 @@ class Controls:
         widget(label, *bounds, value=value, key=key, on_change=changed, **more)
         return value
 
-    def slider(self, name: str, label: str, low: float, high: float, step: float) -> Any:
+    def slider(self, name: str, label: str, low: float, high: float, step: float, help: str | None = None) -> Any:
         """For one number, or for a pair of them. Both its ends and its values are multiples of the step."""
         decimals = max(0, -math.floor(math.log10(step)))
         first, last = math.ceil(low / step - 1e-6), math.floor(high / step + 1e-6)
@@ -72,11 +72,11 @@ class Controls:
         value = self.values[name]
         value = tuple(map(allowed, value)) if isinstance(value, tuple) else allowed(value)
         ends = allowed(low), allowed(high)
-        return self._widget(st.slider, name, label, value, *ends, step=step, format=f"%.{decimals}f")
+        return self._widget(st.slider, name, label, value, *ends, step=step, format=f"%.{decimals}f", help=help)
 
-    def place(self, name: str, label: str, within: Ranged) -> float:
+    def place(self, name: str, label: str, within: Ranged, help: str | None = None) -> float:
         step = 10.0 ** math.floor(math.log10((within.high - within.low) / 100))
-        return self.slider(name, label, within.low, within.high, step)
+        return self.slider(name, label, within.low, within.high, step, help)
 
     def scale(self, name: str, label: str, low: float, high: float, preferred: Sequence[float] = _PREFERRED) -> float:
         """A logarithmic slider over round numbers."""

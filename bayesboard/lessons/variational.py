@@ -8,7 +8,7 @@ import streamlit as st
 
 from bayesboard.lessons import marks, targets
 from bayesboard.lessons.controls import Controls
-from bayesboard.lessons.figures import Figures, Row, Verdict, number, position
+from bayesboard.lessons.figures import NOTHING, Figures, Row, Verdict, number, position
 from bayesboard.lessons.plot import Axis, Layer, plot
 from bayesboard.lessons.topic import Preset, Scene, Topic
 from bayesboard.palette import ACCENT, EXACT, INK, METHOD_COLOURS
@@ -17,10 +17,11 @@ from bayesboard.text import plural
 from inference.continuous.density import Density, Target
 from inference.continuous.formulas import read_density, read_joint_density
 from inference.continuous.runs import Together
-from inference.continuous.variational import MOST_STEPS, Descent, Gaussian, Objective
+from inference.continuous.variational import MOST_STEPS, Descent, Fit, Gaussian, Objective
 
 _COLOUR = METHOD_COLOURS["mean-field"]
-_INFINITE = Verdict(False, "q has mass where p is zero, or too small to represent, so KL(q ‖ p) is infinite.")
+_MISPLACED = 0.15  # A fit is close if it misplaces less than this, and has about p's spread.
+_UNCUT = "Of the Gaussian, before the ends of the range cut it off. The table describes q as it is drawn."
 
 
 def _best(objective: Objective) -> Gaussian:
@@ -29,7 +30,8 @@ def _best(objective: Objective) -> Gaussian:
 
 def _by_hand(controls: Controls) -> tuple[Density, Gaussian]:
     density = controls.formula("Density p(x)", read_density)
-    mean, deviation = controls.place("centre", "Mean of q", density), controls.width("width", "Deviation of q", density)
+    mean = controls.place("centre", "Mean of q", density, help=_UNCUT)
+    deviation = controls.width("width", "Deviation of q", density)
     return density, Gaussian((mean,), (deviation,))
 
 
@@ -39,9 +41,9 @@ def _curve(objective: Objective, q: Gaussian, colour: str, label: str, dashed: b
     return marks.line(x[::every], heights[::every], colour, label, dashed, 1.5 if dashed else 3)
 
 
-def _divergences(runs: Sequence[Descent], colours: Sequence[str], least: float | None = None) -> None:
+def _divergences(runs: Sequence[Descent], colours: Sequence[str], least: float = math.inf) -> None:
     first = [next((value for value in run.divergences if value < math.inf), 1) for run in runs]
-    lowest = 0.01 if least is None else max(least, 1e-3)
+    lowest = 0.01 if least == math.inf else max(least, 1e-3)
     heights = Axis(
         "",
         10 ** math.floor(math.log10(min(lowest, 0.1) / 1.5)),
@@ -49,7 +51,7 @@ def _divergences(runs: Sequence[Descent], colours: Sequence[str], least: float |
         log=True,
     )
     steps = Axis("Step", 0, 50 * math.ceil(max(50, *(len(run.path) for run in runs)) / 50))
-    layers = [] if least is None else [marks.rules(INK, "the least possible", dashed=True, y=least)]
+    layers = [] if least == math.inf else [marks.rules(INK, "the least possible", dashed=True, y=least)]
     for run, colour in zip(runs, colours, strict=True):
         values = np.where(np.isfinite(run.divergences), heights.pin(run.divergences), np.nan)
         layers += [
@@ -59,12 +61,46 @@ def _divergences(runs: Sequence[Descent], colours: Sequence[str], least: float |
     plot("KL(q ‖ p)" if len(runs) == 1 else "Each divergence", steps, heights, *layers)
 
 
-def _described(q: Gaussian, target: Target) -> list[str]:
-    return [position(value, target.marginals[0].deviation) for value in (*q.mean, *q.deviation)]
+def _described(fit: Fit | Density, target: Target) -> list[str]:
+    """The means, then the deviations."""
+    spreads = [marginal.deviation for marginal in target.marginals] * 2
+    return list(map(position, np.append(fit.mean, fit.deviation), spreads))
 
 
 def _divergence(value: float) -> str:
     return f"{value:.3f}" if value < 100 else number(value, 3)
+
+
+def _unfinished(runs: Sequence[Descent], invitation: str) -> Verdict | None:
+    """What to say while there is no fit to judge. The first run is the one that descends KL(q ‖ p)."""
+    if runs[0].objective.always_infinite:
+        cause = "p is zero on part of the range and no Gaussian is, so KL(q ‖ p) is infinite for all q."
+        return Verdict(False, f"{cause} Keep the range to where p is positive.")
+    if runs[0].divergences[-1] == math.inf:
+        return Verdict(False, "q has mass where p is zero, or too small to represent, so KL(q ‖ p) is infinite.")
+    return None if all(run.settled for run in runs) else Verdict(None, invitation)
+
+
+def _close(fit: Fit, spread: float = 0.7) -> bool:
+    return fit.misplaced < _MISPLACED and bool(np.all((spread < fit.spread) & (fit.spread < 1 / spread)))
+
+
+def _difference(fit: Fit) -> str:
+    return f"has {fit.spread[0]:.0%} of p's spread and misplaces {fit.misplaced:.0%} of the probability"
+
+
+def _cut_short(runs: Sequence[Descent]) -> str:
+    return "" if all(run.converged for run in runs) else f" Descent was still moving after {MOST_STEPS} steps."
+
+
+def _fit_verdict(run: Descent, fit: Fit, least: float) -> Verdict:
+    if run.divergences[-1] < least + 0.01:
+        close = _close(fit)
+        best = "No Gaussian centred in the range does better"
+        return Verdict(close, f"{best}{':' if close else ', yet'} q {_difference(fit)}.")
+    if run.converged:
+        return Verdict(False, "A local minimum: no small move helps, yet a better Gaussian lies elsewhere.")
+    return Verdict(False, f"q has not reached the best Gaussian.{_cut_short([run])}")
 
 
 def _fit(controls: Controls) -> Scene[Descent]:
@@ -72,26 +108,23 @@ def _fit(controls: Controls) -> Scene[Descent]:
     objective, x = Objective(density), marks.places(density)
     best = _best(objective)
     least, heights = objective.divergence(best), marks.heights(density, 1.9)
-    backdrop = marks.area(x, density.pdf(x), label="p"), _curve(objective, best, INK, "best Gaussian", True)
+    backdrop, best_cells = [marks.area(x, density.pdf(x), label="p")], [NOTHING] * 2
+    if least < math.inf:
+        backdrop.append(_curve(objective, best, INK, "best Gaussian", True))
+        best_cells = _described(objective.compare(best), density)
     began = _curve(objective, start, _COLOUR, "q at the start", True)
 
     def draw(run: Descent) -> Figures:
         now = _curve(objective, run.q, _COLOUR, "q")
         plot("Drag to place q", marks.across(density), heights, *backdrop, began, now, on_drag=controls.drag_bell)
         _divergences([run], [_COLOUR], least)
-        divergence = run.divergences[-1]
+        fit = objective.compare(run.q)
         rows = [
-            Row("q", _COLOUR, [*_described(run.q, density), _divergence(divergence)]),
-            Row("Best Gaussian", EXACT, [*_described(best, density), _divergence(least)]),
+            Row("q", _COLOUR, [*_described(fit, density), _divergence(run.divergences[-1])]),
+            Row("Best Gaussian", EXACT, [*best_cells, _divergence(least)]),
         ]
-        if divergence == math.inf:
-            verdict = _INFINITE
-        elif not run.settled:
-            verdict = Verdict(None, "Move q by hand to lower the divergence, or let Run descend from here.")
-        elif divergence > least + 0.01:
-            verdict = Verdict(False, "A local minimum: no small move helps, yet a better Gaussian lies elsewhere.")
-        else:
-            verdict = Verdict(True, "No Gaussian does better. What is left is the part of p that is not Gaussian.")
+        invitation = "Move q by hand to lower the divergence, or let Run descend from here."
+        verdict = _unfinished([run], invitation) or _fit_verdict(run, fit, least)
         return Figures(plural(len(run.path) - 1, "step"), ["Mean", "Deviation", "KL(q ‖ p)"], rows, verdict)
 
     return Scene(lambda _: Descent(objective, start), draw, '"a b" 1fr / 3fr 2fr')
@@ -121,26 +154,25 @@ def _directions(controls: Controls) -> Scene[Together[Descent]]:
     objectives = {"KL(q ‖ p)": Objective(density), "KL(p ‖ q)": Objective(density, forward=True)}
     x, colours = marks.places(density), (_COLOUR, ACCENT)
     exact, heights = marks.area(x, density.pdf(x), label="p"), marks.heights(density, 1.9)
-    moments = _described(Gaussian((density.mean,), (density.deviation,)), density)
+    moments = _described(density, density)
 
     def draw(together: Together[Descent]) -> Figures:
-        fits = list(zip(objectives, colours, together.runs, strict=True))
-        curves = (_curve(run.objective, run.q, colour, f"q by {name}") for name, colour, run in fits)
+        runs = together.runs
+        seeking, covering = fits = [run.objective.compare(run.q) for run in runs]
+        named = list(zip(objectives, colours, runs, fits, strict=True))
+        curves = (_curve(run.objective, run.q, colour, f"q by {name}") for name, colour, run, _ in named)
         plot("Drag to place both", marks.across(density), heights, exact, *curves, on_drag=controls.drag_bell)
-        _divergences(together.runs, colours)
+        _divergences(runs, colours)
         rows = [
-            Row(f"By {name}", colour, [*_described(run.q, density), _divergence(run.divergences[-1])])
-            for name, colour, run in fits
+            Row(f"By {name}", colour, [*_described(fit, density), _divergence(run.divergences[-1])])
+            for name, colour, run, fit in named
         ]
-        seeking, covering = together.runs
-        widths = seeking.q.deviation[0] / covering.q.deviation[0]
-        if seeking.divergences[-1] == math.inf:
-            verdict = _INFINITE
-        elif not together.settled:
-            verdict = Verdict(None, "Both start from the same q. Run lets each descend its own divergence.")
-        else:
-            verdict = Verdict(widths > 0.7, f"The fit by KL(q ‖ p) is {widths:.0%} as wide as the fit by KL(p ‖ q).")
-        steps = plural(max(len(run.path) for run in together.runs) - 1, "step")
+        verdict = _unfinished(runs, "Both start from the same q. Run lets each descend its own divergence.") or Verdict(
+            _close(seeking),
+            f"By KL(q ‖ p), q {_difference(seeking)}. "
+            f"By KL(p ‖ q), it has {covering.spread[0]:.0%} and misplaces {covering.misplaced:.0%}.{_cut_short(runs)}",
+        )
+        steps = plural(max(len(run.path) for run in runs) - 1, "step")
         return Figures(steps, ["Mean", "Deviation", "Divergence"], [*rows, Row("p", EXACT, [*moments, ""])], verdict)
 
     return Scene(
@@ -181,7 +213,7 @@ def _factorised(controls: Controls) -> Scene[Descent]:
     x, across, heights = marks.places(marginal), marks.across(target), marks.heights(marginal, 2.6)
     shade, exact = marks.shade(target, "p"), marks.area(x, marginal.pdf(x), label="p")
     least = objective.divergence(_best(objective))
-    moments = Gaussian(tuple(one.mean for one in target.marginals), tuple(one.deviation for one in target.marginals))
+    deviations = [position(one.deviation, one.deviation) for one in target.marginals]
 
     def drag(*stretches: Sequence[float]) -> None:
         for name, (low, high) in zip("xy", stretches, strict=True):
@@ -197,18 +229,16 @@ def _factorised(controls: Controls) -> Scene[Descent]:
         plot("Drag a box to place q", across, marks.across(target, "y"), shade, *ellipses, track, on_drag=drag)
         plot("Marginal of x", marks.across(target, ""), heights, exact, _curve(objective, q, _COLOUR, "q"))
         _divergences([run], [_COLOUR], least)
+        fit = objective.compare(q)
         rows = [
-            Row("q", _COLOUR, [*_described(q, target)[2:], _divergence(run.divergences[-1])]),
-            Row("p", EXACT, [*_described(moments, target)[2:], ""]),
+            Row("q", _COLOUR, [*_described(fit, target)[2:], _divergence(run.divergences[-1])]),
+            Row("p", EXACT, [*deviations, ""]),
         ]
-        widths = np.divide(q.deviation, moments.deviation)
-        if run.divergences[-1] == math.inf:
-            verdict = _INFINITE
-        elif not run.settled:
-            verdict = Verdict(None, "Move q by hand, or let Run descend from here.")
-        else:
-            sentence = f"q has {widths[0]:.0%} of p's spread in x, and {widths[1]:.0%} in y."
-            verdict = Verdict(bool(widths.min() > 0.9), sentence)
+        verdict = _unfinished([run], "Move q by hand, or let Run descend from here.") or Verdict(
+            _close(fit, spread=0.9),
+            f"q has {fit.spread[0]:.0%} of p's spread in x, and {fit.spread[1]:.0%} in y. "
+            f"It misplaces {fit.misplaced:.0%} of the probability.{_cut_short([run])}",
+        )
         return Figures(
             plural(len(run.path) - 1, "step"), ["Deviation of x", "Deviation of y", "KL(q ‖ p)"], rows, verdict
         )

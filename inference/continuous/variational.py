@@ -4,6 +4,7 @@ from dataclasses import dataclass
 from itertools import product
 
 import numpy as np
+from scipy.ndimage import binary_dilation
 from scipy.optimize import approx_fprime, minimize
 
 from inference.continuous.density import Target, midpoints
@@ -17,6 +18,8 @@ LOG_FLOOR = -750.0  # Below the log of any positive float: stands for ln 0, so t
 
 @dataclass(frozen=True)
 class Gaussian:
+    """Its parameters are those before the range cuts it off. `Objective.compare` describes what is left."""
+
     mean: tuple[float, ...]
     deviation: tuple[float, ...]
     correlation: float = 0.0
@@ -35,11 +38,28 @@ class Gaussian:
         return self.mean[0] + radius * self.deviation[0] * x, self.mean[1] + radius * self.deviation[1] * y
 
 
+@dataclass(frozen=True, eq=False)
+class Fit:
+    """q as it lies on p's range, and how it differs from p."""
+
+    mean: Array
+    deviation: Array
+    spread: Array
+    """Each deviation as a share of p's."""
+    misplaced: float
+    """The total variation distance: the share of q that would have to move to make it p."""
+
+
+def _has_edge(p: Array) -> bool:
+    """Whether p drops to zero somewhere, which a tail that merely underflows does not."""
+    return bool((binary_dilation(p == 0) & (p > 1e-30)).any())
+
+
 class Objective:
     """KL(q ‖ p), or KL(p ‖ q) if `forward`, as a function of q's parameters.
 
     These are the means in eighths of the range, the logs of the deviations and, unless q is factorised,
-    artanh of the correlation: all of like scale, so that plain gradient descent works.
+    artanh of the correlation.
     """
 
     def __init__(self, target: Target, forward: bool = False, factorised: bool = True) -> None:
@@ -49,14 +69,18 @@ class Objective:
         self._unit = span / 8
         self._grid = np.meshgrid(*[midpoints(target.low, target.high, cells)] * self._axes, indexing="ij")
         heights = target.pdf(*self._grid)
+        # A zero at one point or along one line, as (x − y)² has, holds no probability: the value beside it will do.
+        beside = target.pdf(*(axis + span / cells / parts for axis, parts in zip(self._grid, (3, 7), strict=False)))
+        heights = np.where(heights > 0, heights, beside)
         if abs(heights.mean() * span**self._axes - 1) > 0.05:
             raise Refusal("The density has features too fine for this range. Choose a shorter range around them.")
         self._p = heights / heights.sum()
         self._log_p = np.log(self._p, out=np.full_like(heights, LOG_FLOOR), where=self._p > 0)
+        self.always_infinite = not forward and _has_edge(self._p)  # No Gaussian is zero anywhere.
         self._bounds = np.array(
             [(target.low / self._unit, target.high / self._unit)] * self._axes
             + [(np.log(span / cells), np.log(span))] * self._axes
-            + [(-2.5, 2.5)] * (not factorised)
+            + [(-3.5, 3.5)] * (not factorised)
         )
 
     def parameters(self, q: Gaussian) -> Array:
@@ -70,6 +94,12 @@ class Objective:
         mean, spread, tilt = np.split(parameters, [self._axes, 2 * self._axes])
         return Gaussian(tuple((mean * self._unit).tolist()), tuple(np.exp(spread).tolist()), float(np.tanh(tilt.sum())))
 
+    def scales(self, parameters: Array) -> Array:
+        """For each parameter, a change that alters q about as much: a mean's is q's deviation."""
+        scales = np.ones_like(parameters)
+        scales[: self._axes] = np.divide(self.gaussian(parameters).deviation, self._unit)
+        return scales
+
     def _log_q(self, q: Gaussian) -> Array:
         shape = q.log_shape(*self._grid)
         shape -= shape.max()
@@ -81,6 +111,13 @@ class Objective:
         low, high, cells = self.target.low, self.target.high, len(masses)
         return midpoints(low, high, cells), masses.reshape(cells, -1).sum(axis=1) * cells / (high - low)
 
+    def compare(self, q: Gaussian) -> Fit:
+        masses = np.exp(self._log_q(q))
+        mean = np.array([(masses * axis).sum() for axis in self._grid])
+        deviation = np.sqrt([(masses * (axis - at) ** 2).sum() for axis, at in zip(self._grid, mean, strict=True)])
+        spread = deviation / [marginal.deviation for marginal in self.target.marginals]
+        return Fit(mean, deviation, spread, float(np.abs(masses - self._p).sum() / 2))
+
     def __call__(self, parameters: Array) -> float:
         log_q = self._log_q(self.gaussian(parameters))
         gap = log_q - self._log_p
@@ -89,16 +126,17 @@ class Objective:
 
     def divergence(self, q: Gaussian) -> float:
         """The value to report: infinite, not merely large, if KL(q ‖ p) meets mass of q where p is zero."""
-        if not self.forward and np.exp(self._log_q(q)[self._p == 0]).sum() > 1e-9:
+        if self.always_infinite or (not self.forward and np.exp(self._log_q(q)[self._p == 0]).sum() > 1e-9):
             return np.inf
         return max(self(self.parameters(q)), 0)
 
     def best(self) -> Gaussian:
         """The lowest of the minima found from starts spread over the target."""
         marginals = self.target.marginals
-        shares = [0.05, 0.25, 0.5, 0.75, 0.95] if self._axes == 1 else [0.2, 0.8]
-        narrow = tuple(marginal.deviation / 3 for marginal in marginals)
-        starts = [Gaussian(mean, narrow) for mean in product(*(marginal.quantile(shares) for marginal in marginals))]
+        shares = midpoints(0, 1, 12) if self._axes == 1 else [0.15, 0.5, 0.85]
+        means = [self.target.mode, *product(*(marginal.quantile(shares) for marginal in marginals))]
+        # A narrow q stays in the mode that it starts in, and a wide one may cover several.
+        starts = [Gaussian(mean, tuple(marginal.deviation / 20 for marginal in marginals)) for mean in means]
         starts.append(Gaussian(tuple(m.mean for m in marginals), tuple(m.deviation for m in marginals)))
         found = (minimize(self, self.parameters(start), method="L-BFGS-B", bounds=self._bounds) for start in starts)
         return self.gaussian(min(found, key=lambda result: result.fun).x)
@@ -112,11 +150,11 @@ class Descent(Run):
         self._parameters, self._rate = objective.parameters(start), 0.25
         self.path = [objective.gaussian(self._parameters)]
         self.divergences = [objective.divergence(self.q)]
-        self._stuck = False
+        self.converged = False
 
     @property
     def settled(self) -> bool:
-        return self._stuck or len(self.path) > MOST_STEPS
+        return self.converged or len(self.path) > MOST_STEPS
 
     @property
     def q(self) -> Gaussian:
@@ -126,13 +164,14 @@ class Descent(Run):
         for _ in range(count):
             if self.settled:
                 return
-            self._stuck = not self._step()
+            self.converged = not self._step()
 
     def _step(self) -> bool:
         value, gradient = self.objective(self._parameters), approx_fprime(self._parameters, self.objective)
-        rate = min(1.5 * self._rate, STRIDE / max(float(np.linalg.norm(gradient)), 1e-12))
+        direction = gradient * self.objective.scales(self._parameters) ** 2  # Or a narrow q would zigzag for ever.
+        rate = min(1.5 * self._rate, STRIDE / max(float(np.linalg.norm(direction)), 1e-12))
         for _ in range(20):
-            moved = self.objective.allowed(self._parameters - rate * gradient)
+            moved = self.objective.allowed(self._parameters - rate * direction)
             if value - self.objective(moved) > max(0.3 * gradient @ (self._parameters - moved), 1e-9):
                 self._parameters, self._rate = moved, rate
                 self.path.append(self.objective.gaussian(moved))

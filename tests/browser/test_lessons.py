@@ -4,6 +4,7 @@ import re
 
 from playwright.sync_api import expect
 from pytest import approx
+from scipy import stats
 
 
 def opened(app, path, plots):
@@ -104,7 +105,7 @@ def test_variational_descends_from_where_q_is_dragged(first_app):
     choose(app, "Factorised", "Drag a box")
     drag(app, (0.5, 0.125), (0.75, 0.625))  # Two deviations either way: 0.5 in x and 1 in y.
     expect(outcome.locator(".progress")).to_have_text("0 steps")
-    assert figures(outcome, 1)[:2] == [0.5, 1]
+    assert figures(outcome, 1)[:2] == [0.5, round(stats.truncnorm(-5, 3).std(), 3)]  # The range cuts y off at 3 σ.
     app.key("factorised-speed").click()
     app.page.get_by_role("option", name="Flat out").click()
     app.press("Run")

@@ -1,0 +1,57 @@
+"""A topic without its page, so that many settings can be tried quickly. Plots are recorded instead of drawn."""
+
+import re
+import sys
+from contextlib import ExitStack
+from unittest.mock import MagicMock, patch
+
+from bayesboard.lessons import controls
+from bayesboard.session import Session
+
+
+class _Settings(controls.Controls):
+    values = None
+
+    def __init__(self, values):
+        self.values = values
+
+    def change(self, **values):
+        self.values |= values
+
+    def _widget(self, widget, name, label, value, *bounds, **more):
+        return value
+
+
+def on(formula, low, high):
+    return {"formula": formula, "low": float(low), "high": float(high)}
+
+
+class Shown:
+    """What a topic shows with these settings, after its head start unless `samples` says otherwise."""
+
+    def __init__(self, topic, samples=None, seed=1, **settings):
+        self.curves, session = {}, Session()
+        stand_ins = {"st": MagicMock(), "current": lambda: session, "plot": self._plot}
+        with ExitStack() as stack:
+            for module in (controls, sys.modules[topic.scene.__module__]):
+                for name in stand_ins.keys() & vars(module).keys():
+                    stack.enter_context(patch.object(module, name, stand_ins[name]))
+            scene = topic.scene(_Settings({**topic.settings, **settings}))
+            self.run = scene.start(seed)
+            self.run.advance(topic.head_start if samples is None else samples)
+            self.figures = scene.draw(self.run)
+        self.works, self.sentence = self.figures.verdict
+
+    def _plot(self, title, x, y, *layers, on_drag=None):
+        for layer in layers:
+            self.curves[title, re.sub("<i.*</i>|<.*?>", "", layer.legend)] = layer.columns
+
+    def cells(self, label):
+        return next(list(row.cells) for row in self.figures.rows if row.label == label)
+
+    def numbers(self, label):
+        return [float(re.sub("[,%]", "", cell).replace("−", "-")) for cell in self.cells(label) if cell]
+
+    @property
+    def percentages(self):
+        return [float(number) for number in re.findall(r"([\d.]+)%", self.sentence)]
