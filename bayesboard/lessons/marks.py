@@ -107,9 +107,11 @@ def shade(target: JointDensity, label: str = "") -> Layer:
 
 
 def places(function: Integrand) -> Array:
-    """Enough values of x to draw it through, its extreme among them."""
-    extreme = function.nodes[np.abs(function.values).argmax()]
-    return np.union1d(midpoints(function.low, function.high, 240), [extreme])
+    """Enough values of x to draw it through: evenly spaced, and again by equal areas, so that no spike is missed."""
+    sizes = np.abs(function.values)
+    areas = np.cumsum(sizes * function.weights)
+    by_area = np.searchsorted(areas, midpoints(0, areas[-1], 120))
+    return np.union1d(midpoints(function.low, function.high, 240), function.nodes[np.append(by_area, sizes.argmax())])
 
 
 def tallest(function: Integrand) -> float:

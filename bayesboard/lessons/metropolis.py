@@ -25,6 +25,8 @@ _COORDINATES = {"x": _COLOUR, "y": BLUE}
 _PROPOSALS = 100
 _TRACED = 200
 _LAGS = 60
+_DEAREST = 50  # Steps, in each dimension, that one independent sample may cost in a chain that mixes.
+_ENOUGH = 25  # Independent samples. A chain that has missed a whole region is worth fewer, however long it is.
 _SWEEP = (0.01, 0.03, 0.1, 0.3, 0.6, 1.2, 2.4, 5, 10, 30)  # For a range ten long.
 
 
@@ -49,15 +51,29 @@ def _trace(title: str, target: Target, *paths: tuple[Array, str, str]) -> None:
     plot(title, Axis("Steps from now", -_TRACED, 0, ticks=(-200, -100, 0)), marks.across(target, ""), *lines)
 
 
-def _mixing(run: MetropolisRun, chain: int) -> Verdict:
+def _mixes(run: MetropolisRun, effective: float) -> bool | None:
+    """None while the run is so short that even a chain that mixes might not be worth enough."""
+    dearest = _DEAREST * len(run.here)
+    if effective < _ENOUGH and run.samples < _ENOUGH * dearest:
+        return None
+    return bool(run.samples < dearest * effective)
+
+
+def _mixing(run: MetropolisRun, chain: int, effective: float) -> Verdict:
     if run.samples < 100:
         return Verdict(None, _latest_step(run, chain))
-    cost, rate = run.samples / run.effective_size[chain], run.acceptance[chain]
-    sentence = f"{number(cost, 2)} steps are worth one independent sample."
-    if cost < 40 * len(run.here):
-        return Verdict(True, f"The chain mixes: {sentence}")
-    cause = "Nearly every proposal is rejected" if rate < 0.15 else "The steps are too short to get around"
-    return Verdict(False, f"{cause}: {sentence}")
+    mixes, misplaced = _mixes(run, effective), f"misplaces {run.misplaced[chain]:.0%} of the probability"
+    if mixes is None:
+        return Verdict(None, f"Too early to say: so far the run {misplaced}.")
+    cost = f"{number(run.samples / effective, 2)} steps are worth one independent sample"
+    if mixes:
+        return Verdict(True, f"The chain mixes: {cost}.")
+    rate, cause = run.acceptance[chain], "The chain does not get around"
+    if rate < 0.15:
+        cause = "Nearly every proposal is rejected"
+    elif rate > 0.5:
+        cause = "The steps are too short to get around"
+    return Verdict(False, f"{cause}: {cost}. The run {misplaced}.")
 
 
 def _latest_step(run: MetropolisRun, chain: int) -> str:
@@ -113,6 +129,8 @@ def _walk(controls: Controls) -> Scene[MetropolisRun]:
             marks.line(np.arange(len(row)), row, _COORDINATES[name])
             for name, row in zip(names, correlations, strict=True)
         ]
+        slowest = run.slowest_autocorrelation(0)[: _LAGS + 1]
+        lines.append(marks.line(np.arange(len(slowest)), slowest, INK, "slowest region", dashed=True, width=1.5))
         plot(
             "Autocorrelation",
             Axis("Lag", 0, _LAGS, ticks=(0, 20, 40, 60)),
@@ -124,12 +142,13 @@ def _walk(controls: Controls) -> Scene[MetropolisRun]:
         ]
         plot("Marginals" if planar else "Histogram", marks.across(target, ""), heights, *exact, *bars)
         means = [position(value, one.deviation) for value, one in zip(run.mean[:, 0], marginals, strict=True)]
+        effective = run.effective_size[0]
         rows = [
-            Row("Chain", _COLOUR, [percent(run.acceptance[0]), f"{run.effective_size[0]:,.0f}", *means]),
+            Row("Chain", _COLOUR, [percent(run.acceptance[0]), f"{effective:,.0f}", *means]),
             Row("Exact", EXACT, [percent(rate), "", *(position(one.mean, one.deviation) for one in marginals)]),
         ]
         headings = ["Accepted", "Effective size", *(f"Mean {name}" for name in names)]
-        return Figures(plural(run.samples, "step"), headings, rows, _mixing(run, 0))
+        return Figures(plural(run.samples, "step"), headings, rows, _mixing(run, 0, effective))
 
     grid = '"a d d" 1fr "a b c" 1fr / 4fr 2.4fr 1.8fr' if planar else '"a b" 1fr "d c" 1fr / 3fr 2fr'
     return Scene(lambda seed: _start(target, RandomWalk((step,)), seed), draw, grid)
@@ -150,7 +169,7 @@ WALK = Topic(
         Preset("Two islands", False, {**targets.TWO_ISLANDS, "step": 0.5}),
     ),
     unit="Step",
-    head_start=1000,
+    head_start=3000,
     limit=10_000,
 )
 
@@ -192,9 +211,8 @@ def _sweep(controls: Controls) -> Scene[MetropolisRun]:
             )
             for name, colour, at in (("Followed", _COLOUR, chain), ("Best so far", EXACT, int(effective.argmax())))
         ]
-        return Figures(
-            plural(run.samples, "step"), ["Step size", "Accepted", "Effective size"], rows, _mixing(run, chain)
-        )
+        verdict = _mixing(run, chain, effective[chain])
+        return Figures(plural(run.samples, "step"), ["Step size", "Accepted", "Effective size"], rows, verdict)
 
     grid = '"a b" 6fr "c c" 5fr / 1fr 1fr'
     return Scene(lambda seed: _start(target, RandomWalk(steps), seed), draw, grid)
@@ -214,9 +232,21 @@ SWEEP = Topic(
     ),
     unit="Step",
     views=("step",),
-    head_start=2000,
+    head_start=3000,
     limit=10_000,
 )
+
+
+def _correction(run: MetropolisRun, shift: float) -> Verdict:
+    """`shift` is the share of the probability that P × Q misplaces."""
+    mixes = _mixes(run, run.effective_size[0])
+    harm = f"Without the correction the chain tends to P × Q, which misplaces {percent(shift)} of the probability."
+    if mixes is None:
+        return Verdict(None, harm)
+    if mixes:
+        return Verdict(shift < 0.02, harm)
+    misplaced = f"so far it misplaces {run.misplaced[0]:.0%} of the probability"
+    return Verdict(False, f"Q fits P so badly that even the corrected chain hardly mixes: {misplaced}.")
 
 
 def _hastings(controls: Controls) -> Scene[MetropolisRun]:
@@ -230,7 +260,6 @@ def _hastings(controls: Controls) -> Scene[MetropolisRun]:
     means = Axis("", min(density.mean, wrong.mean) - spread / 2, max(density.mean, wrong.mean) + spread / 2)
     levels = marks.rules(EXACT, "exact", width=2.5, y=density.mean), marks.rules(INK, "of P × Q", True, y=wrong.mean)
     shift = float(np.abs(wrong.pdf(density.nodes) - density.pdf(density.nodes)) @ density.weights / 2)
-    harm = f"Without the correction the chain samples P × Q, which misplaces {percent(shift)} of the probability."
     chains = {"Corrected": _COLOUR, "Uncorrected": PINK}
 
     def draw(run: MetropolisRun) -> Figures:
@@ -253,7 +282,7 @@ def _hastings(controls: Controls) -> Scene[MetropolisRun]:
             for at, (name, colour) in enumerate(chains.items())
         ]
         rows.append(Row("Exact", EXACT, [position(density.mean, spread), ""]))
-        return Figures(plural(run.samples, "step"), ["Mean", "In the wrong bin"], rows, Verdict(shift < 0.02, harm))
+        return Figures(plural(run.samples, "step"), ["Mean", "In the wrong bin"], rows, _correction(run, shift))
 
     return Scene(lambda seed: _start(density, Independent(bell), seed), draw, '"a c" 1fr "b c" 1fr / 3fr 2fr')
 
@@ -261,7 +290,7 @@ def _hastings(controls: Controls) -> Scene[MetropolisRun]:
 HASTINGS = Topic(
     "Hastings correction",
     "Here x′ comes from one bell Q wherever x is, so the proposal is asymmetric. The upper chain multiplies "
-    "P(x′) ÷ P(x) by Q(x | x′) ÷ Q(x′ | x) and finds P. The lower one leaves that out and settles on the wrong "
+    "P(x′) ÷ P(x) by Q(x | x′) ÷ Q(x′ | x) and tends to P. The lower one leaves that out and settles on the wrong "
     "density, pulled towards Q.",
     _hastings,
     {**targets.TWO_HUMPS, "centre": 2.0, "width": 2.0},

@@ -8,7 +8,7 @@ import numpy as np
 from scipy.special import ndtr, ndtri
 
 from inference.continuous.density import Bell, Density, Target, midpoints
-from inference.continuous.mixing import Mixing, autocorrelation
+from inference.continuous.mixing import Mixing, Regions, autocorrelation
 from inference.continuous.runs import Array, Histogram, Mean, Recent, Run, ratio
 from inference.errors import Refusal
 
@@ -93,8 +93,10 @@ class MetropolisRun(Run):
         self.start = tuple(start) if start and target.pdf(*start) > 0 else target.mode
         self.here = np.repeat(np.array(self.start)[:, None], proposal.chains, axis=1)
         self._exact_mean = np.array([[marginal.mean] for marginal in target.marginals])
+        self._regions = Regions(target)
         self._accepted = np.zeros(proposal.chains)
         self.means, self.mixing = Mean(*self.here.shape), Mixing(*self.here.shape)
+        self._visits = Mixing(proposal.chains, len(self._regions.probabilities))
         self.histograms = [[Histogram(target.low, target.high) for _ in row] for row in self.here]
         self.states, self.proposed = Recent(4000, *self.here.shape), Recent(200, *self.here.shape)
         self.states.add(self.here[None])
@@ -110,6 +112,7 @@ class MetropolisRun(Run):
         states, proposed = np.concatenate(blocks, axis=1)
         self._accepted += (states == proposed).all(axis=1).sum(axis=0)
         self.mixing.add(states - self._exact_mean)
+        self._visits.add(self._regions.deviations(*states.swapaxes(0, 1)))
         self.means.add(states)
         self.states.add(states)
         self.proposed.add(proposed)
@@ -154,9 +157,26 @@ class MetropolisRun(Run):
         return self.means.value
 
     @property
+    def _event_sizes(self) -> Array:
+        """Effective sizes by chain and event. A region without probability has nothing to teach."""
+        variances = self._regions.probabilities * (1 - self._regions.probabilities)
+        return self._visits.effective_size(np.where(variances > 1e-9, variances, np.inf))
+
+    @property
     def effective_size(self) -> Array:
-        """For each chain, that of its slower coordinate."""
-        return self.mixing.effective_size().min(axis=0)
+        """For each chain, the least for the mean of any coordinate or the probability of any region."""
+        least = np.minimum(self.mixing.effective_size().min(axis=0), self._event_sizes.min(axis=1))
+        return np.maximum(least, min(self.samples, 1))
+
+    @property
+    def misplaced(self) -> Array:
+        """For each chain, the share of its states that would have to change regions to match the target."""
+        return np.abs(self._visits.error[:, : self._regions.count]).sum(axis=1) / 2
+
+    def slowest_autocorrelation(self, chain: int) -> Array:
+        """Over the latest states, by lag: that of being in the region whose probability the chain learns slowest."""
+        deviations = self._regions.deviations(*self.states.rows[1:, :, chain].T)
+        return autocorrelation(deviations[:, self._event_sizes[chain].argmin()])
 
     def autocorrelation(self, chain: int) -> Array:
         """Over the latest states, by lag and coordinate."""
