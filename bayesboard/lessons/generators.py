@@ -13,14 +13,16 @@ from bayesboard.lessons.topic import Preset, Scene, Topic
 from bayesboard.palette import ACCENT, EXACT, GREEN, ORANGE, PINK
 from bayesboard.text import plural
 from inference.continuous import generators
-from inference.continuous.generators import GeneratorRun, congruential, logistic, twister, uniformity
-from inference.continuous.runs import Together
+from inference.continuous.generators import Attractor, GeneratorRun, congruential, logistic, twister, uniformity
+from inference.continuous.runs import Array, Together
 
 SIGNIFICANCE = 0.001
 _GENERATORS = {"Logistic map": PINK, "Congruential": ORANGE, "Twister": GREEN}
 _PAIRS = 200
 _SHIFTS = np.array([0, 1.12, 2.24])  # The three generators stand side by side in each plot.
 _STEPS_SHOWN = 100
+_PARTED = 0.1
+_LATELY = 12  # Steps. The gap rises and falls round a cycle, so one step says little.
 
 
 def _logistic_settings(controls: Controls) -> tuple[float, float]:
@@ -76,8 +78,8 @@ def _comparison(controls: Controls) -> Scene[Together[GeneratorRun]]:
 COMPARISON = Topic(
     "Generators",
     "A generator applies one function again and again to a seed. Its histogram should be flat, and each number should "
-    "say nothing about the next. Look at the lower row, each number against the next: a parabola, a lattice, and "
-    "no pattern at all.",
+    "say nothing about the next. Look at the lower row, each number against the next: the map draws a parabola, "
+    "a small multiplier a lattice, and a good generator no pattern at all.",
     _comparison,
     {"r": 4.0, "first": 0.3, "a": 5, "c": 1, "m": 2048},
     (
@@ -89,11 +91,36 @@ COMPARISON = Topic(
 )
 
 
+def _parting(one: Array, other: Array, attractor: Attractor) -> Verdict:
+    """From the orbits as drawn, which may not have reached the attractor, or may never."""
+    apart = np.abs(one - other)
+    change = f"from {number(apart[0], 2)} to {number(apart[-1], 2)}"
+    no_chaos = "No chaos from this seed, unlike most" if attractor.chaotic else "Not chaotic"
+    if not apart[-1]:
+        place = f", and both sit at {number(one[-1])}" if one[-1] == one[-2] else ""
+        return Verdict(False, f"{no_chaos}: the orbits have merged to the last digit{place}.")
+    if len(one) > 1 and one[-1] == one[-2]:
+        return Verdict(False, f"{no_chaos}: the first orbit sits at {number(one[-1])}.")
+    if attractor.chaotic:
+        if (wide := np.flatnonzero(apart > max(min(_PARTED, attractor.widest_gap / 2), 5 * apart[0]))).size:
+            growth = f"from {number(apart[0], 2)} to {number(apart[wide[0]], 2)} in {plural(int(wide[0]), 'step')}"
+            return Verdict(True, f"Chaotic: the gap grew {growth}.")
+    elif apart[-_LATELY:].max() < apart[0]:
+        return Verdict(False, f"Not chaotic: the gap has shrunk {change}.")
+    elif len(one) > _LATELY and attractor.holds(np.append(one[-_LATELY:], other[-_LATELY:])):
+        if apart[-_LATELY:].max() > _PARTED:
+            return Verdict(False, "Not chaotic: the orbits parted at first, then fell into one cycle, out of step.")
+        return Verdict(False, "Not chaotic: both orbits have fallen into one cycle, and stay close.")
+    outlook = "the map is chaotic" if attractor.chaotic else "orbits fall into a cycle"
+    return Verdict(None, f"So far the gap has gone {change}. In the long run {outlook} at this r.")
+
+
 def _two_seeds(controls: Controls) -> Scene[Together[GeneratorRun]]:
     r, first = _logistic_settings(controls)
     gap = controls.scale("gap", "Gap between the seeds", 1e-12, 1e-2, preferred=[1])
     seeds = (first, first + gap)
-    exponent = generators.lyapunov_exponent(r, first)
+    attractor = Attractor(r)
+    exponent, parts = attractor.exponent, attractor.chaotic and attractor.widest_gap > _PARTED
     gaps = Axis("", 1e-16, 10, log=True, ticks=(1e-15, 1e-10, 1e-5, 1))
 
     def draw(together: Together[GeneratorRun]) -> Figures:
@@ -107,18 +134,16 @@ def _two_seeds(controls: Controls) -> Scene[Together[GeneratorRun]]:
         theory = np.exp(np.minimum(np.log(gap) + max(exponent, -40) * ahead, 0))
         predicted = marks.line(ahead, theory, EXACT, "predicted from the Lyapunov exponent", dashed=True)
         plot("The gap between them", time, gaps, predicted, marks.line(steps, gaps.pin(apart), PINK, "measured"))
-        parted = np.flatnonzero(apart > 0.1)
-        chaotic = exponent > 0.002  # An average over a finite orbit cannot tell less from zero.
+        parted = np.flatnonzero(apart > _PARTED)
         rows = [
             Row("Measured", PINK, [number(apart[-1], 2), str(parted[0]) if len(parted) else NOTHING]),
             Row(
                 "Predicted",
                 EXACT,
-                [number(theory[count], 2), f"{math.log(0.1 / gap) / exponent:.0f}" if chaotic else "never"],
+                [number(theory[count], 2), f"{math.log(_PARTED / gap) / exponent:.0f}" if parts else "never"],
             ),
         ]
-        change = f"on average a step multiplies a small gap by {number(math.exp(exponent), 3)}."
-        verdict = Verdict(chaotic, f"Chaotic: {change}" if chaotic else f"Not chaotic: {change}")
+        verdict = _parting(one, other, attractor)
         return Figures(plural(count, "step"), ["Gap now", "Step at which it passes 0.1"], rows, verdict)
 
     return Scene(
@@ -129,14 +154,15 @@ def _two_seeds(controls: Controls) -> Scene[Together[GeneratorRun]]:
 TWO_SEEDS = Topic(
     "Two seeds",
     "The logistic map starts from two seeds that almost agree. From about r = 3.57 it is mostly chaotic: the gap grows "
-    "by a steady factor until the orbits have nothing in common. Below that, both fall into the same short cycle.",
+    "by a steady factor until the orbits have nothing in common. Below that, and in windows above it, both fall into "
+    "the same cycle.",
     _two_seeds,
     {"r": 4.0, "first": 0.3, "gap": 1e-9},
     (
         Preset("Full chaos, r = 4", True),
         Preset("Weak chaos, r = 3.6", True, {"r": 3.6, "gap": 1e-5}),
         Preset("A cycle, r = 3.54", False, {"r": 3.54, "gap": 1e-3}),
-        Preset("A window, r = 3.83", False, {"r": 3.83}),
+        Preset("A window, r = 3.83", False, {"r": 3.83, "first": 0.15, "gap": 1e-3}),
     ),
     head_start=60,
     limit=_STEPS_SHOWN,

@@ -1,5 +1,6 @@
 """What a density means, and two ways to draw from one."""
 
+import math
 from collections.abc import Callable, Iterator
 
 import numpy as np
@@ -24,8 +25,24 @@ _SOURCES: dict[str, Callable[[int], Iterator[float]]] = {
 }
 _PATHS = 25
 _POINTS = 300
+_TESTED = 500  # With fewer samples, the χ² test can pass even the poor generators.
 _FEWEST = 50
 """An interval that expects fewer samples gets no point, as its noise would hide the limit."""
+
+
+def _shrinking(width: float, left: float, right: float) -> Verdict:
+    """From the density on either side of the interval's centre."""
+    height, smooth = number((left + right) / 2), math.isclose(left, right, rel_tol=1e-3)
+    jump = f"jumps from {number(left)} to {number(right)}"
+    if math.isinf(left + right):
+        there, limit = "has no bound", "grows without bound, as the density does"
+    elif smooth:
+        there, limit = f"is {height}", f"tends to the density, {height}"
+    else:
+        there, limit = jump, f"tends to {height}, halfway up where the density {jump}"
+    if width:
+        return Verdict(True, f"As the width shrinks, probability ÷ width {limit}.")
+    return Verdict(False, f"A single point has probability 0. The density there {there}.")
 
 
 def _interval(controls: Controls) -> Scene[InverseRun]:
@@ -46,7 +63,8 @@ def _interval(controls: Controls) -> Scene[InverseRun]:
         disabled=not width,
     )
     x, inside = marks.places(density), np.linspace(start, end, 120)
-    probability, height = float(density.cdf(end) - density.cdf(start)), float(density.pdf(centre))
+    probability, sides = float(density.cdf(end) - density.cdf(start)), density.limits(centre)
+    verdict = _shrinking(width, *sides)
     across, heights = marks.across(density), marks.heights(density)
     curve = marks.line(x, density.pdf(x), EXACT, "density", width=2.5)
     stretch = marks.area(inside, density.pdf(inside), ORANGE, "the interval’s area", 0.6)
@@ -54,7 +72,7 @@ def _interval(controls: Controls) -> Scene[InverseRun]:
     widths = np.geomspace(2 * step, span, 60)
     quotients = (density.cdf(centre + widths / 2) - density.cdf(centre - widths / 2)) / widths
     tending = marks.line(widths, quotients, EXACT, "exact", width=2.5)
-    limit = marks.rules(INK, "density at the centre", dashed=True, y=height)
+    limit = marks.rules(INK, "density at the centre", dashed=True, y=sides.mean())
     shrinking = Axis("Width of the interval", 2 * step, span, log=True)
     taller = marks.heights(density, 2)
     chosen = marks.rules(ORANGE, width=2, x=shrinking.pin(width))
@@ -78,12 +96,6 @@ def _interval(controls: Controls) -> Scene[InverseRun]:
                 [number(probability * run.samples), number(probability), number(ratio(probability, width))],
             ),
         ]
-        if width:
-            verdict = Verdict(
-                True, f"As the width shrinks, probability ÷ width tends to the density, {number(height)}."
-            )
-        else:
-            verdict = Verdict(False, f"A single point has probability 0, though the density there is {number(height)}.")
         return Figures(plural(run.samples, "sample"), ["Inside", "Probability", "÷ width"], rows, verdict)
 
     return Scene(lambda seed: InverseRun(density, twister(seed)), draw, '"a b" 1fr / 3fr 2fr')
@@ -132,10 +144,14 @@ def _inverse(controls: Controls) -> Scene[InverseRun]:
         plot("The x that come out", across, heights, exact, marks.bars(run.histogram, ACCENT, "samples"))
         latest = [number(values[-1]) if run.samples else NOTHING for values in (u, drawn)]
         rows = [Row("Samples", ACCENT, [*latest, percent(run.histogram.distance(density.cdf))])]
+        steep = "Where F is steep, many u land close together: that is where the density is high."
+        # Each bin of u is a stretch of x with the same exact probability, so this tests the x too.
         if uniformity(run.uniforms.counts) < 1e-6:
             verdict = Verdict(False, "These u are not uniform, so the x do not follow the density.")
+        elif run.samples < _TESTED:
+            verdict = Verdict(None, steep)
         else:
-            verdict = Verdict(True, "Where F is steep, many u land close together: that is where the density is high.")
+            verdict = Verdict(True, f"The x follow the density. {steep}")
         return Figures(plural(run.samples, "sample"), ["Latest u", "Latest x", "In the wrong bin"], rows, verdict)
 
     return Scene(lambda seed: InverseRun(density, source(seed)), draw, '"a b" 3fr ". c" 2fr / 1fr 4fr')
@@ -161,10 +177,16 @@ def _coverage(run: RejectionRun, gaps: list[tuple[float, float]]) -> Verdict:
     if gaps:
         where = " and ".join(f"from {number(start, 3)} to {number(end, 3)}" for start, end in gaps[:2])
         where += " and elsewhere" * (len(gaps) > 2)
-        lost = f"{percent(max(run.missed, 1e-9))} of the probability lies above it"
-        return Verdict(False, f"The envelope fails to cover the density {where}: {lost}, so the samples are wrong.")
-    cost = f"each sample costs {number(1 / run.exact_rate, 3)} points"
-    return Verdict(run.exact_rate > 0.15, f"The envelope covers the density, so the samples are right; {cost}.")
+        failure = (
+            f"The envelope fails to cover the density {where}: {percent(max(run.missed, 1e-9))} of the probability"
+        )
+        if run.missed < 0.0005:
+            return Verdict(None, f"{failure} lies above it, too little for the histogram to show.")
+        return Verdict(False, f"{failure} lies above it, so the samples are wrong.")
+    cheap, cost = run.exact_rate > 0.15, f"each sample costs {number(1 / run.exact_rate, 3)} points"
+    return Verdict(
+        cheap, f"The envelope covers the density, so the samples are right{';' if cheap else ', but'} {cost}."
+    )
 
 
 def _rejection(controls: Controls) -> Scene[RejectionRun]:

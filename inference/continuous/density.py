@@ -69,6 +69,13 @@ class Density(Integrand):
                 return True
         return False
 
+    def limits(self, x: float) -> Array:
+        """The density just left and just right of x. They differ at a jump, and are infinite at a pole."""
+        step = max(1e-11 * (self.high - self.low), 100 * float(np.spacing(abs(x))))
+        near, farther = self.pdf(x + step * np.outer([1, 100], [-1, 1]))
+        limits = np.where(near > 1.1 * farther, np.inf, near)
+        return np.where(farther > 1.1 * near, 0, limits)
+
     def pdf(self, x: ArrayLike) -> Array:
         return _within(self, np.asarray(x, dtype=float))
 

@@ -49,11 +49,30 @@ def take(numbers: Iterator[float], count: int) -> Array:
     return np.fromiter(islice(numbers, count), float, count)
 
 
+def _settled(r: float, seed: float) -> Array:
+    return take(logistic(r, seed), 1000 + 96 * 100)[1000:]
+
+
 def lyapunov_exponent(r: float, seed: float) -> float:
     """The mean log of the factor by which one step stretches a small gap: positive where the map is chaotic."""
-    settled = take(logistic(r, seed), 11_000)[1000:]
     with np.errstate(divide="ignore"):
-        return float(np.log(np.abs(r * (1 - 2 * settled))).mean())
+        return float(np.log(np.abs(r * (1 - 2 * _settled(r, seed)))).mean())
+
+
+class Attractor:
+    """Where the logistic map takes almost every seed in the long run. Round seeds, such as 0.5, can be exceptions."""
+
+    def __init__(self, r: float) -> None:
+        typical = np.pi / 10
+        self._points = _settled(r, typical)
+        self.exponent = lyapunov_exponent(r, typical)
+        self.chaotic = self.exponent > 0.002  # An average over a finite orbit cannot tell less from zero.
+        # Weak chaos keeps orbits to 2ᵏ or 3 · 2ᵏ narrow bands, visited in turn, so every 96th point is in the same one.
+        self.widest_gap = float(np.ptp(self._points.reshape(-1, 96), axis=0).max())
+
+    def holds(self, points: Array) -> bool:
+        """Whether they all lie on it, as far as a plot can show."""
+        return bool(np.abs(points[:, None] - self._points[-96:]).min(axis=1).max() < 0.02)
 
 
 def uniformity(counts: Array) -> float:
