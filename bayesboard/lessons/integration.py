@@ -13,12 +13,13 @@ from bayesboard.palette import ACCENT, EXACT, INK, METHOD_COLOURS, ORANGE
 from bayesboard.text import plural
 from inference.continuous.density import Bell, Integrand, midpoints
 from inference.continuous.formulas import read_density, read_integrand
-from inference.continuous.integration import DIMENSIONS, DimensionRun, IntegralRun, deviation, terms
+from inference.continuous.integration import DIMENSIONS, DimensionRun, IntegralRun, terms
 from inference.continuous.runs import Together, ratio
 
 _METHODS = {"Uniform": ORANGE, "Importance": METHOD_COLOURS["importance"]}
 _POINTS = 100
 _TOLERANCE = 0.1
+_FEWEST = 100  # Samples, before an error is more than luck.
 _TABLED = np.array([1, 5, 10, 20])
 
 
@@ -34,15 +35,29 @@ def _proposals(integrand: Integrand, bell: Bell) -> tuple[Axis, list[Layer]]:
     ]
 
 
-def _gain(uniform: float, importance: float) -> Verdict:
-    """From the standard deviations of one term."""
-    if math.isclose(importance, uniform, rel_tol=0.05):
-        return Verdict(None, "The two methods do about equally well here.")
-    factor = ratio(max(uniform, importance), min(uniform, importance))
+def _gain(uniform: IntegralRun, fitted: IntegralRun, mass: float) -> Verdict:
+    """The standard deviations of one term say which method is better in the long run; the errors, whether it shows.
+
+    `mass` is the integral of |f|, which an error is measured against because that of f may be 0.
+    """
+    flat, bell = uniform.deviation, fitted.deviation
+    better = None if math.isclose(bell, flat, rel_tol=0.05) else bell < flat
+    factor = ratio(max(flat, bell), min(flat, bell)) if better is not None else 1
     times = f"{number(factor**2, 2)} times" if factor < 1000 else "over a million times"
-    if importance < uniform:
-        return Verdict(True, f"For the same error, uniform sampling needs {times} as many samples.")
-    return Verdict(False, f"Q is small where f is not: importance sampling needs {times} as many samples.")
+    if better is None:
+        outlook = "both methods have infinite variance" if math.isinf(flat) else "both methods do about equally well"
+    else:
+        outlook = f"{'uniform' if better else 'importance'} sampling needs {times} as many samples for the same error"
+    if fitted.samples < _FEWEST:
+        return Verdict(None, f"In the long run, {outlook}.")
+    error = abs(fitted.estimate.value - fitted.integrand.integral)
+    if error > _TOLERANCE * mass:
+        return Verdict(False, f"The estimate from Q is off by {number(error, 2)}. In the long run, {outlook}.")
+    if better is not False:
+        return Verdict(better, f"{outlook.capitalize()}.")
+    if error < flat / math.sqrt(fitted.samples):
+        return Verdict(None, f"Q does well so far, but it is small where f is not. In the long run, {outlook}.")
+    return Verdict(False, f"Q is small where f is not: {outlook}.")
 
 
 def _importance(controls: Controls) -> Scene[Together[IntegralRun]]:
@@ -56,7 +71,6 @@ def _importance(controls: Controls) -> Scene[Together[IntegralRun]]:
     weights = Axis("", -reach * (1 if integrand.values.min() < 0 else 0.04), reach)
     power = 10.0 ** round(math.log10(mass))
     errors = Axis("", power * 1e-5, power * 10, log=True)
-    verdict = _gain(deviation(integrand, None), deviation(integrand, bell))
     shown = round(exact / power, 12) * power  # An odd function's integral is 0, not rounding error.
 
     def draw(together: Together[IntegralRun]) -> Figures:
@@ -76,6 +90,7 @@ def _importance(controls: Controls) -> Scene[Together[IntegralRun]]:
         plot("Weights f ÷ Q", across, weights, marks.rules(EXACT, "their exact mean", width=2.5, y=exact), *points)
         plot("Error", count, errors, *curves, marks.rules(INK, "σ ÷ √N", dashed=True, y=[]))
         rows.append(Row("Exact", EXACT, [number(shown, 5), "", ""]))
+        verdict = _gain(together.runs[0], together.runs[1], mass)
         return Figures(plural(together.samples, "sample"), ["Integral", "Error", "σ ÷ √N"], rows, verdict)
 
     return Scene(
@@ -96,7 +111,7 @@ IMPORTANCE = Topic(
         Preset("Q shaped like f", True),
         Preset("A rare event", True, {"formula": "(x > 3) normal(x, 0, 1)", "centre": 3.0, "width": 0.7}),
         Preset("Q misses the peak", False, {"centre": 6.5, "width": 0.8}),
-        Preset("Q too narrow", False, {"width": 0.15}),
+        Preset("Q too narrow", False, {"width": 0.12}),
     ),
     head_start=1000,
 )
@@ -119,7 +134,7 @@ def _dimension(controls: Controls) -> Scene[Together[DimensionRun]]:
             ]
             samples = np.clip(run.variances, _TOLERANCE**2, 1e100) / _TOLERANCE**2
             needed.append(marks.line(DIMENSIONS, samples, colour, width=2.5))
-            reach.append(int(np.sum(samples <= run.samples)))
+            reach.append(int(np.cumprod(np.abs(run.estimate.value - 1) <= _TOLERANCE).sum()))
             rows.append(Row(name, colour, [number(value, 3) for value in run.estimate.value[_TABLED - 1]]))
         plot("Estimate ÷ exact", dimension, ratios, marks.rules(EXACT, "exact", width=2.5, y=1), *estimates)
         plot("Each factor", marks.across(density, ""), heights, *shapes, on_drag=controls.drag_bell)
@@ -127,8 +142,8 @@ def _dimension(controls: Controls) -> Scene[Together[DimensionRun]]:
         plot("Samples for a 10% error", dimension, needs, *needed, drawn)
         rows.append(Row("Exact", EXACT, ["1"] * len(_TABLED)))
         uniform, fitted = (f"up to d = {d}" if d else "for no d" for d in reach)
-        sentence = f"Enough for a 10% error {uniform} uniformly, and {fitted} from Q."
-        verdict = Verdict(reach[1] == len(DIMENSIONS), sentence)
+        sentence = f"The estimates are within 10% {uniform} uniformly, and {fitted} from Q."
+        verdict = Verdict(reach[1] == len(DIMENSIONS) if together.samples >= _FEWEST else None, sentence)
         return Figures(plural(together.samples, "sample"), [f"d = {d}" for d in _TABLED], rows, verdict)
 
     return Scene(
@@ -150,5 +165,5 @@ DIMENSION = Topic(
         Preset("Q off centre", False, {"centre": 1.2}),
         Preset("Q too wide", False, {"width": 3.0}),
     ),
-    head_start=2000,
+    head_start=3000,
 )

@@ -12,10 +12,11 @@ from bayesboard.palette import BLUE, EXACT, GREEN, INK, METHOD_COLOURS, ORANGE, 
 from bayesboard.text import plural
 from inference.continuous.formulas import read_density
 from inference.continuous.robot import WALL_X, WALL_Y, RobotRun
-from inference.continuous.runs import Array, ratio
+from inference.continuous.runs import Array
 from inference.continuous.self_normalised import SIZES, RepeatsRun
 
 _PARTICLES = 150
+_FEWEST = 100  # Repeats or particles, before an error is more than luck.
 _UNITLESS = Axis("", 0, 1.05, numbered=False)
 
 
@@ -24,12 +25,24 @@ def _averages(values: Array, errors: Array, colour: str, axis: Axis) -> tuple[La
     return bars, marks.dots(SIZES, axis.pin(values), colour, "± 2 standard errors", 8)
 
 
-def _bias(size: int, bias: float, spread: float) -> Verdict:
-    if np.isnan(bias):
+def _bias(run: RepeatsRun, at: int) -> Verdict:
+    density = run.density
+    expected, measured = run.expected_ratios[at] - density.mean, run.ratios[at] - density.mean
+    if np.isnan(expected):
         return Verdict(False, "Q almost never reaches the places where P is positive.")
-    if abs(bias) < 0.05 * spread:
-        return Verdict(True, f"At N = {size} the ratio’s bias is only {position(bias, spread)}.")
-    return Verdict(False, f"At N = {size} the ratio’s bias is {position(bias, spread)}; more repeats never remove it.")
+    bias = f"At N = {SIZES[at]} the ratio’s bias is {position(expected, density.deviation)}"
+    if run.samples < _FEWEST or np.isnan(measured):
+        return Verdict(None, f"{bias} in theory.")
+    # A Q that misses both sides of P alike leaves the ratio unbiased. The weights of all the draws show it.
+    found = run.z.value[-1] / density.integral
+    if abs(found - 1) > 0.1:
+        return Verdict(
+            False, f"Q seldom reaches part of P: even at N = {SIZES[-1]} the weights average {found:.0%} of Z."
+        )
+    bias += f", and its average here is off by {position(measured, density.deviation)}."
+    if abs(expected) < 0.05 * density.deviation:
+        return Verdict(True, f"{bias} Such a bias hardly matters.")
+    return Verdict(False, f"{bias} More repeats never remove the bias.")
 
 
 def _repeats(controls: Controls) -> Scene[RepeatsRun]:
@@ -87,12 +100,12 @@ def _repeats(controls: Controls) -> Scene[RepeatsRun]:
             theory,
             *_averages(run.ratios, run.ratio_errors, VERMILION, means),
         )
+        averages = run.ratios[at], run.expected_ratios[at], mean
         rows = [
             Row("Mean weight, for Z", GREEN, [number(run.z.value[at]), number(z), number(z)]),
-            Row("Ratio, for E[X]", VERMILION, [position(v, spread) for v in (run.ratios[at], expected[at], mean)]),
+            Row("Ratio, for E[X]", VERMILION, [position(v, spread) for v in averages]),
         ]
-        verdict = _bias(size, run.expected_ratios[at] - mean, spread)
-        return Figures(plural(run.samples, "repeat"), ["Average", "Expected", "Exact"], rows, verdict)
+        return Figures(plural(run.samples, "repeat"), ["Average", "Expected", "Exact"], rows, _bias(run, at))
 
     return Scene(lambda seed: RepeatsRun(density, bell, seed), draw, '"a b" 1fr "c d" 1fr / 1fr 1fr')
 
@@ -113,6 +126,21 @@ REPEATS = Topic(
     unit="Repeat",
     views=("size",),
 )
+
+
+def _worth(run: RobotRun) -> Verdict:
+    effective = run.weights.effective_size
+    if not effective:
+        return Verdict(None, "No particle fits the reading yet.")
+    useful, off = effective / run.samples, float(np.linalg.norm(run.mean - run.exact.mean))
+    misplaced = run.headings.distance(run.exact.heading_cdf)
+    sentence = (
+        f"Worth {effective:,.0f} equally weighted particles: {percent(useful)}. "
+        f"The mean is off by {number(off, 2)}, and {misplaced:.0%} of the weight is at the wrong heading."
+    )
+    if run.samples >= _FEWEST and useful < 0.03:
+        return Verdict(False, sentence)
+    return Verdict(True if off < 0.25 and misplaced < 0.2 else None, sentence)
 
 
 def _robot(controls: Controls) -> Scene[RobotRun]:
@@ -158,12 +186,7 @@ def _robot(controls: Controls) -> Scene[RobotRun]:
             Row("Particles", BLUE, [*map(number, run.mean), number(run.weights.value)]),
             Row("Quadrature", EXACT, [*map(number, exact.mean), number(exact.evidence)]),
         ]
-        effective = run.weights.effective_size
-        useful = ratio(effective, run.samples)
-        verdict = Verdict(bool(useful > 0.03), f"Worth {effective:,.0f} equally weighted particles: {percent(useful)}.")
-        if not effective:
-            verdict = Verdict(None, "No particle fits the reading yet.")
-        return Figures(plural(run.samples, "particle"), ["Mean X", "Mean Y", "Z"], rows, verdict)
+        return Figures(plural(run.samples, "particle"), ["Mean X", "Mean Y", "Z"], rows, _worth(run))
 
     return Scene(lambda seed: RobotRun(reading, noise, seed), draw, '"a b" 2fr "a c" 3fr / 5fr 4fr')
 

@@ -44,6 +44,10 @@ class Posterior:
         self.mean = PRIOR_MEAN + np.array([shift_x.sum(), shift_y.sum()]) / mass.sum()
         self.heading_density = mass.sum(axis=0) / self.evidence / (2 * np.pi)
 
+    def heading_cdf(self, heading: Array) -> Array:
+        below = np.append(0, np.cumsum(self.heading_density)) / self.heading_density.sum()
+        return np.interp(heading, np.linspace(-np.pi, np.pi, len(below)), below)
+
 
 class RobotRun(Run):
     """Particles from the prior, each weighted by the likelihood of the reading."""

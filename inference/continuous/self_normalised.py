@@ -2,11 +2,12 @@
 
 import numpy as np
 
-from inference.continuous.density import Bell, Density, midpoints
+from inference.continuous.density import Bell, Density
 from inference.continuous.integration import terms
 from inference.continuous.runs import Array, Histogram, Mean, Run, ratio
 
 SIZES = 2 ** np.arange(8)
+NEVER = 1e-14  # The chance of a cell that no run will draw from.
 
 
 def expected_ratios(density: Density, proposal: Bell) -> Array:
@@ -15,21 +16,24 @@ def expected_ratios(density: Density, proposal: Bell) -> Array:
     Writing 1/S as the integral of exp(−t S) over t > 0 separates the N draws, which leaves
     N ∫ E[w x exp(−t w)] E[exp(−t w)]^(N−1) dt. It is summed over ln t, where it is smooth.
     """
-    reach = 7 * proposal.width
-    x = midpoints(max(density.low, proposal.centre - reach), min(density.high, proposal.centre + reach), 600)
-    chances = proposal.pdf(x) / proposal.pdf(x).sum()
-    heights = density.pdf(x)
-    alive = heights > 0
+    # One point for each of the density's cells, which are finest at its jumps and spikes.
+    nodes, weights = (part.reshape(len(density.edges) - 1, -1) for part in (density.nodes, density.weights))
+    masses = density.pdf(nodes) * weights
+    chances = (proposal.pdf(nodes) * weights * (masses > 0)).sum(axis=1)  # Of a draw there with some weight.
+    alive = chances > NEVER
     if not alive.any():
         return np.full(len(SIZES), np.nan)
-    log_w = np.log(heights[alive]) - proposal.log_pdf(x[alive])
-    log_tw = np.minimum(np.arange(-log_w.max() - 20, -log_w.min() + 4, 0.5)[:, None] + log_w, 6)
-    tw = np.exp(log_tw)
-    survival = np.exp(-tw)
-    others = (survival @ chances[alive] + chances[~alive].sum())[:, None] ** (SIZES - 1)
-    first = tw * survival * chances[alive]
-    # The same integral without x is the chance that some weight is positive; N and the step cancel.
-    return ratio(first @ x[alive] @ others, first.sum(axis=1) @ others)
+    x, chances = nodes[alive].mean(axis=1), chances[alive]
+    log_w, dead = np.log(masses[alive].sum(axis=1)) - np.log(chances), max(1 - chances.sum(), 0)
+    top, bottom = np.zeros(len(SIZES)), np.zeros(len(SIZES))
+    for log_t in np.arange(-log_w.max() - 20, -log_w.min() + 4, 0.5):
+        tw = np.exp(np.minimum(log_t + log_w, 6))
+        survival = np.exp(-tw) * chances
+        others = (survival.sum() + dead) ** (SIZES - 1)
+        top += (tw * survival * x).sum() * others
+        # The same integral without x is the chance that some weight is positive; N and the step cancel.
+        bottom += (tw * survival).sum() * others
+    return ratio(top, bottom)
 
 
 class RepeatsRun(Run):
