@@ -24,14 +24,19 @@ def notepad(student):
     return page.locator("textarea")
 
 
-def test_share_copies_the_link(student, notepad):
+def copy_the_link(student, notepad):
     student.press("Share")
     link = student.key("share").locator("pre code")
     link.hover()
     student.key("share").get_by_role("button", name="Copy to clipboard").click()
+    notepad.clear()
     notepad.press("ControlOrMeta+V")
     expect(notepad).to_have_value(link.text_content())
-    assert link.text_content().startswith(f"{student.url}#model=")
+    return notepad.input_value()
+
+
+def test_share_copies_the_link(student, notepad):
+    assert copy_the_link(student, notepad).startswith(f"{student.url}#model=")
 
 
 def test_a_table_is_pasted_into_and_copied_from(student, notepad):
@@ -47,6 +52,7 @@ def test_a_table_is_pasted_into_and_copied_from(student, notepad):
     student.page.keyboard.press("ControlOrMeta+C")
     notepad.press("ControlOrMeta+V")
     expect(notepad).to_have_value("0.75")
+    assert "#model=" in copy_the_link(student, notepad)  # Pasting has left the clipboard in working order.
 
 
 def test_a_file_is_opened_and_kept_over_a_reload(student):
