@@ -2,7 +2,6 @@
 
 import argparse
 import io
-import json
 import sys
 import warnings
 from collections.abc import Callable, Sequence
@@ -10,9 +9,8 @@ from contextlib import suppress
 from pathlib import Path
 from typing import NoReturn
 
-from bayesboard import findings, launch, layout, server
+from bayesboard import findings, launch, layout, printout, server
 from inference import budget, counting, formats
-from inference.answer import Answer
 from inference.errors import Refusal
 from inference.evidence import Evidence
 from inference.exact import queries
@@ -20,11 +18,14 @@ from inference.formats.spreadsheet import as_text, to_csv
 from inference.language import questions
 from inference.language.scanner import quote
 from inference.model import Model
-from inference.numbers import format_exp
 from inference.query import DEFAULT_SAMPLES, METHODS, infer
 from inference.sampling.settings import ORDERS, PROPOSALS
 
-_SETTINGS = ("proposal", "order", "burn_in", "thinning", "chains", "blocks", "damping")
+_OPTIONS = {
+    **{name: f"--{name}" for name in ("samples", "seed", "proposal", "order", "thinning", "chains", "damping")},
+    "burn_in": "--burn-in",
+    "blocks": "--one-at-a-time",
+}
 _ENCODING_HELP = "of a file that is not Unicode, such as gbk, cp1251 or shift_jis"
 _DRAWN = (".net", ".oobn", ".xdsl", ".dne", ".dnet")
 """The formats of editors, in which nodes without positions would lie on one spot."""
@@ -66,22 +67,24 @@ def _notes(opened: formats.Opened) -> None:
 def _infer(arguments: argparse.Namespace) -> None:
     opened, evidence = _problem(arguments)
     model = opened.document.model
+    given = {name: value for name in _OPTIONS if (value := getattr(arguments, name)) is not None}
     if arguments.joint or arguments.map is not None or arguments.draw:
-        if arguments.json or arguments.method != "exact":
-            raise Refusal("--joint, --map and --draw are exact, and have no --json form.")
+        unfit = ["--method"] * (arguments.method != "exact") + ["--json"] * arguments.json
+        unfit += [_OPTIONS[name] for name in given if name != "seed" or not arguments.draw]
+        if unfit:
+            raise Refusal(f"--joint, --map and --draw are exact, and print text. Leave out {' and '.join(unfit)}.")
         text = _about_several(model, evidence, arguments)
         _notes(opened)
         print(text)
         return
-    settings = {name: value for name in _SETTINGS if (value := getattr(arguments, name)) is not None}
-    answer = infer(model, evidence, arguments.method, arguments.samples, arguments.seed, **settings)
+    answer = infer(model, evidence, arguments.method, **given)
+    error, method = printout.error_of(answer, model, evidence), METHODS[answer.method]
     _notes(opened)
+    if idle := [_OPTIONS[name] for name in given if name not in method.settings]:
+        _note(f"{method.title} makes no use of {' and '.join(idle)}.")
     if answer.converged is False:
-        _note(f"{METHODS[answer.method].title} did not converge in {answer.iterations} rounds.")
-    if arguments.json:
-        print(json.dumps({"method": answer.method, "log_z": answer.log_z, "marginals": answer.marginals}))
-    else:
-        print("\n".join(_report(answer)))
+        _note(f"{method.title} did not converge in {answer.iterations} rounds.")
+    print((printout.as_json if arguments.json else printout.as_text)(answer, error))
 
 
 def _about_several(model: Model, evidence: Evidence, arguments: argparse.Namespace) -> str:
@@ -94,27 +97,6 @@ def _about_several(model: Model, evidence: Evidence, arguments: argparse.Namespa
     names = ", ".join(quote(model.variable(name).name) for name in arguments.joint or arguments.map)
     question = f"P({names})" if arguments.joint else f"MAP({names})" if names else "MPE()"
     return questions.format_result(questions.ask(model, question, evidence))
-
-
-def _report(answer: Answer) -> list[str]:
-    lines = []
-    for name, marginal in answer.marginals.items():
-        lines.append(name)
-        width = max(map(len, marginal))
-        for state, p in marginal.items():
-            interval = "  95% in [{:.4f}, {:.4f}]".format(*answer.intervals[name][state]) if answer.intervals else ""
-            lines.append(f"  {state:<{width}}  {p:{'.4f' if interval else '.6g'}}{interval}")
-    figures = {
-        "Z under the evidence": None if answer.log_z is None else format_exp(answer.log_z),
-        "Lower bound on ln Z": answer.log_z_bound,
-        "Samples": answer.samples,
-        "Acceptance rate": answer.acceptance_rate,
-        "Effective samples": answer.effective_samples,
-        "R-hat": answer.r_hat,
-        "Converged": None if answer.converged is None else "yes" if answer.converged else "no",
-    }
-    shown = {name: f"{v:.6g}" if isinstance(v, float) else v for name, v in figures.items() if v is not None}
-    return [*lines, "", *(f"{name}: {value}" for name, value in shown.items())]
 
 
 def _ask(arguments: argparse.Namespace) -> None:
@@ -190,7 +172,7 @@ def _command_parser(command: str) -> _Parser:
         parser.add_argument("question")
     if command == "infer":
         parser.add_argument("-m", "--method", default="exact", help=", ".join(METHODS))
-        parser.add_argument("-n", "--samples", type=_positive, default=DEFAULT_SAMPLES)
+        parser.add_argument("-n", "--samples", type=_positive, help=f"default {DEFAULT_SAMPLES:,}")
         parser.add_argument("--seed", type=_whole)
         parser.add_argument("--json", action="store_true")
         parser.add_argument("--proposal", choices=PROPOSALS, help="for importance sampling")

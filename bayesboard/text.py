@@ -1,5 +1,6 @@
 """Users' text stays text, and numbers read the same everywhere."""
 
+import math
 import re
 from collections.abc import Sequence
 
@@ -49,3 +50,8 @@ def signature(factor: str, scope: Sequence[str]) -> str:
 
 def file_name(title: str, suffix: str) -> str:
     return (re.sub(r'[\x00-\x1f\\/:*?"<>|]+', " ", title)[:80].strip(" .") or "model") + suffix
+
+
+def interval(lower: float, upper: float) -> str:
+    """Both ends, rounded outward so that what is printed still holds what the interval did."""
+    return f"[{math.floor(lower * 1e4) / 1e4:.4f}, {math.ceil(upper * 1e4) / 1e4:.4f}]"

@@ -28,6 +28,12 @@ class Answer:
     iterations: int | None = None
     log_z_bound: float | None = None
     """Mean field: a lower bound on `log_z`."""
+    blocks: tuple[tuple[str, ...], ...] = ()
+    """Chains: the groups of variables that moved together; empty for the textbook's sampler."""
+    unchecked: tuple[str, ...] = ()
+    """Samplers: the variables for which no exact check was possible. A second sampler agreed on those."""
+    check: str = ""
+    """Samplers: a sentence on what the estimate was held against."""
 
 
 def by_state(model: Model, vectors: Mapping[str, Table]) -> Marginals:

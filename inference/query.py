@@ -1,7 +1,7 @@
 """One call for every method. METHODS is the list that menus, the command line and tests read."""
 
-from collections.abc import Callable, Mapping
-from inspect import Parameter, signature
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import fields
 from typing import Any, NamedTuple
 
 from inference import budget
@@ -19,6 +19,8 @@ DEFAULT_SAMPLES = 100_000
 
 class Method(NamedTuple):
     title: str
+    settings: tuple[str, ...]
+    """The arguments of `infer` that it heeds."""
     posterior: Callable[..., Answer] | None = None
     """From the model and its evidence. Samplers have none: one run drives them all."""
 
@@ -27,17 +29,25 @@ class Method(NamedTuple):
         return self.posterior is None
 
 
+_DRAWS = ("samples", "seed")
+_CHAINS = (*_DRAWS, "order", "burn_in", "thinning", "chains", "blocks")
+
 METHODS = {
-    "exact": Method("Junction tree", junction_tree.posterior),
-    "ve": Method("Variable elimination", elimination.posterior),
-    "rejection": Method("Rejection"),
-    "likelihood-weighting": Method("Likelihood weighting"),
-    "importance": Method("Importance"),
-    "gibbs": Method("Gibbs"),
-    "metropolis": Method("Metropolis"),
-    "bp": Method("Belief propagation", belief_propagation.posterior),
-    "mean-field": Method("Mean field", mean_field.posterior),
+    "exact": Method("Junction tree", (), junction_tree.posterior),
+    "ve": Method("Variable elimination", (), elimination.posterior),
+    "rejection": Method("Rejection", _DRAWS),
+    "likelihood-weighting": Method("Likelihood weighting", _DRAWS),
+    "importance": Method("Importance", (*_DRAWS, "proposal")),
+    "gibbs": Method("Gibbs", _CHAINS),
+    "metropolis": Method("Metropolis", _CHAINS),
+    "bp": Method("Belief propagation", ("damping", "max_rounds"), belief_propagation.posterior),
+    "mean-field": Method("Mean field", ("max_sweeps",), mean_field.posterior),
 }
+
+
+def title(method: str, blocks: Sequence[Sequence[str]] = ()) -> str:
+    """A chain that moved variables together is not the textbook's, and its name says so."""
+    return "Blocked " * bool(blocks) + METHODS[method].title
 
 
 def infer(
@@ -54,8 +64,7 @@ def infer(
     if method not in METHODS:
         raise unknown("a method", method, METHODS)
     posterior = METHODS[method].posterior
-    parameters = signature(posterior or Settings).parameters.values() if settings else ()
-    known = [p.name for p in parameters if p.default is not Parameter.empty]
+    known = METHODS[method].settings if posterior else [field.name for field in fields(Settings)]
     for name in settings:
         if name not in known:
             raise unknown(f"a setting of the method “{method}”", name, known)

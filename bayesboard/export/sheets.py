@@ -13,7 +13,7 @@ from inference.errors import NoEstimate
 from inference.evidence import describe
 from inference.formats.spreadsheet import as_text, to_csv
 from inference.model import BayesNet, Model
-from inference.query import METHODS
+from inference.query import title
 from inference.sampling.run import Run
 
 MOST_ROWS = 1_048_575
@@ -43,8 +43,8 @@ def _result_rows(document: Document, answers: Sequence[Answer]) -> Iterator[list
     bounds = [("95% from", "95% to") if answer.intervals else () for answer in answers]
     headings: list[object] = ["variable", "state", "evidence"]
     for answer, extra in zip(answers, bounds, strict=True):
-        title = METHODS[answer.method].title
-        headings += [title, *(f"{title}, {bound}" for bound in extra)]
+        name = title(answer.method, answer.blocks)
+        headings += [name, *(f"{name}, {bound}" for bound in extra)]
     yield headings
     for name, variable in document.model.variables.items():
         finding = describe(name, document.evidence[name]) if name in document.evidence else ""
@@ -53,12 +53,14 @@ def _result_rows(document: Document, answers: Sequence[Answer]) -> Iterator[list
             for answer in answers:
                 row += [answer.marginals[name][state], *(answer.intervals[name][state] if answer.intervals else ())]
             yield row
-    for key, label in _FIGURES.items():
-        values = [getattr(answer, key) for answer in answers]
+    figures = {label: [getattr(answer, key) for answer in answers] for key, label in _FIGURES.items()}
+    figures["moved together"] = ["; ".join(map(", ".join, answer.blocks)) or None for answer in answers]
+    figures["check"] = [answer.check or None for answer in answers]
+    for label, values in figures.items():
         if any(value is not None for value in values):
             row = ["", label.replace("Z", "P(evidence)") if isinstance(document.model, BayesNet) else label, ""]
             for value, extra in zip(values, bounds, strict=True):
-                row += [_cell(value), *[""] * len(extra)]
+                row += [as_text(value) if isinstance(value, str) else _cell(value), *[""] * len(extra)]
             yield row
 
 

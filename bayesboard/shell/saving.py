@@ -14,7 +14,6 @@ from bayesboard.workbench.race import Race
 from inference import formats
 from inference.answer import Answer
 from inference.errors import NoEstimate, Refusal
-from inference.query import METHODS
 
 _CHOICES: dict[str, formats.Format | Export] = {
     **{f"Model as {entry.name} ({entry.suffixes[0]})": entry for entry in formats.FORMATS if entry.write},
@@ -73,7 +72,7 @@ def _source(session: Session, kind: str) -> Source:
         raise NoEstimate("The answers are hidden. Reveal them all first, or switch Predict off.")
     if kind == "results":
         return Source(document, answers=_answers(session))
-    runs = {METHODS[e.method].title: e.run for e in race.entrants if e.run and e.run.samples} if race else {}
+    runs = {e.title: e.run for e in race.entrants if e.run and e.run.samples} if race else {}
     if not runs:
         raise NoEstimate("There are no samples yet. Press Run on the workbench.")
     return Source(document, run=runs[st.selectbox("Sampler", list(runs))])

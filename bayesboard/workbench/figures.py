@@ -6,14 +6,14 @@ from html import escape
 import streamlit as st
 
 from bayesboard.palette import EXACT, METHOD_COLOURS
-from bayesboard.text import percent, plural
-from bayesboard.workbench.histograms import MOST_STATES
+from bayesboard.text import interval, percent, plural
 from bayesboard.workbench.race import Entrant, Race
 from inference.numbers import format_exp
 from inference.query import METHODS
 from inference.sampling.estimate import NO_SAMPLES
 
 _MOST_NAMES = 6
+_MOST_STATES = 200
 _EXACT = f'<span class="swatch" style="background:{EXACT}"></span>Exact'
 
 
@@ -22,8 +22,8 @@ def _row(cells: Sequence[str], tag: str = "td", **attributes: str) -> str:
     return f"<tr{opening}>{''.join(f'<{tag}>{cell}</{tag}>' for cell in cells)}</tr>"
 
 
-def _name(method: str) -> str:
-    return f'<span class="swatch" style="background:{METHOD_COLOURS[method]}"></span>{METHODS[method].title}'
+def _name(entrant: Entrant) -> str:
+    return f'<span class="swatch" style="background:{METHOD_COLOURS[entrant.method]}"></span>{entrant.title}'
 
 
 def _blocks(blocks: Sequence[Sequence[str]]) -> str:
@@ -31,16 +31,22 @@ def _blocks(blocks: Sequence[Sequence[str]]) -> str:
     return f"Moved together: {' '.join(listed)}{f' and {len(blocks) - 2} more' * (len(blocks) > 2)}."
 
 
-def _remarks(entrant: Entrant) -> Iterator[str]:
+def _remarks(entrant: Entrant, race: Race) -> Iterator[str]:
     yield entrant.problem
     if run := entrant.run:
-        yield "" if run.blocks else run.stuck
+        if entrant.problem or not race.samples:
+            yield run.stuck
+        elif race.exact is None:
+            yield run.check.description
         yield run.proposal
-        if blocks := [block for block in run.blocks if len(block) > 1]:
-            yield _blocks(blocks)
+        if run.blocks:
+            yield _blocks(run.blocks)
+        if entrant.method == "importance" and race.settings.proposal == "uniform":
+            yield "Settings has better ones."
         if entrant.method == "importance" and entrant.estimate and entrant.estimate.log_z is not None:
             yield f"Its estimate of Z is {format_exp(entrant.estimate.log_z, 4)}."
     elif (answer := entrant.answer) and answer.converged is not None:
+        yield "Approximate." if answer.log_z is None else "Exact, since the graph has no loop."
         outcome = "Converged after" if answer.converged else "Did not converge in"
         yield f"{outcome} {plural(answer.iterations or 0, 'round')}."
         if answer.log_z_bound is not None:
@@ -58,14 +64,13 @@ def show_standings(race: Race) -> None:
             (race.error(entrant), "{:.4f}".format),
         ]
         cells = ["–" if value is None else escape(form(value)) for value, form in figures]
-        rows.append(
-            _row([_name(entrant.method), f"{race.samples:,}" if entrant.run else "–", *cells], method=entrant.method)
-        )
+        samples = f"{race.samples:,}" if METHODS[entrant.method].is_sampler else "–"
+        rows.append(_row([_name(entrant), samples, *cells], method=entrant.method))
     # After all the figures, so that a remark that comes or goes does not move them.
     remarks = [
-        f"<p>{_name(entrant.method)}. {escape(remark)}</p>"
+        f"<p>{_name(entrant)}. {escape(remark)}</p>"
         for entrant in race.entrants
-        if (remark := " ".join(filter(None, _remarks(entrant))))
+        if (remark := " ".join(filter(None, _remarks(entrant, race))))
     ]
     table = f'<table class="figures">{"".join(rows)}</table>'
     st.html(f'<div class="standings">{table}<div class="remarks">{"".join(remarks)}</div></div>')
@@ -73,11 +78,16 @@ def show_standings(race: Race) -> None:
 
 def show_numbers(race: Race, names: Sequence[str]) -> None:
     entrants = race.standings()
-    rows = [_row(["", *[_EXACT] * (race.exact is not None), *(_name(entrant.method) for entrant in entrants)], "th")]
+    rows = [_row(["", *[_EXACT] * (race.exact is not None), *(_name(entrant) for entrant in entrants)], "th")]
     for name in names:
-        for i, state in enumerate(race.model.variables[name].states[:MOST_STATES], race.offsets[name]):
-            cells = [escape(f"{name} = {state}"), *([] if race.exact is None else [f"{race.exact[i]:.6g}"])]
-            rows.append(_row([*cells, *(_number(entrant, i) for entrant in entrants)]))
+        variable = race.model.variables[name]
+        for i, state in enumerate((variable.state_labels or variable.states)[:_MOST_STATES], race.offsets[name]):
+            exact = [] if race.exact is None else [f"{race.exact[i]:.6g}"]
+            label = escape(f"{variable.label or name} = {state}")
+            rows.append(_row([label, *exact, *(_number(entrant, i) for entrant in entrants)]))
+        if (more := len(variable) - _MOST_STATES) > 0:
+            words = f"{plural(more, 'more state')} of {variable.label or name}: Save, Results as CSV has them all."
+            rows.append(f'<tr><td colspan="{len(entrants) + 2}">{escape(words)}</td></tr>')
     st.html(f'<div class="numbers"><table class="figures">{"".join(rows)}</table></div>')
 
 
@@ -86,5 +96,5 @@ def _number(entrant: Entrant, i: int) -> str:
     if entrant.probabilities is None or entrant.problem:
         return "–"
     if estimate and estimate.lower is not None and estimate.upper is not None:
-        return f"{entrant.probabilities[i]:.4f} <small>±{(estimate.upper[i] - estimate.lower[i]) / 2:.4f}</small>"
+        return f"{entrant.probabilities[i]:.4f}<br><small>{interval(estimate.lower[i], estimate.upper[i])}</small>"
     return f"{entrant.probabilities[i]:.6g}"

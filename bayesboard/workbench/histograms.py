@@ -12,9 +12,8 @@ from bayesboard.palette import EXACT, INK, METHOD_COLOURS
 from bayesboard.text import percent
 from bayesboard.workbench.race import Race
 from inference.model import Variable
-from inference.query import METHODS
 
-MOST_STATES = 24
+_MOST_STATES = 24
 _HEIGHT = 226
 _GUTTER = 0.55
 """Between panels, in states."""
@@ -59,7 +58,7 @@ def _spec(height: int, scale: float) -> charts.Spec:
 
 def _rows(variables: Sequence[Variable]) -> list[list[Variable]]:
     """Rows of about equal length, each with some ten states."""
-    widths = [min(len(variable), MOST_STATES) + _GUTTER for variable in variables]
+    widths = [min(len(variable), _MOST_STATES) + _GUTTER for variable in variables]
     count = min(len(variables), math.ceil(sum(widths) / 10.5))
     rows: list[list[Variable]] = [[] for _ in range(count)]
     for i, variable in enumerate(variables):
@@ -70,7 +69,7 @@ def _rows(variables: Sequence[Variable]) -> list[list[Variable]]:
 def _panel(
     race: Race, variable: Variable, left: float, slot: float, top: float, bottom: float, scale: float
 ) -> Iterator[_Mark]:
-    states, start = (variable.state_labels or variable.states)[:MOST_STATES], race.offsets[variable.name]
+    states, start = (variable.state_labels or variable.states)[:_MOST_STATES], race.offsets[variable.name]
     cells, right = slice(start, start + len(states)), left + slot * len(states)
     series: list[tuple[str, str, Any, Any, float]] = []
     if race.exact is not None:
@@ -83,7 +82,7 @@ def _panel(
         heights = [] if values is None else values[cells].tolist()
         series.append(
             (
-                METHODS[entrant.method].title,
+                entrant.title,
                 METHOD_COLOURS[entrant.method],
                 heights,
                 bounds,
@@ -98,7 +97,7 @@ def _panel(
     def level(p: float) -> float:
         return floor - (floor - ceiling) * min(p / tallest, 1.0)
 
-    title = (variable.label or variable.name) + f" (first {MOST_STATES} states)" * (len(variable) > MOST_STATES)
+    title = (variable.label or variable.name) + f" (first {_MOST_STATES} states)" * (len(variable) > _MOST_STATES)
     yield _Mark("title", (left + right) / 2, right + slot * _GUTTER / 2, top + 9 * scale, text=title)
     yield _Mark("bar", left, right, ceiling, floor, "#8890a0", 0.08, title)
     width = slot * 0.86 / max(len(series), 2)
@@ -123,13 +122,13 @@ def _panel(
 def show(race: Race, names: Sequence[str], scale: float) -> None:
     rows = _rows([race.model.variables[name] for name in names])
     height = round(scale * max(_HEIGHT, 105 * len(rows)))
-    widths = [sum(min(len(variable), MOST_STATES) + _GUTTER for variable in row) - _GUTTER for row in rows]
+    widths = [sum(min(len(variable), _MOST_STATES) + _GUTTER for variable in row) - _GUTTER for row in rows]
     slot = 1 / max([*widths, 3.5])
     marks: list[_Mark] = []
     for number, row in enumerate(rows):
         left, top = (1 - widths[number] * slot) / 2, height * number / len(rows)
         for variable in row:
             marks += _panel(race, variable, left, slot, top, top + height / len(rows), scale)
-            left += slot * (min(len(variable), MOST_STATES) + _GUTTER)
+            left += slot * (min(len(variable), _MOST_STATES) + _GUTTER)
     columns = {"row": range(len(marks)), **dict(zip(_Mark._fields, zip(*marks, strict=True), strict=True))}
     charts.show(_spec(height, scale), columns, "Histograms of each method beside the exact answer", "histograms")

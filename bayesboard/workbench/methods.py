@@ -10,7 +10,7 @@ from bayesboard.bound import act, refusals_shown
 from bayesboard.canvas.readings import normaliser_name
 from bayesboard.canvas.scene import neighbourhood
 from bayesboard.player import Player
-from bayesboard.session import Session
+from bayesboard.session import Cancelled, Session
 from bayesboard.text import markdown
 from bayesboard.workbench import convergence, figures, histograms, options, predictions
 from bayesboard.workbench.race import Race
@@ -100,9 +100,9 @@ def show(session: Session) -> None:
     blocked = blocked or isinstance(refusal, ImpossibleEvidence)
 
     def start(seed: int) -> Race:
-        return Race(
-            model, session.document.evidence, exact and session.exact(), methods, seed, settings, options.damping()
-        )
+        memory = budget.LARGE_JOB if isinstance(refusal, Cancelled) else None  # Not the cancelled job again.
+        known = exact and session.exact()
+        return Race(model, session.document.evidence, known, methods, seed, settings, options.damping(), memory)
 
     player = Player("race", start, disabled=blocked)
     # On a projector the picture needs the room, so the choices fold away too.

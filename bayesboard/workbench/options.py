@@ -10,6 +10,8 @@ from inference.sampling.settings import MOST_BURN_IN, MOST_CHAINS, MOST_THINNING
 from inference.variational.belief_propagation import DAMPING
 
 _PROPOSALS = {"uniform": "Uniform", "prior": "The prior", "bp": "Belief propagation"}
+_FIRST_PROPOSAL = "uniform"
+"""The library's default is so near the posterior on small models that all weights are equal."""
 _FIRST_METHODS = ["rejection", "likelihood-weighting", "gibbs"]
 _RIVALS = [method for method in METHODS if method != "exact"]
 _SWATCHES = "".join(
@@ -43,7 +45,7 @@ def sampler_settings() -> Settings:
             _sampler_controls()
     names = ("proposal", "order", "burn_in", "thinning", "chains")
     chosen = {name: st.session_state[name] for name in names if name in st.session_state}
-    return Settings(**chosen, blocks=not st.session_state.get("singly", False))
+    return Settings(**{"proposal": _FIRST_PROPOSAL, **chosen}, blocks=not st.session_state.get("singly", False))
 
 
 def damping() -> float:
@@ -52,7 +54,7 @@ def damping() -> float:
 
 def _sampler_controls() -> None:
     kept: dict[str, Any] = {"persist_state": "session"}
-    first = PROPOSALS.index(Settings.proposal)
+    first = PROPOSALS.index(_FIRST_PROPOSAL)
     st.selectbox("Importance sampling proposes from", PROPOSALS, first, _PROPOSALS.__getitem__, "proposal", **kept)
     st.slider("Damping of belief propagation", 0.0, 0.95, DAMPING, 0.05, key="race-damping", **kept)
     st.markdown("**Gibbs and Metropolis**")

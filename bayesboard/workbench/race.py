@@ -1,23 +1,31 @@
 """Several methods on one question: samplers advancing together, with their errors recorded as they go."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
 from dataclasses import dataclass, field
+from functools import partial
 from itertools import accumulate, count
 from typing import Any
 
 import numpy as np
 
 from bayesboard.session import Cancelled
-from inference.answer import Answer
+from inference import budget
+from inference.answer import Answer, Marginals
 from inference.errors import Refusal
 from inference.evidence import Evidence
+from inference.exact.parts import affordable_marginals
 from inference.factor import Table
 from inference.model import Model
-from inference.query import METHODS, infer
+from inference.query import METHODS, infer, title
+from inference.sampling.check import Check
 from inference.sampling.estimate import Estimate
 from inference.sampling.run import Run
 from inference.sampling.settings import Settings
 from inference.variational.belief_propagation import DAMPING
+
+_QUICK_TO_START = 32
+"""With more variables than this, samplers are set up at the first sample, so that a click does not wait for them."""
 
 
 def flat(answer: Answer) -> Table:
@@ -42,6 +50,25 @@ class Entrant:
     """Why the probabilities, if there are any, are not an answer."""
     errors: list[tuple[int, float]] = field(default_factory=list)
 
+    @property
+    def title(self) -> str:
+        return title(self.method, self.run.blocks if self.run else ())
+
+
+@contextmanager
+def _noting_refusal(entrant: Entrant) -> Iterator[None]:
+    try:
+        yield
+    except Cancelled:
+        raise
+    except Refusal as refusal:
+        entrant.problem = str(refusal)
+
+
+def _known(model: Model, evidence: Evidence, exact: Answer | None, memory: int | None) -> Marginals:
+    with budget.allow(memory):
+        return exact.marginals if exact else affordable_marginals(model, evidence)
+
 
 class Race:
     def __init__(
@@ -53,35 +80,45 @@ class Race:
         seed: int,
         settings: Settings,
         damping: float = DAMPING,
+        memory: int | None = None,
     ) -> None:
+        """With no `exact` answer, estimates are checked on the parts that take at most `memory` bytes."""
         self.model, self.evidence, self.samples = model, evidence, 0
         self.exact = None if exact is None else flat(exact)
         self.offsets = dict(
             zip(model.variables, accumulate(map(len, model.variables.values()), initial=0), strict=False)
         )
         self.entrants = [Entrant(method) for method in methods]
+        self.seed, self.settings = seed, settings
+        self._check: Check | None = None
+        self._known = partial(_known, model, evidence, exact, memory)
+        self._waiting = [entrant for entrant in self.entrants if METHODS[entrant.method].is_sampler]
         for entrant in self.entrants:
-            try:
-                if METHODS[entrant.method].is_sampler:
-                    entrant.run = Run(model, evidence, entrant.method, seed, settings)
-                else:
+            if not METHODS[entrant.method].is_sampler:
+                with _noting_refusal(entrant):
                     own: dict[str, Any] = {"damping": damping} if entrant.method == "bp" else {}
                     entrant.answer = infer(model, evidence, entrant.method, **own)
                     entrant.probabilities = flat(entrant.answer)
-            except Cancelled:
-                raise
-            except Refusal as refusal:
-                entrant.problem = str(refusal)
+        if len(model.variables) <= _QUICK_TO_START:
+            self._start()
+
+    def _start(self) -> None:
+        while self._waiting:
+            with _noting_refusal(entrant := self._waiting[0]):
+                self._check = self._check or Check(self.model, self.evidence, self._known)
+                entrant.run = Run(self.model, self.evidence, entrant.method, self.seed, self.settings, self._check)
+            del self._waiting[0]
 
     @property
     def settled(self) -> bool:
-        return not any(entrant.run for entrant in self.entrants)
+        return not self._waiting and not any(entrant.run for entrant in self.entrants)
 
     @property
     def has_blocks(self) -> bool:
         return any(entrant.run and entrant.run.blocks for entrant in self.entrants)
 
     def advance(self, n: int) -> None:
+        self._start()
         goal = self.samples + n
         while self.samples < goal:
             checkpoint = next_checkpoint(self.samples)
@@ -95,6 +132,8 @@ class Race:
                 for entrant in self.standings():
                     if entrant.run and (error := self.error(entrant)):
                         entrant.errors.append((stop, error))
+        if self.exact is None:
+            self.standings()  # The check may take long, and here it can be paused.
 
     def standings(self) -> list[Entrant]:
         """With every estimate up to date."""

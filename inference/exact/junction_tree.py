@@ -80,7 +80,7 @@ def posterior(model: Model, evidence: Evidence) -> Answer:
     """On the model's own tree or, if that is too large, on smaller ones made for this evidence."""
     with suppress(TooLarge):
         return calibrate(model, evidence)
-    return answer_with(_plan, "exact", model, evidence)
+    return answer_with(plan, "exact", model, evidence)
 
 
 def calibrate(model: Model, evidence: Evidence, listener: Listener | None = None) -> Answer:
@@ -90,7 +90,7 @@ def calibrate(model: Model, evidence: Evidence, listener: Listener | None = None
     return exact_answer("exact", model, evidence, *_propagate(compiled(model), findings, cut, listener))
 
 
-def _plan(problem: Problem) -> Job:
+def plan(problem: Problem) -> Job:
     tree = tree_for(problem)
     budget.check(tree.working_bytes, JOB)
     return partial(_propagate, Compiled(tree, problem), problem.findings, set(), None)

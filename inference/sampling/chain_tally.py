@@ -7,15 +7,11 @@ from numpy.typing import NDArray
 
 from inference.factor import Table
 from inference.sampling.chains import Chains
-from inference.sampling.estimate import Z_95, Batch, Estimate, interval
-from inference.sampling.target import listed
+from inference.sampling.estimate import COMMON, Z_95, Batch, Estimate, effective_samples, interval, student
 
 R_HAT_LIMIT = 1.05
 PIECES = 32
 """Error bars compare at least this many stretches of chain: whole chains, or parts of them if they are few."""
-COMMON = 0.01
-"""The least p (1 - p) of a state whose R-hat and effective sample size count. A rarer one's are mostly noise."""
-LAGS_TO_JUDGE = 8
 FEWEST_SWEEPS = 20
 
 Counts = NDArray[np.int64]
@@ -74,34 +70,25 @@ class ChainTally:
         if self.sweeps >= 2:
             between, pieces = self._spread(self.parts)
             variance = np.maximum(between / (pieces - 1) / samples, variance)
-            z += 2.4 / (pieces - 1) + 3 / (pieces - 1) ** 2  # Student's t.
+            z = student(z, pieces - 1)
         if self.sweeps >= 4:
             mean = totals / (self.sweeps * self.chains.count)
             r_hats = self._r_hats(mean * (1 - mean))
-        common = p * (1 - p) >= COMMON
-        effective = float(((p * (1 - p))[common] / variance[common]).min(initial=samples))
+        effective = effective_samples(p, variance, samples)
         acceptance = None if partial.acceptance is None else (self.accepted + float(partial.acceptance.sum())) / samples
         r_hat = None if r_hats is None else float(r_hats.max(initial=0)) or 1.0
-        return Estimate(
-            p, *interval(p, variance, effective, z), acceptance, effective, r_hat, None, self._problem(p, r_hats)
-        )
+        lower, upper = interval(p, variance, effective, z)
+        return Estimate(p, lower, upper, acceptance, effective, r_hat, None, self._problem(r_hats))
 
-    def _problem(self, p: Table, r_hats: Table | None) -> str:
-        chains, starts = self.chains, self.target.starts
-        limit = R_HAT_LIMIT
-        if chains.lag and chains.count >= PIECES:
-            # The pilot saw these chains mix, and they are enough to give error bars. While short they differ anyway.
-            if (lags := self.sweeps / max(chains.lag / chains.thinning, 1)) < LAGS_TO_JUDGE:
-                return ""
-            limit = max(limit, math.sqrt(1 + 6 / lags))
-        elif self.sweeps < FEWEST_SWEEPS:
+    def _problem(self, r_hats: Table | None) -> str:
+        """Error bars come from how chains differ, so they mean nothing until the chains are known to mix."""
+        if self.chains.lag:
+            return ""  # The pilot saw them mix. While they are short, R-hat is high all the same.
+        if r_hats is None or self.sweeps < FEWEST_SWEEPS:
             return "The chains are too short yet to tell whether they agree."
-        if r_hats is not None and (worst := r_hats.max(initial=0)) > limit:
-            name = self.target.names[starts.searchsorted(r_hats.argmax(), "right") - 1]
-            figure = f"{worst:.2f}" if math.isfinite(worst) else "infinite"
-            who = "chains disagree" if chains.count > 1 else "chain’s two halves disagree"
-            return f"The {who} about “{name}”: R-hat is {figure}, and should be below {limit:.2f}."
-        if chains.count < PIECES and (still := [v for v in chains.sticky if p[starts[v] : starts[v + 1]].max() == 1]):
-            names = listed(self.target.named(still))
-            return f"The run is stuck: it has never changed {names}, and chains that start elsewhere disagree."
-        return ""
+        if (worst := r_hats.max(initial=0)) <= R_HAT_LIMIT:
+            return ""
+        name, _ = self.target.state_at(int(r_hats.argmax()))
+        figure = f"{worst:.2f}" if math.isfinite(worst) else "infinite"
+        who = "chains disagree" if self.chains.count > 1 else "chain’s two halves disagree"
+        return f"The {who} about “{name}”: R-hat is {figure}, and should be below {R_HAT_LIMIT}."

@@ -5,10 +5,13 @@ from typing import NamedTuple
 
 import numpy as np
 
+from inference.errors import NoEstimate
 from inference.factor import Table
 from inference.sampling.terms import States
 
 Z_95 = 1.959964
+COMMON = 0.01
+"""The least p (1 - p) of a state whose R-hat and effective sample size count. A rarer one's are mostly noise."""
 
 
 class Batch(NamedTuple):
@@ -38,20 +41,37 @@ class Estimate:
     problem: str = ""
     """Why this must not be presented as an answer; empty if it may."""
 
+    @property
+    def arrays(self) -> tuple[Table, Table, Table]:
+        if self.probabilities is None or self.lower is None or self.upper is None:
+            raise NoEstimate(self.problem)
+        return self.probabilities, self.lower, self.upper
+
 
 NO_SAMPLES = Estimate(problem="No sample has been drawn yet.")
 
 
-def interval(p: Table, variance: Table, effective: float, z: float = Z_95, unseen: float = 0.0) -> tuple[Table, Table]:
+def student(z: float, degrees: int) -> float:
+    """The quantile of Student's t that stands for z in the normal distribution, by Fisher's expansion."""
+    return z + (z**3 + z) / (4 * degrees) + (5 * z**5 + 16 * z**3 + 3 * z) / (96 * degrees**2)
+
+
+def effective_samples(p: Table, variance: Table, samples: int) -> float:
+    """As many independent samples as would give that variance, for the state with fewest."""
+    common = p * (1 - p) >= COMMON
+    return float(((p * (1 - p))[common] / variance[common]).min(initial=samples))
+
+
+def interval(p: Table, variance: Table, effective: float, z: float = Z_95) -> tuple[Table, Table]:
     """Wilson's interval, for as many independent samples as would give that variance.
 
     A state seen seldom or never says little about its own variance, so the interval always leaves room
-    for z² more of the run's `effective` samples to have fallen the other way, or for an `unseen` share if larger.
+    for z² more of the run's `effective` samples to have fallen the other way.
     """
     spread = p * (1 - p)
     pull = z * z * np.divide(variance, spread, out=np.zeros_like(p), where=spread > 1e-12)
     centre, half = p + pull / 2, np.sqrt(pull * spread + pull * pull / 4)
-    room = max(z * z / (effective + z * z), unseen)
+    room = z * z / (effective + z * z)
     lower = np.minimum((centre - half) / (1 + pull), p * (1 - room))
     upper = np.maximum((centre + half) / (1 + pull), p + (1 - p) * room)
     return lower.clip(0, 1), upper.clip(0, 1)

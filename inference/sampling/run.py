@@ -1,9 +1,9 @@
 """A run of one sampler: it owns the random numbers, the tally and the diagnostics."""
 
+import math
 from collections.abc import Callable, Iterator
 from contextlib import suppress
 from dataclasses import replace
-from functools import cached_property
 
 import numpy as np
 
@@ -13,20 +13,27 @@ from inference.errors import NoEstimate, unknown
 from inference.evidence import Evidence
 from inference.model import Model
 from inference.sampling import proposals
+from inference.sampling.adaptive.guided import guided
 from inference.sampling.chain_tally import ChainTally
-from inference.sampling.chains import Chains, Sweeps, why_stuck
+from inference.sampling.chains import Chains, Sweeps
+from inference.sampling.check import Check
 from inference.sampling.estimate import NO_SAMPLES, Batch, Estimate
 from inference.sampling.proposals import Proposal
+from inference.sampling.second_route import CHAINS, PARTICLES
 from inference.sampling.settings import DEFAULTS, Settings, check_whole
 from inference.sampling.target import Target
 from inference.sampling.terms import generator
 from inference.sampling.weighted import Draws, WeightedTally
 from inference.variational.support import possible_assignment
 
+FEWEST_EFFECTIVE = 30
+"""Fewer effective samples than this say little about the answer, and less about their own error."""
+
+_PROPOSALS = {"uniform": proposals.uniform, "prior": proposals.prior, "bp": guided}
 SAMPLERS: dict[str, Callable[[Target, Settings], Proposal | Chains]] = {
     "rejection": lambda target, _: proposals.rejection(target),
     "likelihood-weighting": lambda target, _: proposals.likelihood_weighting(target),
-    "importance": lambda target, settings: proposals.importance(target, settings.proposal),
+    "importance": lambda target, settings: _PROPOSALS[settings.proposal](target),
     "gibbs": lambda target, settings: Chains(target, settings, metropolis=False),
     "metropolis": lambda target, settings: Chains(target, settings, metropolis=True),
 }
@@ -36,14 +43,22 @@ class Run:
     """The samples depend on the seed alone: they are drawn in fixed batches, and `advance` only reveals them."""
 
     def __init__(
-        self, model: Model, evidence: Evidence, method: str, seed: int | None = None, settings: Settings = DEFAULTS
+        self,
+        model: Model,
+        evidence: Evidence,
+        method: str,
+        seed: int | None = None,
+        settings: Settings = DEFAULTS,
+        check: Check | None = None,
     ) -> None:
+        """Runs on the same question may share a `check`, which is then worked out once."""
         if method not in SAMPLERS:
             raise unknown("a sampler", method, SAMPLERS)
         if seed is not None:
             check_whole(seed, "The seed", 0)
         self.method, self.samples, self._seed = method, 0, np.random.SeedSequence(seed)
-        self.target = Target(model, evidence)
+        self.check = check or Check(model, evidence)
+        self.target = self.check.target
         self.sampler = sampler = SAMPLERS[method](self.target, settings)
         self._tally: ChainTally | WeightedTally
         self.blocks: tuple[tuple[str, ...], ...] = ()
@@ -52,9 +67,11 @@ class Run:
             self._tally = ChainTally(sampler)
             self.proposal, self.blocks = sampler.kernel.description, sampler.kernel.blocks
             self.chains, self.burn_in = sampler.count, sampler.burn_in
+            self._routes = PARTICLES
         else:
-            self._tally = WeightedTally(sampler, self.target)
+            self._tally = WeightedTally(sampler)
             self.proposal = sampler.description
+            self._routes = CHAINS if sampler.looks_ahead else PARTICLES + CHAINS  # Not one with the same blind spots.
         self._next = self._source()
         self._batch, self._used = Batch(self.target.blank(0), np.zeros(0)), 0
         self._estimate: Estimate | None = NO_SAMPLES
@@ -63,10 +80,10 @@ class Run:
         uniforms = generator(self._seed)
         return Sweeps(self.sampler, uniforms) if isinstance(self.sampler, Chains) else Draws(self.sampler, uniforms)
 
-    @cached_property
+    @property
     def stuck(self) -> str:
         """Why a chain that moves one variable at a time gets stuck here; empty if it does not."""
-        return why_stuck(self.target, self.sampler.sticky) if isinstance(self.sampler, Chains) else ""
+        return self.sampler.stuck if isinstance(self.sampler, Chains) else ""
 
     def advance(self, count: int) -> None:
         """Take that many more samples. If `budget.report` cancels it, the run is still sound."""
@@ -85,8 +102,16 @@ class Run:
 
     def estimate(self) -> Estimate:
         if self._estimate is None:
-            self._estimate = self._certain_where_known(self._tally.estimate(self._batch.head(self._used)))
+            found = self._certain_where_known(self._tally.estimate(self._batch.head(self._used)))
+            self._estimate = replace(found, problem=found.problem or self._objection(found))
         return self._estimate
+
+    def _objection(self, found: Estimate) -> str:
+        """The same rule for every sampler: enough effective samples, and agreement with the check."""
+        if (effective := found.effective_samples or 0) < FEWEST_EFFECTIVE:
+            count = f"{math.floor(10 * effective) / 10:g} of {self.samples:,}"
+            return f"Too few effective samples: {count}, and an answer needs {FEWEST_EFFECTIVE}."
+        return self.check.objection(found, self._routes)
 
     def _certain_where_known(self, found: Estimate) -> Estimate:
         """What the evidence settles has no error bar."""
@@ -101,12 +126,11 @@ class Run:
         )
 
     def answer(self) -> Answer:
-        found = self.estimate()
-        if found.problem or found.probabilities is None or found.lower is None or found.upper is None:
+        if (found := self.estimate()).problem:
             raise NoEstimate(found.problem)
+        probabilities, lower, upper = (array.tolist() for array in found.arrays)
         # Zipped with each variable's states in turn, these run on from one variable to the next.
-        values = iter(found.probabilities.tolist())
-        bounds = zip(found.lower.tolist(), found.upper.tolist(), strict=True)
+        values, bounds = iter(probabilities), zip(lower, upper, strict=True)
         variables = self.target.model.variables
         return Answer(
             self.method,
@@ -117,6 +141,9 @@ class Run:
             found.acceptance_rate,
             found.effective_samples,
             found.r_hat,
+            blocks=self.blocks,
+            unchecked=self.check.unchecked,
+            check=self.check.description,
         )
 
     def replay(self) -> Iterator[Batch]:
@@ -137,6 +164,10 @@ def posterior(
         run.advance(samples)
         return run.answer()
     except NoEstimate:
-        with suppress(NoEstimate):
-            possible_assignment(model, evidence)  # Now it is worth a longer look for impossible evidence.
+        name_impossible_evidence(model, evidence)  # Now it is worth a longer look.
         raise
+
+
+def name_impossible_evidence(model: Model, evidence: Evidence) -> None:
+    with suppress(NoEstimate):
+        possible_assignment(model, evidence)

@@ -29,7 +29,7 @@ class Settings:
     thinning: int = 1
     chains: int | None = None
     blocks: bool = True
-    """Whether tied variables move together. False is the textbook's one variable at a time."""
+    """Whether variables move together where one at a time does not mix. False keeps to one at a time regardless."""
 
     def __post_init__(self) -> None:
         if self.proposal not in PROPOSALS:

@@ -8,17 +8,13 @@ from heapq import heappop, heappush
 import numpy as np
 from numpy.typing import NDArray
 
-from inference import budget
 from inference.errors import TooLarge
 from inference.evidence import Do, Evidence, intervene
-from inference.exact import elimination
 from inference.exact.plan import Plan, plan_elimination
 from inference.exact.potential import log
-from inference.exact.problem import Problem, impossible, reduce, require_possible
+from inference.exact.problem import Problem, impossible, reduce
 from inference.model import BayesNet, Model
-from inference.sampling.terms import States, Term
-
-CHEAP_CELLS = 2**20
+from inference.sampling.terms import Conditional, States, Term, terms_by_variable
 
 
 class Target:
@@ -61,6 +57,11 @@ class Target:
             for variable in term.scope:
                 known[self.starts[variable] : self.starts[variable + 1]] = term.table == -np.inf
         return known
+
+    def state_at(self, index: int) -> tuple[str, str]:
+        """The variable and the state at that place in a flat array over all states."""
+        variable = int(self.starts.searchsorted(index, "right")) - 1
+        return self.names[variable], self.model.variables[self.names[variable]].states[index - self.starts[variable]]
 
     def named(self, variables: Iterable[int]) -> tuple[str, ...]:
         return tuple(self.names[v] for v in variables)
@@ -107,6 +108,19 @@ class Target:
             return set()
         return {v for v in self.order if self.names[v] not in self.relevant}
 
+    def cpt(self, variable: int) -> Term:
+        return self.factors[self.names[variable]]
+
+    @cached_property
+    def forward(self) -> list[Conditional]:
+        """Draws the barren variables given the rest, each from its CPT."""
+        return [Conditional(v, self.sizes[v], [self.cpt(v)]) for v in self.order if v in self.barren]
+
+    @cached_property
+    def bearing(self) -> list[Term]:
+        """The terms that are left when the barren variables are summed out."""
+        return [term for term in self.terms if self.barren.isdisjoint(term.scope)]
+
     @cached_property
     def _pruned(self) -> Problem:
         return reduce(self.model, self.evidence, ())
@@ -123,16 +137,6 @@ class Target:
         except TooLarge:
             return None
 
-    def cheap_log_z(self) -> float | None:
-        """ln Z by elimination, if that takes a moment. It checks a run, and is no part of any estimate."""
-        if self.plan is None or self.plan.cells > cheap_cells():
-            return None
-        return require_possible(elimination.eliminate(self._pruned, self.plan).log_total, self._pruned)
-
-
-def cheap_cells() -> int:
-    return min(CHEAP_CELLS, budget.memory_limit() // 32)
-
 
 def _arcs(model: Model) -> list[tuple[str, str]] | None:
     """Those of a Bayes net, also in the form of a factor graph whose factors each sum to 1 over some variable."""
@@ -148,14 +152,6 @@ def _arcs(model: Model) -> list[tuple[str, str]] | None:
                 return None
             arcs += [(name, children[-1]) for name in factor.scope if name != children[-1]]
     return arcs
-
-
-def terms_by_variable(terms: Iterable[Term]) -> dict[int, list[Term]]:
-    touching: dict[int, list[Term]] = {}
-    for term in terms:
-        for variable in term.scope:
-            touching.setdefault(variable, []).append(term)
-    return touching
 
 
 def listed(names: Sequence[str], most: int = 5) -> str:

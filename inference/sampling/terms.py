@@ -129,6 +129,14 @@ def sizes_of(terms: Iterable[Term]) -> dict[int, int]:
     return {variable: size for term in terms for variable, size in term.sizes.items()}
 
 
+def terms_by_variable(terms: Iterable[Term]) -> dict[int, list[Term]]:
+    touching: dict[int, list[Term]] = {}
+    for term in terms:
+        for variable in term.scope:
+            touching.setdefault(variable, []).append(term)
+    return touching
+
+
 def cells_of(terms: Iterable[Term]) -> int:
     """The size of their product."""
     return math.prod(sizes_of(terms).values())

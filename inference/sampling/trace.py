@@ -13,11 +13,12 @@ from inference.errors import Refusal
 from inference.evidence import Evidence, weights
 from inference.factor import Table
 from inference.model import BayesNet, Model
-from inference.sampling.blocks import Block
-from inference.sampling.chains import Chains, why_stuck
-from inference.sampling.kernel import Kernel, Move
+from inference.sampling.chains import Chains
+from inference.sampling.gibbs import scan
+from inference.sampling.kernel import Kernel
+from inference.sampling.metropolis import DirectDraw, Move
 from inference.sampling.proposals import Proposal
-from inference.sampling.run import SAMPLERS
+from inference.sampling.run import SAMPLERS, name_impossible_evidence
 from inference.sampling.settings import DEFAULTS, Settings
 from inference.sampling.steps import (
     UNKNOWN,
@@ -32,7 +33,7 @@ from inference.sampling.steps import (
     Weigh,
     values_over,
 )
-from inference.sampling.target import Target, terms_by_variable
+from inference.sampling.target import Target
 from inference.sampling.terms import States, Term, generator, log_sum, pick, widths
 from inference.sampling.weighted import FIRST_BATCH
 
@@ -86,7 +87,7 @@ class Trace:
         if isinstance(self.sampler, Chains):
             steps = self._chain(self.sampler, count)
         else:
-            self.target.cheap_log_z()  # Names impossible evidence.
+            name_impossible_evidence(model, evidence)
             steps = self._independent(self.sampler, 1 if given else count)
         most = min(MOST_STEPS, MOST_CELLS // (len(self.target.names) + max(self.target.sizes, default=1)))
         try:
@@ -101,7 +102,7 @@ class Trace:
 
     @property
     def stuck(self) -> str:
-        return why_stuck(self.target, self.sampler.sticky) if isinstance(self.sampler, Chains) else ""
+        return self.sampler.stuck if isinstance(self.sampler, Chains) else ""
 
     def frequencies(self, count: int) -> dict[str, Table] | None:
         """The estimate from the first samples; None if none of them counts."""
@@ -182,23 +183,23 @@ class Trace:
         return counted
 
     def _chain(self, chains: Chains, count: int) -> Iterator[Step]:
-        kernel, states = chains.kernel, chains.start(1, self._uniforms)
+        kernel, states = chains.kernel, chains.starts.scattered(1, self._uniforms)
         if self._given:
             states = self._given_start(chains)
         now, number = states[:, 0], self._source(lambda: float(self._uniforms(1)[0]))
         now[[step.variable for step in kernel.tail if step.variable not in self._given]] = UNKNOWN
         yield Start(0, now.copy())
-        touching, picks = terms_by_variable(kernel.terms), []
+        picks = []
 
         def choose(_: int) -> Table:
             picks.append(number())
             return np.array(picks[-1:])
 
         for index in range(count if kernel.updates or kernel.tail else 0):
-            for update in kernel.schedule(choose):
+            for update in scan(kernel.updates, kernel.order, choose):
                 if picks:
                     yield Choose(index, now.copy(), picks.pop(), kernel.updates.index(update))
-                terms = list(dict.fromkeys(term for v in update.variables for term in touching.get(v, ())))
+                terms = kernel.terms_of(update.variables)
                 if isinstance(update, Move):
                     yield from _move(update, terms, index, states, number)
                 else:
@@ -252,8 +253,8 @@ class _Weigher:
         return Weigh(self.index, self.states.copy(), variable, terms, probability, before, self.log_weight)
 
 
-def _redraw(block: Block, terms: Sequence[Term], index: int, states: States, number: Next) -> Iterator[Draw]:
-    later = [step.variable for step in block.steps]
+def _redraw(block: DirectDraw, terms: Sequence[Term], index: int, states: States, number: Next) -> Iterator[Draw]:
+    later = block.order
     for variable, ends in block.choices(states):
         uniform, later = number(), later[1:]
         states[variable] = pick(ends, np.full(1, uniform))
@@ -277,5 +278,5 @@ def _draw_tail(kernel: Kernel, index: int, states: States, number: Next) -> Iter
     for step in kernel.tail:
         uniform, ends = number(), step.ends(states)
         states[step.variable] = pick(ends, np.full(1, uniform))
-        cpt = kernel.target.factors[kernel.target.names[step.variable]]
+        cpt = kernel.target.cpt(step.variable)
         yield Draw(index, states[:, 0].copy(), step.variable, widths(ends)[:, 0], uniform, [cpt])

@@ -7,7 +7,8 @@ import numpy as np
 
 from inference.errors import TooLarge
 from inference.factor import Table
-from inference.sampling.kernel import Kernel, Move, Update
+from inference.sampling.kernel import Kernel
+from inference.sampling.metropolis import DirectDraw, Move
 from inference.sampling.steps import Assignment
 from inference.sampling.terms import log_sum, widths
 
@@ -33,7 +34,7 @@ class Transitions:
         self.updates = [self._matrix(update) for update in kernel.updates]
         """Each has the probability of going from the state of its row to that of its column."""
 
-    def _matrix(self, update: Update) -> Table:
+    def _matrix(self, update: DirectDraw | Move) -> Table:
         count = self.states.shape[1]
         source, destination = self.states.repeat(count, 1), np.tile(self.states, count)
         others = [v for v in self.variables if v not in update.variables]

@@ -2,15 +2,14 @@
 
 import math
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, replace
 from functools import lru_cache
 
 import numpy as np
 
 from inference.factor import Table
 from inference.sampling.estimate import Batch, Estimate, interval
-from inference.sampling.proposals import Proposal, least_log_z
-from inference.sampling.target import Target
+from inference.sampling.proposals import Proposal
 from inference.sampling.terms import Rows, States, Uniforms
 
 FIRST_BATCH = 128
@@ -18,12 +17,6 @@ LARGEST_BATCH = 8192
 BATCH_BYTES = 2**24
 GROUP_VARIABLES = 8
 GROUP_CELLS = 512
-FEW_EFFECTIVE = 30
-"""Below this effective sample size, uneven weights cannot be trusted to show how uneven they are."""
-MOST_UNSEEN = 0.02
-TAIL = 128
-HEAVIEST_TAIL = 0.7
-"""The Pareto shape of the largest weights past which error bars fail, after Vehtari and others."""
 
 
 class Draws:
@@ -75,22 +68,11 @@ class _Sums:
     """The logarithm of the largest weight so far, which is the unit of the others."""
     samples: int = 0
     positive: int = 0
-    largest: Table = field(default_factory=lambda: np.zeros(0))
-    """The logarithms of the largest weights, in rising order."""
-
-
-def _shape(largest: Table) -> float:
-    """Hill's estimate of the Pareto shape."""
-    return float(np.mean(largest - largest[0])) if len(largest) else 0.0
 
 
 class WeightedTally:
-    def __init__(self, proposal: Proposal, target: Target) -> None:
-        self.proposal, self._z_is_known = proposal, True
-        if (log_z := target.cheap_log_z()) is None:
-            log_z, self._z_is_known = -math.inf if proposal.rejects else least_log_z(target), False
-        self.log_z = log_z
-        """The true value, or one below it. A run whose mean weight falls short of it has missed something."""
+    def __init__(self, proposal: Proposal) -> None:
+        self.proposal = proposal
         self.sums = _Sums(np.zeros((2, proposal.target.starts[-1] + 1)))
         self._groups = list(_groups(proposal.target.sizes))
 
@@ -110,10 +92,7 @@ class WeightedTally:
         both = np.stack([weights, weights * weights])
         found = np.hstack([*(group.totals(states, both) for group in self._groups), both.sum(axis=1, keepdims=True)])
         shrink = math.exp(old.scale - scale)
-        largest = old.largest
-        if not self._z_is_known and not self.proposal.rejects:
-            largest = np.sort(np.concatenate([largest, log_weights]))[-TAIL:]
-        return _Sums(old.totals * [[shrink], [shrink**2]] + found, scale, samples, old.positive + count, largest)
+        return _Sums(old.totals * [[shrink], [shrink**2]] + found, scale, samples, old.positive + count)
 
     def estimate(self, partial: Batch) -> Estimate:
         """From the batches added, and a part of the next."""
@@ -128,15 +107,4 @@ class WeightedTally:
         variance = (inside * (1 - p) ** 2 + np.maximum(square - inside, 0) * p**2) / total**2
         effective = total**2 / square
         log_z = sums.scale + math.log(total / sums.samples) + (self.proposal.log_bound if rejects else 0.0)
-        unseen, problem = 0.0, ""
-        if not rejects and log_z < self.log_z:
-            error = math.sqrt(max(1 / effective - 1 / sums.samples, 0))  # Of the mean weight, relative to itself.
-            unseen = 1 - math.exp(log_z - self.log_z) * (1 + 4 * error + 4 / effective)
-        if not rejects and effective < min(FEW_EFFECTIVE, sums.positive / 4):
-            problem = f"A few samples carry nearly all the weight: {sums.samples:,} count as only {effective:.1f}."
-        elif unseen > MOST_UNSEEN:
-            problem = f"The proposal has yet to draw some rare cases that hold {unseen:.0%} or more of the probability."
-        elif effective < sums.positive / 4 and _shape(sums.largest[-(sums.positive // 5) :]) > HEAVIEST_TAIL:
-            problem = "The largest weights are so uneven that cases not drawn yet may outweigh all the rest."
-        lower, upper = interval(p, variance, effective, unseen=unseen)
-        return Estimate(p, lower, upper, acceptance, effective, None, log_z, problem)
+        return Estimate(p, *interval(p, variance, effective), acceptance, effective, None, log_z)

@@ -40,7 +40,7 @@ def answer(command, *words):
 @pytest.mark.parametrize("method", FOUR)
 def test_rusty_robot(command, method):
     found = answer(command, "rusty-robot.json", "-e", "Rains=T", "-m", method)
-    assert list(found) == ["method", "log_z", "marginals"]
+    assert list(found)[:3] == ["method", "log_z", "marginals"]
     assert found["marginals"]["Rusty"]["T"] == pytest.approx(1056 / 2964, abs=1e-9 if method == "ve" else 0.015)
 
 
@@ -71,6 +71,61 @@ def test_every_method_prints_a_report(command, method):
 def test_each_kind_of_evidence(command, text, finding):
     _, expected = enumerate_posterior(inference.example("student"), {"Grade": finding})
     assert largest_error(answer(command, "student.json", "-e", text)["marginals"], expected) < 1e-12
+
+
+def test_json_holds_the_intervals_and_diagnostics(command):
+    found = answer(command, "asia.json", "-e", "xray=yes", "-e", "dysp=yes", "-m", "gibbs")
+    lower, upper = found["intervals"]["lung"]["yes"]
+    assert lower < 0.621253 < upper < lower + 0.02
+    assert (found["title"], found["blocks"]) == ("Blocked Gibbs", [["tub", "lung", "either"]])
+    assert (found["samples"], found["unchecked"]) == (100_000, [])
+    assert 30 < found["effective_samples"] < 100_000
+    assert found["r_hat"] == pytest.approx(1, abs=0.05)
+    assert list(answer(command, "asia.json")) == ["method", "log_z", "marginals"]
+
+
+def test_gibbs_is_named_for_what_it_did(command):
+    out = command("infer", "asia.json", "-m", "gibbs", "--seed", 1)[1]
+    assert "Method: Blocked Gibbs\nMoved together: tub, lung and either\n" in out
+    out = command("infer", "student.json", "-m", "gibbs", "--seed", 1)[1]
+    assert "Method: Gibbs\n" in out
+    assert "Check: It agrees with exact inference." in out
+
+
+def attracting(count):
+    names = [f"V{i}" for i in range(count)]
+    factors = {f"{a} {b}": Factor([a, b], [[5, 1], [1, 5]]) for a, b in combinations(names, 2)}
+    return FactorGraph([Variable(name, ("0", "1")) for name in names], {**factors, "h": Factor(["V0"], [1.2, 1])})
+
+
+@pytest.mark.parametrize("method", ["bp", "mean-field"])
+def test_an_approximation_says_so_and_gives_its_error(command, method):
+    inference.save(attracting(4), "four.json")
+    found = answer(command, "four.json", "-m", method)
+    error = largest_error(found["marginals"], enumerate_posterior(attracting(4))[1])
+    assert (found["approximate"], found["converged"]) == (True, True)
+    assert found["largest_error"] == pytest.approx(error)
+    assert error > 0.4
+    assert f", approximate\nLargest error: {error:.3g}, for V" in command("infer", "four.json", "-m", method)[1]
+    inference.save(attracting(50), "fifty.json")
+    assert "Largest error: unknown, since no exact check" in command("infer", "fifty.json", "-m", method)[1]
+
+
+def test_belief_propagation_on_a_tree_is_not_called_approximate(command):
+    assert "approxim" not in command("infer", "clause-chain.json", "-m", "bp")[1]
+
+
+@pytest.mark.parametrize("several", [["--map"], ["--joint", "lung"], ["--draw", 3]])
+@pytest.mark.parametrize("setting", [["--chains", 4], ["-n", 10], ["--damping", 0.1], ["--one-at-a-time"]])
+def test_an_exact_question_refuses_a_samplers_settings(command, several, setting):
+    status, out, err = command("infer", "asia.json", *setting, *several)
+    assert (status, out) == (1, "")
+    assert f"Leave out {setting[0].replace('-n', '--samples')}." in err
+
+
+def test_a_setting_that_the_method_does_not_heed_gets_a_note(command):
+    status, _, err = command("infer", "asia.json", "-m", "rejection", "--burn-in", 5, "--seed", 1)
+    assert (status, err) == (0, "Note: Rejection makes no use of --burn-in.\n")
 
 
 def test_joint_explanation_and_draws(command):

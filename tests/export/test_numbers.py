@@ -10,6 +10,7 @@ import pytest
 from bayesboard.export import EXPORTS, Source, sheets, tables
 from inference import BayesNet, Factor, FactorGraph, TooLarge, Variable, infer
 from inference.document import Document
+from inference.examples import example_document
 from inference.sampling.run import Run
 
 BY_SUFFIX = {export.suffix: export for export in EXPORTS}
@@ -31,6 +32,14 @@ def run_of(method, samples=3000):
     run = Run(NET.model, NET.evidence, method, seed=1)
     run.advance(samples)
     return run
+
+
+def test_results_name_a_blocked_sampler_and_its_blocks():
+    asia = example_document("asia")
+    data = sheets.results(asia, [infer(asia.model, asia.evidence, "gibbs", 5000, seed=1)])
+    figures = {row["state"]: row["Blocked Gibbs"] for row in csv.DictReader(io.StringIO(data.decode("utf-8-sig")))}
+    assert figures["moved together"] == "tub, lung, either"
+    assert figures["check"] == "It agrees with exact inference."
 
 
 def test_results_stand_side_by_side():

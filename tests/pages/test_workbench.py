@@ -1,4 +1,5 @@
 import html
+import re
 from itertools import combinations
 
 import numpy as np
@@ -139,6 +140,7 @@ def test_past_the_memory_limit_the_samplers_carry_on_alone():
     assert "no exact answer to compare with" in at.info[0].value
     assert f"limit is {launch.APP_MEMORY_MIB} MiB" in at.info[0].value
     assert "Gibbs</td><td>1</td>" in figures(at)
+    assert "No exact check was possible; a second, independent sampler agrees." in after(at, 2000)
 
 
 def test_one_variable_at_a_time_gets_stuck_on_asia_and_says_why():
@@ -148,6 +150,44 @@ def test_one_variable_at_a_time_gets_stuck_on_asia_and_says_why():
     session.kept("playback").run.advance(20_000)
     assert "disagree" in figures(run(at))
     assert "either" in figures(at)
+
+
+def after(at, samples):
+    at.session_state.session.kept("playback").run.advance(samples)
+    return figures(run(at))
+
+
+@pytest.mark.parametrize(("name", "blocked"), [("sprinkler", False), ("burglary", False), ("asia", True)])
+def test_gibbs_is_named_for_what_it_does(name, blocked):
+    at, _ = workbench(name)
+    for shown in (figures(at), after(at, 3000)):
+        assert ("Blocked Gibbs" in shown, "Moved together" in shown) == (blocked, blocked)
+        assert "never leave" not in shown
+
+
+def test_numbers_give_both_ends_of_an_interval():
+    at, _ = workbench("burglary")
+    at.session_state["methods"], at.session_state["form"] = ["likelihood-weighting"], "Numbers"
+    row = re.search(r"Burglary = T</td>.*?<td>([\d.]+)<br><small>\[([\d.]+), ([\d.]+)\]", after(run(at), 20_000))
+    estimate, lower, upper = map(float, row.groups())
+    assert lower < 0.284172 < upper
+    assert upper - estimate > estimate - lower + 0.01
+
+
+@pytest.mark.parametrize(("count", "last"), [(30, "N = s29<"), (250, "50 more states of N")])
+def test_numbers_drop_no_state_without_a_word(count, last):
+    model = FactorGraph([Variable("N", [f"s{i}" for i in range(count)])], {})
+    at, _ = workbench(Document(model))
+    assert last in figures(run(at.segmented_control(key="form").set_value("Numbers")))
+
+
+@pytest.mark.parametrize("name", EXAMPLES)
+def test_importance_starts_from_a_proposal_whose_weights_matter(name):
+    at = open_page(document=example_document(name))
+    at.session_state["methods"] = ["importance"]
+    race = run(at).session_state.session.kept("playback").run
+    race.advance(2000)
+    assert 30 < race.standings()[0].estimate.effective_samples < 0.9 * 2000
 
 
 def test_deterministic_methods_say_whether_they_converged():

@@ -78,21 +78,22 @@ def test_no_accepted_sample_is_no_estimate():
 
 def test_a_few_heavy_samples_are_no_estimate():
     model = graph({f"X{i}": 2 for i in range(60)}, [(f"X{i}", [9, 1]) for i in range(60)])
-    with pytest.raises(NoEstimate, match="carry nearly all the weight"):
+    with pytest.raises(NoEstimate, match="Too few effective samples"):
         infer(model, {}, "importance", 5000, 1, proposal="uniform")
 
 
-def test_weights_with_a_heavy_tail_are_no_estimate_where_z_is_unknown():
+def test_weights_with_a_heavy_tail_are_an_answer_whose_intervals_hold():
     rng = np.random.default_rng(1)
     sizes, pairs = clique(24, np.eye(2))
     model = graph(sizes, [(scope, np.exp(rng.normal(0, 0.33) * (table - 0.5))) for scope, table in pairs])
-    with pytest.raises(NoEstimate, match="largest weights are so uneven"):
-        infer(model, {}, "importance", 20_000, 1, proposal="uniform")
+    answers = [infer(model, {}, "importance", 20_000, seed, proposal="uniform", memory=2**20) for seed in range(6)]
+    # Flipping every variable changes no weight, so each marginal is a half.
+    assert np.mean([row["0"][0] < 0.5 < row["0"][1] for answer in answers for row in answer.intervals.values()]) > 0.9
 
 
 def test_a_cause_too_rare_to_be_drawn_is_not_reported_as_absent():
     problem = network({"Cause": [1e-8, 1 - 1e-8], "Cause Sign": [[0.9, 0.1], [1e-9, 1 - 1e-9]]}), {"Sign": "t"}
-    with pytest.raises(NoEstimate, match="rare cases that hold 90%"):
+    with pytest.raises(NoEstimate, match=r"off by 0\.9 for “Cause = t”"):
         infer(*problem, "likelihood-weighting", 20_000, 1)
     for method in ["importance", *CHAINS]:
         assert infer(*problem, method, 20_000, 1).marginals["Cause"]["t"] == pytest.approx(0.9, abs=0.02)
@@ -104,8 +105,8 @@ def test_a_rare_cause_is_noticed_also_where_elimination_is_too_costly():
     tables |= {f"K{i} K{j} E{i}-{j}": [copy(0.49), copy(0.51)] for i in range(22) for j in range(i)}
     model = network(tables)
     evidence = {name: "t" for name in model.variables if name[0] in "SE"}
-    with pytest.raises(NoEstimate, match="rare cases"):
-        infer(model, evidence, "likelihood-weighting", 5000, 1)
+    with pytest.raises(NoEstimate, match=r"off by 0\.9 for “Cause = t”"):
+        infer(model, evidence, "likelihood-weighting", 5000, 1, memory=2**20)
     assert infer(model, evidence, "importance", 5000, 1).marginals["Cause"]["t"] == pytest.approx(0.9, abs=0.02)
 
 
@@ -127,6 +128,15 @@ def test_one_variable_at_a_time_is_an_answer_where_it_mixes():
     assert answer.marginals["Rain"]["T"] == pytest.approx(enumerate_posterior(*problem)[1]["Rain"]["T"], abs=0.015)
 
 
+@pytest.mark.parametrize("method", CHAINS)
+def test_zeros_that_a_chain_can_walk_round_are_not_said_to_trap_it(method):
+    assert Run(inference.example("sprinkler"), {"Wet grass": "T"}, method, 1, Settings(blocks=False)).stuck == ""
+    assert "never leave" in Run(*ASIA, method, 1, Settings(blocks=False)).stuck
+    # The way from (0, 0) to (1, 1) is open, but through a state of very low probability.
+    detour = Run(graph({"A": 2, "B": 2}, [("A B", [[1, 1e-6], [0, 1]])]), {}, method, 1, Settings(blocks=False))
+    assert "seldom" in detour.stuck
+
+
 def test_chains_in_modes_that_no_block_can_join_are_no_estimate():
     model = graph(*clique(32, [[2, 1], [1, 2]]))
     with pytest.raises(NoEstimate, match="chains disagree"):
@@ -143,14 +153,15 @@ def test_a_narrow_mode_that_no_random_start_finds(method):
     assert answer.marginals["Disease"]["t"] == pytest.approx(0.5, abs=0.02)
 
 
-def test_a_narrow_mode_that_overlapping_blocks_cannot_reach_is_no_estimate():
+def test_a_narrow_mode_behind_a_tangle_of_zeros():
     # Switch = 1 leaves the others one state each, and its prize gives that corner nearly all the weight.
     sizes, pairs = clique(4, 1 - np.eye(12))
     sizes |= {f"L{i}": 12 for i in range(30)} | {"Switch": 2, "Prize": 2}
     forced = [(f"Switch {name}", [np.ones(12), np.eye(12)[0]]) for name in ["K0", *(f"L{i}" for i in range(30))]]
     model = graph(sizes, [*pairs, *forced, ("Switch", [1, 1e-9]), ("Switch Prize", [[1, 0], [0, 1e60]])])
-    with pytest.raises(NoEstimate, match="chains disagree"):
-        infer(model, {}, "gibbs", 1000, 1, memory=10_000, burn_in=10)
+    assert infer(model, {}, "gibbs", 1000, 1, memory=10_000, burn_in=10).marginals["Switch"]["1"] == 1
+    with pytest.raises(NoEstimate, match="disagree"):
+        infer(model, {}, "gibbs", 1000, 1, memory=10_000, burn_in=10, blocks=False)
 
 
 def test_a_search_for_a_start_that_does_not_exist_ends(monkeypatch):

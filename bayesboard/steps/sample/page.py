@@ -70,7 +70,7 @@ def _choose(session: Session, row: DeltaGenerator, boxes: DeltaGenerator) -> Cho
         settings = Settings(proposal=frame.choose(row, "Proposal", PROPOSALS, "sample-proposal"))
     elif method in CHAINS:
         order = frame.choose(row, "Order", {"cyclic": "Cyclic", "random": "Random"}, "sample-order")
-        hint = "The textbook’s sampler. Otherwise variables tied by zeros or near-zeros move together."
+        hint = "Keep to the textbook’s sampler even where it gets stuck. Otherwise tied variables then move together."
         singly = row.toggle("One variable at a time", key="sample-singly", help=hint, persist_state="session")
         settings = Settings(order=order, blocks=not singly)
     with row.container(width="content", key="chrome-sample-settings").popover("Settings", icon=":material/tune:"):

@@ -13,6 +13,7 @@ from bayesboard.steps.sample.words import Words
 from bayesboard.steps.terms import multiplied
 from bayesboard.text import markdown
 from inference.evidence import describe
+from inference.query import title
 from inference.sampling.chains import Chains
 from inference.sampling.proposals import Proposal
 from inference.sampling.steps import (
@@ -157,7 +158,8 @@ def _start(words: Words, step: Step, chains: Chains) -> None:
     st.markdown(f"A sweep makes {len(kernel.updates):,} updates, {how}, and gives one sample.")
     if blocks := kernel.blocks:
         shown = "; ".join(markdown(listed(block)) for block in blocks[:5]) + "; …" * (len(blocks) > 5)
-        st.caption(f"Moving together: {shown}. Choose “One variable at a time” for the textbook’s sampler.")
+        name = title(words.trace.method, blocks)
+        st.caption(f"This is {name}, since single moves do not mix here. Moving together: {shown}.")
     elif stuck := words.trace.stuck:
         st.warning(markdown(stuck))
 

@@ -47,13 +47,13 @@ class _Bucket:
 
 
 class Block:
-    """Variables drawn together in proportion to some terms. A block of one is the textbook's Gibbs update."""
+    """Variables drawn together in proportion to some terms."""
 
     def __init__(
         self, order: Sequence[int], sizes: Sequence[int], terms: Iterable[Term], collapse: Collapse = log_sum
     ) -> None:
         """`order` is that of elimination. Every term mentions one of its variables."""
-        self.variables = sorted(order)
+        self.variables, self.order = sorted(order), list(reversed(order))
         self.steps: list[Conditional | _Bucket] = []
         self.possible = True
         rank = {variable: i for i, variable in enumerate(order)}
@@ -108,7 +108,7 @@ class Block:
         for step in self.steps:
             yield step.variable, step.ends(states, products[step]) if isinstance(step, _Bucket) else step.ends(states)
 
-    def draw(self, states: States, uniforms: Uniforms) -> None:
+    def draw(self, states: States, uniforms: Uniforms) -> bool:
         products = self._products(states)
         for step in self.steps:
             uniform = uniforms(states.shape[1])
@@ -116,3 +116,4 @@ class Block:
                 states[step.variable] = pick(step.ends(states, products[step]), uniform)
             else:
                 step.draw(states, uniform)
+        return True

@@ -1,0 +1,41 @@
+"""What the variables not yet drawn say about those that are: by elimination, or by Dechter's mini-buckets."""
+
+from typing import NamedTuple
+
+from inference import budget
+from inference.sampling.proposals import assign
+from inference.sampling.target import Target
+from inference.sampling.terms import Term, merge
+
+CELLS = 2**20
+
+
+class Bucket(NamedTuple):
+    variable: int
+    terms: list[Term]
+    """The tables and messages in which it is the last variable to be drawn."""
+    messages: list[Term]
+    """Those with the variable summed out: one message, or several if their product would be too large."""
+
+
+def mini_buckets(target: Target, most: int = CELLS, causal: bool = False) -> list[Bucket]:
+    """In the order of drawing, without the barren variables. They have about `most` cells in all.
+
+    The order undoes the cheapest elimination or, if `causal`, is that of forward sampling, which meets fewer zeros.
+    """
+    order = [v for v in target.order if v not in target.barren]
+    cells = most // max(len(order), 1)
+    if not causal and (plan := target.plan):
+        order = [v for name in reversed(plan.order) if (v := target.numbers[name]) not in target.fixed]
+        cells = plan.peak_cells if plan.cells <= most else cells
+    rank = {variable: i for i, variable in enumerate(order)}
+    terms, _ = assign(target, order, target.bearing)
+    buckets = []
+    for variable in reversed(order):
+        budget.report()
+        messages = [term.without(variable) for term in merge(terms[variable], cells)]
+        buckets.append(Bucket(variable, terms[variable], messages))
+        for message in messages:
+            if message.scope:
+                terms[max(message.scope, key=rank.__getitem__)].append(message)
+    return buckets[::-1]

@@ -1,0 +1,77 @@
+"""Draws from nearly the posterior, by a particle filter over the variables that looks ahead. No chain need mix."""
+
+from collections.abc import Sequence
+from functools import reduce
+
+import numpy as np
+from numpy.typing import NDArray
+
+from inference import budget
+from inference.factor import Table
+from inference.sampling.adaptive.lookahead import Bucket
+from inference.sampling.target import Target
+from inference.sampling.terms import (
+    FLOOR,
+    Conditional,
+    Slicer,
+    States,
+    Uniforms,
+    joined,
+    log_sum,
+    merge,
+    support,
+    thresholds,
+)
+
+Indices = NDArray[np.intp]
+
+
+def particles(target: Target, buckets: Sequence[Bucket], populations: int, size: int, uniforms: Uniforms) -> States:
+    """Independent populations of that size, side by side. One that dies out on the zeros is left out."""
+    states = target.blank(populations * size)
+    last_use = {v: i for i, bucket in enumerate(buckets) for term in bucket.terms for v in term.scope}
+    logs = np.zeros((populations, size))
+    needed: list[int] = []
+    # A resampling moves only the variables still needed. The rest follow their ancestors at the end.
+    history: list[tuple[list[int], Indices]] = []
+    for i, bucket in enumerate(buckets):
+        budget.report(i / len(buckets))
+        if len(bucket.messages) > 1:  # The bucket was split, so its messages were only a guess at its total.
+            logs += _correction(bucket, states).reshape(logs.shape)
+            if _uneven(logs):
+                ancestors, logs = _resample(logs, uniforms)
+                history.append(([v for v in needed if last_use.get(v, 0) < i], ancestors))
+                needed = [v for v in needed if last_use.get(v, 0) >= i]
+                states[needed] = states[needed].take(ancestors, 1)
+        needed.append(variable := bucket.variable)
+        Conditional(variable, target.sizes[variable], merge(bucket.terms)).draw(states, uniforms(logs.size))
+    lineage = np.arange(logs.size)
+    if np.any(logs):
+        lineage, logs = _resample(logs, uniforms)
+        states[needed] = states[needed].take(lineage, 1)
+    for finished, ancestors in reversed(history):
+        lineage = ancestors[lineage]
+        states[finished] = states[finished].take(lineage, 1)
+    for step in target.forward:
+        step.draw(states, uniforms(logs.size))
+    return np.ascontiguousarray(states[:, logs.ravel() == 0])
+
+
+def _correction(bucket: Bucket, states: States) -> Table:
+    parts = (Slicer(term, [bucket.variable]) for term in merge(bucket.terms))
+    guess = reduce(np.add, (message(states) for message in bucket.messages))
+    return log_sum(joined(parts, states)) - np.maximum(guess, FLOOR)
+
+
+def _uneven(logs: Table) -> bool:
+    """Whether some living population's effective size has fallen below half."""
+    weights = np.exp(logs - np.maximum(logs.max(axis=1, keepdims=True), FLOOR))
+    return bool((weights.sum(axis=1) ** 2 < logs.shape[1] / 2 * np.square(weights).sum(axis=1)).any())
+
+
+def _resample(logs: Table, uniforms: Uniforms) -> tuple[Indices, Table]:
+    """Systematically, within each population. Returns the ancestors, and their new log weights."""
+    populations, size = logs.shape
+    points = (np.arange(size) + uniforms(populations)[:, None]) / size
+    picked = np.array([ends.searchsorted(row, "right") for ends, row in zip(thresholds(logs.T).T, points, strict=True)])
+    return (picked + size * np.arange(populations)[:, None]).ravel(), support(np.take_along_axis(logs, picked, 1))
