@@ -21,9 +21,9 @@ class Work:
     drafts: Mapping[str, Draft] = field(default_factory=dict)
     """By table: cells that were typed but do not yet make it valid."""
     slot: str = field(default_factory=lambda: token_hex(8))
-    """Where the browser keeps it. Opening another document takes another slot."""
+    """Names one opening of a document, for the browser to keep it by."""
     pristine: bool = False
-    """An untouched example, not worth a place among the recent documents."""
+    """An untouched example, not worth a new place among the recent documents."""
 
 
 def _own_bytes(old: Work, new: Work) -> int:

@@ -46,6 +46,8 @@ class Session:
     """Plain Python, so gestures are testable without a browser and no rerun can interrupt one halfway."""
 
     history: History = field(default_factory=lambda: History(Work(example_document(FIRST_EXAMPLE), pristine=True)))
+    left: dict[str, Work] = field(default_factory=dict)
+    """By slot: documents that were open before, until the browser says that it has their last version."""
     chosen: Node | None = None
     inspected: Handle | None = None
     notice: Notice | None = None
@@ -154,11 +156,14 @@ class Session:
         self.commit(self.document, {**self.work.drafts, name: {**self.sheet(name).draft, **cells}})
 
     def open(self, work: Work) -> None:
-        """Another document. Undo leads back, even where the browser could not save the last."""
+        """Another document. Undo starts afresh, and the last one goes to the browser's list."""
         self.flush()
         capacity.admit(work.document.model)
         work = replace(work, document=layout.placed(work.document))
-        self._go(self.history.commit(work) if self.restored else History(work))
+        if not self.work.pristine or self.history.future:
+            self.left[self.work.slot] = self.work
+        self.left.pop(work.slot, None)
+        self._go(History(work))
         self.chosen = self.focus = None
 
     def take_presses(self) -> list[str]:
@@ -166,7 +171,10 @@ class Session:
         return presses
 
     def undo(self) -> None:
-        self._go(self.history.undo())
+        if self.history.past:
+            self._go(self.history.undo())
+        else:
+            self.notice = Notice("There is nothing to undo here. Earlier documents are under Open, Recent.", "info")
 
     def redo(self) -> None:
         self._go(self.history.redo())

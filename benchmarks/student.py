@@ -24,7 +24,7 @@ class Student:
 
     def __init__(self, socket, name, example, variable, state):
         self.socket, self.name, self.variable, self.state = socket, name, variable, state
-        self.saved = {"id": name, "body": to_save(Work(example_document(example)))}
+        self.saved = {"slot": name, "body": to_save(Work(example_document(example)))}
         self.variables = set(example_document(example).model.variables)
         self.ids, self.cache, self.canvas, self.page_seen = {}, {}, None, None
         self.frames, self.errors = [], []

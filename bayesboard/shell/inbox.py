@@ -32,7 +32,9 @@ def receive(session: Session, mail: dict[str, Any]) -> None:
             if event["type"] == "follow":
                 browser.follow_link(session, event["fragment"])
             elif event["type"] == "reopen":
-                browser.reopen(session, event["saved"] or {"body": "", "id": ""})
+                browser.reopen(session, event["saved"])
+            elif event["type"] == "taken":
+                browser.release(session, event["slots"])
             elif event["type"] == "press":
                 session.presses.append(event["name"])
             elif event["type"] != "reconnected":

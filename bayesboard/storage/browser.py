@@ -12,16 +12,35 @@ from bayesboard.session import Session
 from bayesboard.storage import packing
 from bayesboard.text import plural
 from inference.document import Node
-from inference.errors import Refusal
+from inference.errors import BadFile, TooLarge
 from inference.model import BayesNet
 
 _outbox = component(__file__, "outbox", "store")
 _recents = component(__file__, "recents", "store")
 
 
+def _saved(work: Work) -> dict[str, Any]:
+    model = work.document.model
+    try:
+        body = packing.to_save(work)
+    except TooLarge:
+        body = None  # The browser lists it and warns. Only this session has it.
+    kind = "Bayes net" if isinstance(model, BayesNet) else "Factor graph"
+    return {
+        "slot": work.slot,
+        "body": body,
+        "pristine": work.pristine,
+        "title": work.document.title,
+        "summary": f"{kind}, {plural(len(model.variables), 'variable')}",
+    }
+
+
 def save(session: Session) -> None:
-    work, model = session.work, session.document.model
-    data: dict[str, Any] = {
+    left = tuple(session.left.values())
+    data = {
+        "save": session.memo("save", session.work, lambda: _saved(session.work)),
+        "left": session.memo("left", left, lambda: list(map(_saved, left))),
+        "constraints": session.constraints,
         # What a new server process needs in order to carry on as if nothing had happened.
         "resume": {
             "acknowledged": session.acknowledged,
@@ -29,19 +48,7 @@ def save(session: Session) -> None:
             "fits": session.fits,
             "projector": session.projector,
         },
-        "constraints": session.constraints,
     }
-    try:
-        data["save"] = {
-            "slot": work.slot,
-            "body": session.memo("save", work, lambda: packing.to_save(work)),
-            "pristine": work.pristine,
-            "title": work.document.title,
-            "summary": f"{'Bayes net' if isinstance(model, BayesNet) else 'Factor graph'}, "
-            + plural(len(model.variables), "variable"),
-        }
-    except Refusal as refusal:
-        data["problem"] = str(refusal)
     _outbox(key="outbox", data=data)
 
 
@@ -54,9 +61,20 @@ def show_recents() -> None:
     _recents(key="recents")
 
 
-def reopen(session: Session, saved: dict[str, Any]) -> None:
-    work = packing.from_save(saved["body"], saved["id"])
-    session.open(replace(work, pristine=bool(saved.get("pristine"))))
+def reopen(session: Session, saved: dict[str, Any] | None) -> None:
+    if saved and saved["slot"] == session.work.slot:
+        return  # Asked for twice.
+    if saved and saved["slot"] in session.left:
+        session.open(session.left[saved["slot"]])
+    elif saved and saved["body"]:
+        session.open(replace(packing.from_save(saved["body"], saved["slot"]), pristine=bool(saved.get("pristine"))))
+    else:
+        raise BadFile("That document is not in this browser any more.")
+
+
+def release(session: Session, slots: list[str]) -> None:
+    for slot in slots:
+        session.left.pop(slot, None)
 
 
 def follow_link(session: Session, fragment: str) -> None:

@@ -1,26 +1,49 @@
 // Saves what Python sends at the end of each run, and says at once when it cannot.
+const CAUSES = {
+  QuotaExceededError: "This browser’s storage is full. Delete old documents under Open.",
+  TooLarge: "The model is too large for a browser to keep.",
+};
+
+function save(constraints, alarm) {
+  let failure;
+  try {
+    store.write();
+    store.writeConstraints(constraints);
+  } catch (error) {
+    failure = error.name;
+  }
+  const [earlier] = store.unsaved().filter(({ slot }) => slot !== store.open);
+  failure = store.held.get(store.open).failure ?? (earlier ? null : failure);
+  const cause = CAUSES[failure ?? earlier?.failure] ?? "This browser does not let the page store anything.";
+  if (failure) alarm.textContent = `Your work is not being saved. ${cause} Use Save to download it.`;
+  else if (earlier) alarm.textContent = `“${earlier.title}” is not saved. ${cause} It is under Open, Recent, until this tab is closed.`;
+  else alarm.textContent = "";
+  bus.unsaved = Boolean(failure || earlier);
+  bus.onSaved?.();
+}
+
+// Unless storage is persistent, a browser may clear it: Safari does after a week without a visit. Firefox puts the
+// request to the user, so it waits until there is work to keep. Plain HTTP has no `navigator.storage`.
+async function askToPersist() {
+  if (bus.askedToPersist || store.held.get(store.open).pristine) return;
+  bus.askedToPersist = true;
+  const { classList } = document.documentElement;
+  if (await navigator.storage?.persisted()) return;
+  classList.add("evictable");
+  if (await navigator.storage?.persist()) classList.remove("evictable");
+}
+
 export default function ({ data, parentElement }) {
-  const alarm = parentElement.querySelector("p");
-  const save = () => {
-    let problem = data.problem;
-    try {
-      if (!problem) store.write(data.save);
-      store.writeConstraints(data.constraints);
-    } catch (error) {
-      problem = error.name === "QuotaExceededError"
-        ? "This browser’s storage is full. Delete old documents under Open."
-        : "This browser does not let the page store anything.";
-    }
-    alarm.textContent = problem ? `Your work is not being saved. ${problem} Use Save to download it.` : "";
-    bus.unsaved = Boolean(problem);
-  };
-  const stamp = data.save && data.save.slot + data.save.body + data.constraints;
-  if (bus.unsaved || !stamp || stamp !== bus.stamp) save();
-  bus.stamp = stamp;
-  bus.saveAgain = save;
+  // Another tab may have changed the entry of what this one shows, or made room.
+  if (!bus.saveAgain) addEventListener("storage", () => bus.saveAgain());
+  bus.saveAgain = () => save(data.constraints, parentElement.querySelector("p"));
+  if (store.take([...data.left, data.save]) || bus.unsaved || data.constraints !== store.constraints) bus.saveAgain();
+  askToPersist();
   bus.resume = data.resume;
   bus.events = bus.after(data.resume.acknowledged);
+  const slots = data.left.filter(({ body }) => body).map(({ slot }) => slot);
+  if (slots.length && !bus.events.some(({ type }) => type === "taken")) bus.send("taken", { slots });
   window.onbeforeunload = (event) => {
-    if (bus.unsaved || bus.events.some(({ type }) => type !== "reconnected" && type !== "press")) event.preventDefault();
+    if (bus.unsaved || bus.events.some(({ type }) => !["reconnected", "press", "taken"].includes(type))) event.preventDefault();
   };
 }

@@ -3,6 +3,7 @@
 import base64
 import json
 import zlib
+from dataclasses import replace
 
 from bayesboard.history import Work
 from inference import limits
@@ -51,7 +52,11 @@ def from_fragment(fragment: str) -> Document:
 
 def to_save(work: Work) -> str:
     """The document, a dot, then the unfinished cells."""
-    return f"{_pack(to_json(work.document))}.{_pack(json.dumps(work.drafts))}"
+    # Positions are read back as floats, and only the same text tells the browser that nothing has changed.
+    positions = {node: (float(x), float(y)) for node, (x, y) in work.document.positions.items()}
+    text = to_json(replace(work.document, positions=positions))
+    limits.check_file_size(len(text.encode()), "The document")  # It could not be opened again.
+    return f"{_pack(text)}.{_pack(json.dumps(work.drafts))}"
 
 
 def from_save(saved: str, slot: str) -> Work:

@@ -1,8 +1,24 @@
-// localStorage holds every document that was worked on; sessionStorage holds this tab's own, for a reload.
-const store = (bus.store ??= {
-  own: null, // { id, body, pristine }
-  seen: new Map(), // Python's slot -> { id, body } as this tab last read or wrote it.
+// localStorage has an entry for every document that was worked on; sessionStorage has this tab's own, for a reload.
+//
+// Each opening of a document has a slot. It may write only to an entry that it made or was opened from, and only
+// while that entry holds what this tab last saw there. Otherwise it takes a new entry, so nothing else is overwritten.
+const store = (bus.keeper ??= {
+  held: new Map(), // slot -> Python's save of the open document, or of an earlier one that has no entry yet.
+  places: new Map(), // slot -> { id, body, time } of its entry, as this tab last read or wrote it.
+  open: null, // A slot.
 
+  // Reading
+
+  fetch(area, key) {
+    try {
+      return window[area].getItem(`bayesboard:${key}`);
+    } catch {
+      return null; // Storage is switched off; the first save says so.
+    }
+  },
+  body(id) {
+    return this.fetch("localStorage", `body:${id}`);
+  },
   entries() {
     const prefix = "bayesboard:about:";
     try {
@@ -11,69 +27,98 @@ const store = (bus.store ??= {
         .map((key) => ({ ...JSON.parse(localStorage.getItem(key)), id: key.slice(prefix.length) }))
         .sort((a, b) => b.time - a.time);
     } catch {
-      return []; // Storage is switched off; the first save says so.
+      return [];
     }
   },
-  body: (id) => localStorage.getItem(`bayesboard:body:${id}`),
-  adopt(saved) {
-    if (!saved?.body) return null;
-    this.seen.set(saved.id, { id: saved.id, body: saved.body });
-    return saved;
+  unsaved() {
+    return [...this.held.values()].filter((save) => save.failure);
   },
+  newId: () => Math.random().toString(36).slice(2),
+
+  // A new opening of an entry.
   read(id) {
-    return id ? this.adopt({ id, body: this.body(id) }) : null;
+    const [slot, body] = [this.newId(), this.body(id)];
+    if (body === null) return null;
+    this.places.set(slot, { id, body });
+    return { slot, body };
   },
+  // The document that this tab had open, before a reload or a restart of the server.
   readOwn() {
-    try {
-      return this.adopt(this.own ?? JSON.parse(sessionStorage.getItem("bayesboard:own")));
-    } catch {
-      return null;
+    if (!this.open) {
+      const [own, earlier] = ["own", "unsaved"].map((key) => JSON.parse(this.fetch("sessionStorage", key)));
+      for (const save of earlier ?? []) this.held.set(save.slot, save);
+      if (own?.body) {
+        this.open = this.newId();
+        this.held.set(this.open, { title: "Untitled", summary: "", ...own, slot: this.open, time: Date.now() });
+        if (this.body(own.id) === own.body) this.places.set(this.open, { id: own.id, body: own.body });
+      }
     }
+    return this.held.get(this.open);
   },
   readConstraints() {
-    try {
-      return (this.constraints ??= localStorage.getItem("bayesboard:constraints"));
-    } catch {
-      return null;
-    }
+    return (this.constraints ??= this.fetch("sessionStorage", "constraints") ?? this.fetch("localStorage", "constraints"));
   },
-  writeConstraints(text) {
-    if (text !== null && text !== this.constraints) localStorage.setItem("bayesboard:constraints", text);
-    this.constraints = text;
+
+  // Writing
+
+  // Python's saves: of the documents that were just left, then of the open one. Says whether any is new.
+  take(saves) {
+    const before = this.open;
+    const changed = saves.filter(({ slot, body }) => this.held.get(slot)?.body !== body);
+    changed.forEach((save, order) => {
+      const edited = this.held.has(save.slot) || this.places.has(save.slot);
+      this.held.set(save.slot, { ...save, edited, time: Date.now() + order });
+    });
+    this.open = saves.at(-1).slot;
+    this.listed = new Set(saves.map(({ slot }) => slot));
+    return changed.length > 0 || this.open !== before;
+  },
+  // Gives each document an entry, or else notes the name of its failure. Throws if a reload would lose one.
+  write() {
+    for (const save of this.held.values()) {
+      try {
+        save.failure = save.body ? this.keep(save) : "TooLarge";
+      } catch (error) {
+        save.failure = error.name;
+      }
+      if (!save.failure && !this.listed.has(save.slot)) this.held.delete(save.slot);
+    }
+    const own = { ...this.held.get(this.open), id: this.places.get(this.open)?.id };
+    const unsaved = this.unsaved().filter(({ slot, body }) => body && slot !== this.open);
+    // A failed write must not leave older work to be restored.
+    for (const key of ["own", "unsaved"]) sessionStorage.removeItem(`bayesboard:${key}`);
+    sessionStorage.setItem("bayesboard:own", JSON.stringify(own));
+    if (unsaved.length) sessionStorage.setItem("bayesboard:unsaved", JSON.stringify(unsaved));
+  },
+  keep({ slot, body, pristine, edited, title, summary, time }) {
+    let place = this.places.get(slot);
+    const stored = place ? this.body(place.id) : null;
+    if (place?.body === body && stored === null) return; // Deleted in another tab, and not edited since.
+    if (stored === null || (stored !== place.body && stored !== body)) {
+      // Examples are always to be had, and a file or link that is opened again is not listed twice.
+      if (pristine || (!edited && !place && this.entries().some(({ id }) => this.body(id) === body))) {
+        this.places.delete(slot);
+        return;
+      }
+      place = { id: this.newId() };
+    } else if (stored === body && place.time === time) return;
+    localStorage.setItem(`bayesboard:body:${place.id}`, body);
+    place.body = body;
+    try {
+      localStorage.setItem(`bayesboard:about:${place.id}`, JSON.stringify({ title, summary, time }));
+    } catch (error) {
+      if (place !== this.places.get(slot)) this.remove(place.id);
+      throw error;
+    }
+    this.places.set(slot, { ...place, time });
   },
   remove(id) {
     localStorage.removeItem(`bayesboard:about:${id}`);
     localStorage.removeItem(`bayesboard:body:${id}`);
   },
-
-  // Throws if the browser will not take it.
-  write({ slot, body, pristine, title, summary }) {
-    const seen = this.seen.get(slot) ?? { id: slot, body: null };
-    this.seen.set(slot, seen);
-    try {
-      if (!pristine) this.keep(seen, body, { title, summary, time: Date.now() });
-    } finally {
-      this.own = { id: seen.id, body, pristine };
-      sessionStorage.removeItem("bayesboard:own"); // A failed write must not leave older work to be restored.
-      sessionStorage.setItem("bayesboard:own", JSON.stringify(this.own));
-    }
-  },
-  keep(seen, body, about) {
-    const stored = this.body(seen.id);
-    if (stored === null) {
-      // The same file or link, opened again, is not listed twice.
-      seen.id = this.entries().find((entry) => this.body(entry.id) === body)?.id ?? seen.id;
-    } else if (stored !== seen.body && stored !== body) {
-      if (seen.body === body) return;
-      seen.id = Math.random().toString(36).slice(2); // Another tab changed it too: keep both.
-    }
-    localStorage.setItem(`bayesboard:about:${seen.id}`, JSON.stringify(about));
-    try {
-      localStorage.setItem(`bayesboard:body:${seen.id}`, body);
-    } catch (error) {
-      if (this.body(seen.id) === null) this.remove(seen.id);
-      throw error;
-    }
-    seen.body = body;
+  writeConstraints(text) {
+    if (text === null || text === this.constraints) return;
+    for (const area of [sessionStorage, localStorage]) area.setItem("bayesboard:constraints", text);
+    this.constraints = text;
   },
 });

@@ -106,8 +106,11 @@ def test_renaming_carries_evidence_selection_and_formulas():
     assert document.model.factors["f"].recipe.text == "Width + Y >= 3"
 
 
-def test_undo_leads_back_from_another_document():
+def test_undo_stops_at_the_opening_of_a_document():
     session = start("asia")
-    edited = send(session, "retract")
+    send(session, "retract")
     opening.open_example(session, "student")
-    assert send(session, "undo") is edited
+    opened = session.document
+    send(session, "remove", nodes=["v:Grade"], edges=[])
+    assert [send(session, "undo") for _ in range(3)] == [opened] * 3
+    assert "Open, Recent" in session.notice.text

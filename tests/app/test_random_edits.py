@@ -116,6 +116,7 @@ class Editing(RuleBasedStateMachine):
         assert all(self.session.sheet(name).problems for name in work.drafts)
         saved = packing.from_save(packing.to_save(work), "slot")
         assert (saved.drafts, saved.document.positions) == (work.drafts, document.positions)
+        assert packing.to_save(saved) == packing.to_save(work)
         z, expected = enumerate_posterior(saved.document.model, saved.document.evidence)
         try:
             assert largest_error(self.session.exact().marginals, expected) < 1e-9

@@ -5,6 +5,10 @@ from contextlib import suppress
 from playwright.sync_api import expect
 
 HEADER, ROW = 35, 27
+FILL_STORAGE = """() => {
+  for (let size = 2 ** 22; size >= 1; size /= 2)
+    try { for (;;) localStorage.setItem(Math.random(), "x".repeat(size)); } catch {}
+}"""
 
 
 def new(app, kind):

@@ -75,10 +75,7 @@ def test_a_link_opens_in_a_fresh_browser_with_its_answers_hidden(tab, server):
 
 
 def test_a_full_store_is_reported_at_once(app):
-    app.open().page.evaluate("""() => {
-      for (let size = 2 ** 22, key = 0; size >= 1; size /= 2)
-        try { for (;;) localStorage.setItem(key++, "x".repeat(size)); } catch {}
-    }""")
+    app.open().page.evaluate(hands.FILL_STORAGE)
     app.click_node("Rain", "T")
     expect(app.page.get_by_text("Your work is not being saved. This browser’s storage is full.")).to_be_visible()
 

@@ -1,0 +1,265 @@
+"""Whatever is done in two tabs, no version that the user did not delete or edit is ever gone.
+
+The app's own scripts run on Chromium's own storage, and talk to real sessions. Only Streamlit is left out, for speed:
+the test carries the messages between them, and so can also hold one back as a busy server does.
+"""
+
+import json
+import os
+import random
+from dataclasses import dataclass, field, replace
+from itertools import count
+
+import pytest
+
+from bayesboard import opening
+from bayesboard.session import Session
+from bayesboard.shell.inbox import receive
+from bayesboard.storage import browser as storage
+from bayesboard.storage import packing
+from inference import formats
+from tests import live
+from tests.browser.hands import FILL_STORAGE
+
+SOURCE = live.ROOT / "bayesboard"
+EXAMPLES = {"Sprinkler": "sprinkler", "Asia": "asia"}
+
+
+def script(name, *paths):
+    """As `components.component` joins them."""
+    text = "\n;".join(path.read_text("utf-8") for path in [SOURCE / "bus.js", SOURCE / "storage/store.js", *paths])
+    return f"<script type=module>{text.replace('export default', f'window.{name} =')}</script>"
+
+
+PAGE = f"""<!doctype html><meta charset="utf-8"><body data-test-connection-state="CONNECTED">
+<div id="band">{(SOURCE / "storage/outbox.html").read_text("utf-8")}</div>
+<div id="list">{(SOURCE / "storage/recents.html").read_text("utf-8")}</div>
+{script("inbox", *sorted((SOURCE / "shell").glob("*.js")))}
+{script("outbox", SOURCE / "storage/outbox.js")}
+{script("recents", SOURCE / "storage/recents.js")}
+<script>
+  const setTriggerValue = (_, mail) => (window.mail = JSON.stringify(mail));
+  const listen = (restored) => inbox({{ data: {{ restored }}, setTriggerValue }});
+  const rows = () => (recents({{ parentElement: list }}), [...list.querySelectorAll("li")]);
+  const titleOf = (row) => row.querySelector("b").textContent;
+  const row = (title) => rows().find((row) => titleOf(row) === title && !row.querySelector(".remove").hidden);
+</script>"""
+
+
+@dataclass(eq=False)
+class Tab:
+    """A version is known by its title. `steps` is what undo must go through, ending with the version on show."""
+
+    page: object
+    session: Session = field(default_factory=Session)
+    steps: list[str] = field(default_factory=list)
+    undone: list[str] = field(default_factory=list)
+    borrowed: str | None = None
+    """The version that it opened a copy of. Editing the copy is not editing that."""
+
+    @property
+    def shown(self):
+        return self.steps[-1]
+
+    def connect(self):
+        self.session = Session()
+        self.page.evaluate("listen(false)")
+        self.run()
+
+    def run(self):
+        """Until the browser has nothing more to say."""
+        for _ in range(10):
+            if mail := self.page.evaluate("() => [window.mail, (window.mail = null)][0]"):
+                receive(self.session, json.loads(mail))
+            storage.save(self.session)
+            draw = "data => (listen(true), outbox({ data, parentElement: band }), bayesboard.events.length)"
+            if not self.page.evaluate(draw, storage._outbox.data):
+                return
+        pytest.fail("A gesture is never acknowledged.")
+
+    def warns(self):
+        """Whether closing it would ask first."""
+        return self.page.evaluate("!dispatchEvent(new Event('beforeunload', { cancelable: true }))")
+
+
+class TwoTabs:
+    """Steps, each taken in the tab that it is given. `owed` is the versions that must be kept."""
+
+    def __init__(self, pages, seed):
+        self.rng, self.names = random.Random(seed), count(1)
+        self.watcher, *self.spare = pages  # The watcher runs no script of the app.
+        self.tabs, self.owed, self.copied = [], set(), []
+
+    def stored(self):
+        """The versions in localStorage, read from their bodies, the latest first."""
+        items = self.watcher.evaluate("""Object.keys(localStorage).filter((key) => key.includes(":about:"))
+          .sort((a, b) => JSON.parse(localStorage[b]).time - JSON.parse(localStorage[a]).time)
+          .map((key) => localStorage[key.replace("about", "body")])""")
+        return [packing.from_save(body, "").document.title for body in items]
+
+    def opened(self, tab, title, copy=False):
+        tab.steps, tab.undone, tab.borrowed = [title], [], title if copy and title in self.owed else None
+        self.owed |= {title} - set(EXAMPLES)
+
+    def release(self, title):
+        self.owed.discard(title)
+        for tab in self.tabs:
+            tab.borrowed = None if tab.borrowed == title else tab.borrowed
+
+    def changed(self, tab, before):
+        if before != tab.borrowed:
+            self.release(before)
+        self.owed |= {other.shown for other in self.tabs} - set(EXAMPLES)
+
+    def arrive(self):
+        self.tabs.append(tab := Tab(self.spare.pop()))
+        tab.page.goto("http://localhost/")
+        tab.connect()
+        return tab
+
+    def new_tab(self, _):
+        if self.spare:
+            latest = [*self.stored(), "Sprinkler"][0]
+            self.opened(self.arrive(), latest)
+
+    def duplicate(self, tab):
+        if self.spare:
+            items = tab.page.evaluate("({ ...sessionStorage })")
+            self.spare[-1].evaluate("items => void Object.assign(sessionStorage, items)", items)
+            twin = self.arrive()
+            twin.steps, twin.borrowed = [tab.shown], tab.borrowed
+
+    def close(self, tab):
+        if not tab.warns():
+            tab.page.goto("http://localhost/blank")
+            tab.page.evaluate("sessionStorage.clear()")
+            self.tabs.remove(tab)
+            self.spare.append(tab.page)
+
+    def reload(self, tab):
+        tab.page.evaluate("onbeforeunload = null")
+        tab.page.reload()
+        self.restart_server(tab)
+
+    def restart_server(self, tab):
+        tab.connect()
+        tab.steps, tab.undone = [tab.shown], []
+
+    def edit(self, tab):
+        """Another document may be opened before the browser has heard of the edit."""
+        before, number = tab.shown, next(self.names)
+        title = f"Version {number}"
+        tab.session.commit(replace(tab.session.document, title=title, description=" ".join(map(str, range(number)))))
+        tab.steps, tab.undone = [*tab.steps, title], []
+        self.changed(tab, before)
+        if self.rng.random() < 0.2:
+            self.open_example(tab)
+        tab.run()
+
+    def undo(self, tab):
+        self.travel(tab, "undo", tab.steps, tab.undone, stay=1)
+
+    def redo(self, tab):
+        self.travel(tab, "redo", tab.undone, tab.steps, stay=0)
+
+    def travel(self, tab, key, source, target, stay):
+        before = tab.shown
+        for _ in range(self.rng.randint(1, 3)):
+            tab.page.evaluate("type => bayesboard.send(type)", key)
+            if len(source) > stay:
+                target.append(source.pop())
+        tab.run()
+        if tab.shown != before:
+            self.changed(tab, before)
+
+    def open_example(self, tab):
+        title = self.rng.choice(list(EXAMPLES))
+        opening.open_example(tab.session, EXAMPLES[title])
+        tab.run()
+        self.opened(tab, title)
+
+    def original(self):
+        """What one of the tabs shows, or showed when the last copy was made."""
+        self.copied = [self.rng.choice(self.tabs).session.document, *self.copied[:1]]
+        return self.rng.choice(self.copied)
+
+    def open_link(self, tab):
+        document = self.original()
+        follow = "hash => new Promise((done) => ((onhashchange = () => done()), (location.hash = hash)))"
+        tab.page.evaluate(follow, packing.to_fragment(document))
+        tab.run()
+        self.opened(tab, document.title, copy=True)
+
+    def open_file(self, tab):
+        document = self.original()
+        opening.open_upload(tab.session, formats.write(document, ".json").data, "copy.json")
+        tab.run()
+        self.opened(tab, document.title, copy=True)
+
+    def click_recent(self, tab, button):
+        if titles := tab.page.evaluate("rows().map(titleOf).filter(row)"):
+            title = self.rng.choice(sorted(titles))
+            tab.page.evaluate("([title, button]) => row(title).querySelector(button).click()", [title, button])
+            tab.run()
+            return title
+        return None
+
+    def open_recent(self, tab):
+        if title := self.click_recent(tab, ".open"):
+            self.opened(tab, title)
+
+    def delete_recent(self, tab):
+        self.release(self.click_recent(tab, ".confirm"))
+
+    def fill_storage(self, _):
+        self.watcher.evaluate(FILL_STORAGE)
+
+    def free_storage(self, _):
+        self.watcher.evaluate("for (const key of Object.keys(localStorage)) if (+key) localStorage.removeItem(key)")
+
+    def check(self):
+        assert [tab.session.document.title for tab in self.tabs] == [tab.shown for tab in self.tabs]
+        for _ in range(200):  # Tabs hear of each other's writes a moment later.
+            unsaved = [title for tab in self.tabs if tab.warns() for title in tab.page.evaluate("rows().map(titleOf)")]
+            if not (gone := self.owed - {*self.stored(), *unsaved}):
+                break
+            self.watcher.wait_for_timeout(20)
+        assert not gone
+
+
+STEPS = {
+    **{"edit": 10, "undo": 4, "redo": 1, "open_link": 3, "open_file": 2, "open_example": 1, "open_recent": 3},
+    **{"new_tab": 3, "duplicate": 2, "close": 2, "reload": 2, "restart_server": 1},
+}
+WHEN_FULL = {"delete_recent": 1, "fill_storage": 1, "free_storage": 1}
+
+
+class Outbox:
+    def __call__(self, key, data):
+        self.data = data
+
+
+@pytest.fixture
+def pages(browser, monkeypatch):
+    monkeypatch.setattr(storage, "_outbox", Outbox())
+    context, errors = live.new_context(browser), []
+    context.on("weberror", lambda failure: errors.append(failure.error.stack))
+    context.route(
+        "**", lambda route: route.fulfill(body="" if "blank" in route.request.url else PAGE, content_type="text/html")
+    )
+    pages = [context.new_page() for _ in range(3)]
+    for page in pages:
+        page.goto("http://localhost/blank")
+    yield pages
+    context.close()
+    assert errors == []
+
+
+@pytest.mark.parametrize("seed", range(int(os.environ.get("BAYESBOARD_WALKS", 4))))
+def test_no_version_is_ever_gone(pages, seed):
+    world, odds = TwoTabs(pages, seed), STEPS | (WHEN_FULL if seed % 2 else {})
+    for name in world.rng.choices(list(odds), list(odds.values()), k=60):
+        tab = world.rng.choice(world.tabs) if world.tabs else None
+        print(name, tab and (world.tabs.index(tab), tab.shown))  # Pytest shows the walk if it fails.
+        getattr(world, name if tab else "new_tab")(tab)
+        world.check()
