@@ -1,14 +1,17 @@
-"""Edits that also place or select a node. The canvas and the ordinary controls share them."""
+"""Edits that also place or select a node, or tell what else they changed. The canvas and the panel share them."""
 
 from collections.abc import Sequence
+from functools import partial
 
 import numpy as np
 
 from bayesboard import layout
-from bayesboard.session import Session
+from bayesboard.session import Notice, Session
+from bayesboard.text import plural
 from inference import edits
 from inference.document import Document, Node, Point
 from inference.errors import InvalidModel, unknown
+from inference.formats.text import quote, some
 from inference.model import BayesNet
 
 
@@ -55,11 +58,44 @@ def add_variable(session: Session, name: str, at: Point | None = None, parent: N
 def rename(session: Session, node: Node, name: str) -> None:
     renamed = Node(node.kind, name.strip())
     change = edits.rename_variable if node.kind == "variable" else edits.rename_factor
-    session.commit(change(session.document, node.name, renamed.name))
+    label = session.document.model.variable(node.name).label if node.kind == "variable" else ""
+    document = change(session.document, node.name, renamed.name)
+    session.commit(edits.annotate(document, renamed.name, "label", "") if label else document)
+    if label not in ("", renamed.name):
+        keep = partial(session.edit, edits.annotate, renamed.name, "label", label)
+        session.notice = Notice(f"“{renamed.name}” replaces the label “{label}” too.", "info", ("Keep the label", keep))
     session.chosen = renamed if session.chosen == node else session.chosen
     session.focus = renamed if session.focus == node else session.focus
     if session.inspected and session.inspected.node == node:
         session.inspected.node = renamed
+
+
+def remove(session: Session, nodes: Sequence[Node], links: Sequence[tuple[str, str]] = ()) -> None:
+    before = session.document.model
+    session.commit(edits.remove(session.document, nodes, links))
+    averaged = []
+    for name, factor in session.document.model.factors.items():
+        old = before.factors[name]
+        if factor is not old and (factor.aligned(old.scope) != old.table).any():
+            averaged.append(quote(name))
+    if averaged:
+        tables = "table of {} was" if len(averaged) == 1 else "tables of {} were"
+        session.tell([f"The {tables.format(some(averaged))} averaged over what was removed."])
+
+
+def remove_state(session: Session, name: str, state: str) -> None:
+    before = session.document
+    session.commit(edits.remove_state(before, name, state))
+    notes = []
+    if isinstance(before.model, BayesNet):
+        table, index = before.model.factors[name].table, before.model.variables[name].index(state)
+        if table[..., index].any():
+            notes.append(f"Without {quote(state)}, the table of {quote(name)} was rescaled so that each row sums to 1.")
+        if emptied := np.count_nonzero(~np.delete(table, index, axis=-1).any(axis=-1)):
+            notes.append(f"{plural(int(emptied), 'row')} had nothing left and became uniform.")
+    if name in before.evidence and name not in session.document.evidence:
+        notes.append(f"The evidence on {quote(name)} was retracted.")
+    session.tell(notes)
 
 
 def find(session: Session, text: str) -> None:

@@ -1,9 +1,9 @@
 """One browser tab's state: the document and its history, what is selected, and results worth keeping."""
 
-from collections.abc import Callable, Hashable, Iterator, Mapping
+from collections.abc import Callable, Hashable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass, field, replace
-from typing import Any, Literal, TypeVar
+from typing import Any, Literal, NoReturn, TypeVar
 
 import streamlit as st
 
@@ -32,6 +32,10 @@ class Notice:
     text: str
     tone: Literal["info", "error"] = "error"
     action: tuple[str, Callable[[], object]] | None = None
+
+
+def refuse_paste(_: str) -> NoReturn:
+    raise Refusal("Nothing was pasted, since the table had to be drawn again. Paste once more.")
 
 
 @dataclass(eq=False)
@@ -68,7 +72,7 @@ class Session:
     jumps: int = 0
     """Goes up when the canvas should bring the selected node into view."""
     grids: int = 0
-    """Goes up when the table editor must forget what was typed into it."""
+    """Goes up when the table editor must be made anew."""
     acknowledged: tuple[str, int] = ("", 0)
     """The page load that is sending gestures, and the number of the last one applied."""
     pages: int = 0
@@ -82,6 +86,8 @@ class Session:
     """Slow work that a callback has left for the next run, where it can show its progress."""
     flush: Callable[[], object] = lambda: None
     """Takes in cells that were typed just before another action."""
+    paste: Callable[[str], None] = refuse_paste
+    """Takes in a block that was pasted into the table on show."""
     _memos: dict[str, tuple[object, Any, Refusal | None]] = field(default_factory=dict)
 
     @property
@@ -131,6 +137,10 @@ class Session:
         except Refusal as refusal:
             self.notice = Notice(str(refusal))
 
+    def tell(self, notes: Sequence[str]) -> None:
+        if notes:
+            self.notice = Notice(" ".join(notes), "info")
+
     def edit(self, change: Callable[..., Document], *arguments: object) -> None:
         """Apply `change(document, *arguments)` as one step of undo."""
         self.flush()
@@ -174,7 +184,7 @@ class Session:
         if self.history.past:
             self._go(self.history.undo())
         else:
-            self.notice = Notice("There is nothing to undo here. Earlier documents are under Open, Recent.", "info")
+            self.tell(["There is nothing to undo here. Earlier documents are under Open, Recent."])
 
     def redo(self) -> None:
         self._go(self.history.redo())

@@ -198,8 +198,9 @@ def rename_factor(document: Document, old: str, new: str) -> Document:
 
 
 def rename_variable(document: Document, old: str, new: str) -> Document:
+    """The label goes, as a renamed state's does: it would be shown in place of the new name."""
     model = document.model
-    variable = replace(model.variable(old), name=new)
+    variable = replace(model.variable(old), name=new, label="")
     if new == old:
         return document
     if new in model.variables:

@@ -76,8 +76,8 @@ def _rename(session: Session, event: Event) -> None:
 def _remove(session: Session, event: Event) -> None:
     # An arc runs to the owner of the table; a factor's line runs from it.
     step = -1 if isinstance(session.document.model, BayesNet) else 1
-    links = [tuple(node_of(end).name for end in ends[::step]) for ends in event["edges"]]
-    session.edit(edits.remove, list(map(node_of, event["nodes"])), links)
+    links = [(node_of(a).name, node_of(b).name) for a, b in (ends[::step] for ends in event["edges"])]
+    actions.remove(session, list(map(node_of, event["nodes"])), links)
 
 
 def _arrange(session: Session, event: Event) -> None:

@@ -90,7 +90,8 @@ class Toolbar {
     const { x, y, width, height } = board.boxOf(id);
     const spot = board.network.canvasToDOM({ x, y: y - height / 2 + board.data.look.header / 2 });
     Object.assign(input.style, { left: `${spot.x}px`, top: `${spot.y}px`, width: `${Math.max(120, width * board.zoom)}px` });
-    input.value = nameOf(id);
+    const { title } = board.nodes.get(id).card; // A label, if it has one.
+    input.value = title;
     input.hidden = false;
     input.focus({ preventScroll: true });
     input.select();
@@ -98,13 +99,13 @@ class Toolbar {
       input.onblur = null;
       input.hidden = true;
       const name = input.value.trim();
-      if (!name || name === nameOf(id)) return;
+      if (!name || name === title) return;
       if (!board.nodes.has(id.slice(0, 2) + name)) board.selection = new Set([id.slice(0, 2) + name]);
       board.send("rename", { node: id, name });
     };
     input.onkeydown = (event) => {
       event.stopPropagation();
-      const undo = (event.ctrlKey || event.metaKey) && event.key === "z" && input.value === nameOf(id);
+      const undo = (event.ctrlKey || event.metaKey) && event.key === "z" && input.value === title;
       if (event.key === "Escape") input.value = "";
       if (event.isComposing || !(undo || event.key === "Enter" || event.key === "Escape")) return;
       event.preventDefault();

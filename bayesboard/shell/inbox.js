@@ -7,12 +7,13 @@ const untilReported = () => (bus.typedAt ?? -Infinity) + GRID_DELAY - performanc
 
 const pageEnd = () => document.querySelector(".page-end")?.dataset ?? {};
 
-// A button waits for the cell that was typed before it, and a download for the page that has the new title.
+// A button waits for the cells typed or pasted before it, and a download for the page that has the new title.
 function clickAfterTyping(event) {
   const button = event.target.closest?.(".stButton button, .stDownloadButton button");
   if (!button) return;
   const stale = bus.edited?.page === pageEnd().page && performance.now() - bus.edited?.at < 2 * RETRY;
-  if (untilReported() <= 0 && !(stale && button.closest(".stDownloadButton"))) return;
+  const pasting = bus.events.some(({ type }) => type === "paste");
+  if (untilReported() <= 0 && !pasting && !(stale && button.closest(".stDownloadButton"))) return;
   event.stopPropagation();
   setTimeout(() => button.click(), 30);
 }
@@ -39,6 +40,7 @@ function listen() {
   new MutationObserver(reconnected).observe(app, { attributeFilter: ["data-test-connection-state"] });
   listenToTyping();
   listenToKeys();
+  listenToDoubleClicks();
   addEventListener("click", clickAfterTyping, true); // Last, so that it repeats no click that those have taken.
 }
 

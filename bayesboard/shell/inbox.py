@@ -13,7 +13,7 @@ from bayesboard.storage import browser
 
 _GREETING_SECONDS = 8
 
-_inbox = component(__file__, "inbox", "../storage/store", "typing", "keys")
+_inbox = component(__file__, "inbox", "../storage/store", "typing", "keys", "once")
 
 
 def receive(session: Session, mail: dict[str, Any]) -> None:
@@ -35,6 +35,8 @@ def receive(session: Session, mail: dict[str, Any]) -> None:
                 browser.reopen(session, event["saved"])
             elif event["type"] == "taken":
                 browser.release(session, event["slots"])
+            elif event["type"] == "paste":
+                session.paste(event["text"])
             elif event["type"] == "press":
                 session.presses.append(event["name"])
             elif event["type"] != "reconnected":

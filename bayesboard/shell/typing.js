@@ -1,8 +1,9 @@
 // Type-ahead for the table. Its cell editor opens and closes a moment late, and drops or misplaces what is typed
-// meanwhile. So keys wait here until it is ready for them.
+// meanwhile. So keys wait here until it is ready for them. They also wait for Python's answer to an undo or a paste.
 function listenToTyping() {
   const PATIENCE = 3000; // The editor's code is fetched on first use.
-  const held = [];
+  const PASTED = "\u2063"; // Invisible. See workbench/editor.py.
+  const held = []; // Keys, and { pasted: text }.
   let awaited = null;
   let replaying = false;
   let tabs = 0;
@@ -13,6 +14,8 @@ function listenToTyping() {
   const inGrid = (element) => Boolean(element.closest?.(".stDataFrame canvas"));
   const isOpen = () => overlay() && (!editor() || editor() === document.activeElement);
   const isClosed = () => !overlay() && document.activeElement !== document.body;
+  const isUndo = ({ key, ctrlKey, metaKey }) => (ctrlKey || metaKey) && /^[zy]$/i.test(key);
+  const isBlock = (text) => /[\t\n]/.test(text.trim());
   const keyOf = (key, keyCode) => ({ key, code: key, keyCode });
   const press = (target, key) => target.dispatchEvent(new KeyboardEvent("keydown", { ...key, bubbles: true, cancelable: true }));
 
@@ -30,12 +33,42 @@ function listenToTyping() {
     if (held.length && ready()) {
       const [next, target] = [held.shift(), document.activeElement];
       replaying = true;
-      if (target === editor() && next.key.length === 1) document.execCommand("insertText", false, next.key);
+      if ("pasted" in next) paste(next.pasted, target);
+      else if (target === editor() && isUndo(next)) document.execCommand("undo");
+      else if (target === editor() && next.key.length === 1) document.execCommand("insertText", false, next.key);
       else if (target === editor() && next.key === "Backspace") document.execCommand("delete");
       else press(target, next);
       replaying = false;
     }
     if (held.length) timer = setTimeout(replay);
+  }
+
+  // Until the table shows what Python made of the gesture. If that is another table, it gets the focus.
+  function waitForAnswer(canvas) {
+    const { page } = pageEnd();
+    waitFor(() => {
+      if (bus.events.length || pageEnd().page === page || pageEnd().echoes > 0) return false;
+      if (canvas.isConnected || !document.querySelector(".stDataFrame")) return true;
+      if (document.activeElement === document.body) document.querySelector(".stDataFrame canvas")?.focus();
+      return document.activeElement !== document.body;
+    });
+    const poll = () => ready() || setTimeout(poll, 20);
+    poll();
+  }
+
+  // Python decides where a block goes. The grid is given a marked copy, which only shows where it would fall.
+  function paste(text, target) {
+    if (target === editor() && isBlock(text)) held.unshift(keyOf("Escape", 27), { pasted: text });
+    else if (target === editor()) document.execCommand("insertText", false, text.trim());
+    else if (inGrid(target)) {
+      const marked = text.replace(/\r\n?/g, "\n").replace(/\n+$/, "").replace(/[\t\n]/g, `$&${PASTED}`);
+      // The grid reads the clipboard's API and not the event. Plain HTTP has no such API.
+      Object.defineProperty(navigator, "clipboard", { value: { readText: async () => PASTED + marked }, configurable: true });
+      target.dispatchEvent(new Event("paste", { bubbles: true }));
+      delete navigator.clipboard;
+      bus.send("paste", { text });
+      waitForAnswer(target.closest("canvas"));
+    }
   }
 
   // As in a spreadsheet, the next row begins under the cell where this one began.
@@ -81,16 +114,26 @@ function listenToTyping() {
   }
 
   addEventListener("keydown", (event) => {
-    const { key, code, keyCode, shiftKey, target } = event;
+    const { key, code, keyCode, shiftKey, ctrlKey, metaKey, target } = event;
     if (event.isComposing || key === "Shift" || target === overlay()) return;
-    const plain = !event.ctrlKey && !event.metaKey;
-    if (plain && !replaying && (held.length || !ready())) {
+    const plain = !ctrlKey && !metaKey;
+    if ((plain || isUndo(event)) && !replaying && (held.length || !ready())) {
       swallow(event);
-      held.push({ key, code, keyCode, shiftKey });
+      if (plain || !event.repeat) held.push({ key, code, keyCode, shiftKey, ctrlKey, metaKey });
     } else if (target === editor()) editing(event);
+    else if (isUndo(event) && inGrid(target)) waitForAnswer(target.closest("canvas"));
     else if (plain && inGrid(target)) moving(event);
     else if (plain) tabs = 0;
     if (held.length && !replaying) timer = setTimeout(replay);
+  }, true);
+
+  addEventListener("paste", (event) => {
+    if (replaying) return;
+    const [text, target] = [event.clipboardData.getData("text/plain"), document.activeElement];
+    if (!held.length && ready() && !inGrid(target) && !(target === editor() && isBlock(text))) return;
+    swallow(event);
+    if (text.trim()) held.push({ pasted: text });
+    replay();
   }, true);
 
   // A click that overtook waiting keys would cut a number short. It is better made again.

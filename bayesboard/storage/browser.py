@@ -53,8 +53,10 @@ def save(session: Session) -> None:
 
 
 def mark_end(session: Session) -> None:
-    """By this the browser knows that it has the whole page, and which table editor is on it."""
-    st.html(f'<span class="page-end" data-page="{session.pages}" data-grids="{session.grids}"></span>')
+    """By this the browser knows that it has the whole page, which table editor is on it, and if that is up to date."""
+    marks = {"page": session.pages, "grids": session.grids, "echoes": st.session_state.get("echoes", 0)}
+    attributes = " ".join(f'data-{name}="{value}"' for name, value in marks.items())
+    st.html(f'<span class="page-end" {attributes}></span>')
 
 
 def show_recents() -> None:

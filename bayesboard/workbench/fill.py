@@ -1,23 +1,28 @@
 """Whole tables at once: from a formula, from noisy-OR or noisy-MAX parameters, or from a CSV file."""
 
+from secrets import token_hex
+
 import pandas as pd
 import streamlit as st
 
 from bayesboard.bound import act
-from bayesboard.session import Notice, Session
+from bayesboard.session import Session
 from bayesboard.sheet import number_text
 from bayesboard.text import file_name, markdown
 from bayesboard.uploads import upload_box
+from bayesboard.workbench.editor import Editor
 from inference import edits
 from inference.errors import InvalidModel, Refusal
 from inference.factor import Formula, NoisyMax, Recipe, Table
 from inference.formats import table_csv
+from inference.formats.table_block import read_block
 from inference.language import tables
-from inference.model import BayesNet
+from inference.model import BayesNet, Variable
 from inference.noisy import noisy_max
 from inference.numbers import parse_number
 
 _MOST_PARAMETERS = 20_000
+_CAUSE = "Acting alone"
 
 
 def _fill(session: Session, name: str, table: Table, recipe: Recipe | None = None) -> None:
@@ -76,28 +81,54 @@ def _noisy(session: Session, name: str) -> None:
     else:
         rows = [(0.8 * (i == 0), *[0.0] * len(states)) for _, i in [*causes, ("", 1)]]
     labels = [*(f"{parent} = {model.variables[parent].states[i]}" for parent, i in causes), "No cause (the leak)"]
-    frame = pd.DataFrame(
-        {"cause": labels} | {f"c{i}": [number_text(r[i]) for r in rows] for i in range(len(states) - 1)}
+    editor, texts = session.memo(
+        "noisy",
+        (factor, labels, states),
+        lambda: (Editor(f"noisy-{token_hex(4)}"), [list(map(number_text, row[: len(states) - 1])) for row in rows]),
     )
-    config = {f"c{i}": st.column_config.TextColumn(f"P({state})") for i, state in enumerate(states[:-1])}
-    config["cause"] = st.column_config.TextColumn("Acting alone", disabled=True)
-    key = f"noisy-{id(factor)}"
+
+    def apply() -> None:
+        *effects, leak = map(_distribution, labels, texts)
+        by_parent = {p: tuple(e for (q, _), e in zip(causes, effects, strict=True) if q == p) for p, _ in causes}
+        filled = noisy_max(NoisyMax(by_parent, leak), factor.scope)
+        _fill(session, name, filled.table, filled.recipe)
+
     with st.container(horizontal=True, vertical_alignment="center"):
         order = f"The strongest effect wins: {' over '.join(states[:8])}. What is left of 1 goes to {states[-1]}."
         st.caption(markdown(order))
-
-        def apply() -> None:
-            typed = frame.copy()
-            for row, changes in st.session_state[key]["edited_rows"].items():
-                for column, text in changes.items():
-                    typed.loc[row, column] = text or ""
-            *effects, leak = (_distribution(label, texts) for label, *texts in typed.itertuples(index=False))
-            by_parent = {p: tuple(e for (q, _), e in zip(causes, effects, strict=True) if q == p) for p, _ in causes}
-            filled = noisy_max(NoisyMax(by_parent, leak), factor.scope)
-            _fill(session, name, filled.table, filled.recipe)
-
         st.button("Fill the table", "fill-noisy", on_click=act(apply), type="primary")
-    st.data_editor(frame, key=key, column_config=config, hide_index=True, row_height=27)
+    _parameters(session, editor, texts, labels, Variable(name, states[:-1]))
+
+
+def _parameters(session: Session, editor: Editor, texts: list[list[str]], labels: list[str], effect: Variable) -> None:
+    """An editor of `texts`, which it changes in place."""
+    width = len(effect)
+
+    def absorb() -> None:
+        for (row, column), text in editor.take_typed().items():
+            texts[row][column] = text
+
+    def paste(block: str) -> None:
+        landed = {row * width + column: text for (row, column), text in editor.take_landed().items()}
+        cells, notes = read_block(block, landed, effect.name, [Variable(_CAUSE, tuple(labels)), effect], across=True)
+        for cell, text in cells.items():
+            texts[cell // width][cell % width] = text
+        session.tell(notes)
+
+    session.flush, session.paste = absorb, paste
+    absorb()
+    frame = pd.DataFrame({"cause": labels} | {f"c{i}": [row[i] for row in texts] for i in range(width)})
+    config = {f"c{i}": st.column_config.TextColumn(f"P({state})") for i, state in enumerate(effect.states)}
+    config["cause"] = st.column_config.TextColumn(_CAUSE, disabled=True)
+    st.data_editor(
+        editor.echoed(frame),
+        key=editor.key,
+        column_config=config,
+        hide_index=True,
+        row_height=27,
+        placeholder="",
+        on_change=act(lambda: None),
+    )
 
 
 def _distribution(label: str, texts: list[str]) -> tuple[float, ...]:
@@ -116,7 +147,8 @@ def _csv(session: Session, name: str) -> None:
     def upload(data: bytes, _: str) -> None:
         table, notes = table_csv.read_table(session.document.model, name, data)
         _fill(session, name, table)
-        session.notice = Notice(" ".join(notes), "info") if notes else None
+        session.notice = None
+        session.tell(notes)
 
     st.download_button(
         "Download this table",

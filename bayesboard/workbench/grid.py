@@ -1,7 +1,8 @@
 """The table editor."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass, field
+from dataclasses import dataclass
+from functools import partial
 from typing import Any
 
 import numpy as np
@@ -10,11 +11,14 @@ import pyarrow as pa
 import streamlit as st
 
 from bayesboard.bound import act
-from bayesboard.session import Session
+from bayesboard.drafts import Draft
+from bayesboard.session import Session, refuse_paste
 from bayesboard.sheet import Rows, Sheet
 from bayesboard.text import markdown, plural, signature
 from bayesboard.workbench import tools
+from bayesboard.workbench.editor import Cell, Editor
 from inference.edits import cpt_name
+from inference.formats.table_block import read_block
 
 _PAGE_CELLS = 20_000
 _FILTER_ROWS = 16
@@ -24,43 +28,46 @@ _VISIBLE_ROWS = 9
 
 @dataclass
 class _Grid:
-    """The editor reports every cell that was ever typed into it, so it lives only while typing is all that happens."""
+    """An editor lives for as long as each of its cells means the same entry of the same table."""
 
-    key: str
+    editor: Editor
     name: str
     rows: Rows
-    content: object
-    seen: dict[int, str] = field(default_factory=dict)
+    layout: object
+
+    def cells(self, sheet: Sheet, texts: Mapping[Cell, str]) -> Draft:
+        return {int(self.rows[row]) * len(sheet.columns) + column: text for (row, column), text in texts.items()}
 
 
-def _content(session: Session, name: str) -> object:
+def _layout(session: Session, name: str) -> object:
     model = session.document.model
     factor = model.factors.get(name)
-    return factor, session.work.drafts.get(name), factor and [model.variables[member] for member in factor.scope]
+    return session.work.slot, type(model), factor and [model.variables[member] for member in factor.scope]
 
 
 def _absorb(session: Session, grid: _Grid) -> bool:
     """Take in the cells that are new since the last time. Says whether there were any."""
-    if grid.key not in st.session_state or grid.content != _content(session, grid.name):
+    if grid.layout != _layout(session, grid.name) or not (typed := grid.editor.take_typed()):
         return False
+    session.type_cells(grid.name, grid.cells(session.sheet(grid.name), typed))
+    return True
+
+
+def _paste(session: Session, grid: _Grid, text: str) -> None:
+    if grid.layout != _layout(session, grid.name):
+        refuse_paste(text)
     sheet = session.sheet(grid.name)
-    typed = {
-        int(grid.rows[row]) * len(sheet.columns) + int(column[1:]): text or ""
-        for row, changes in st.session_state[grid.key]["edited_rows"].items()
-        for column, text in changes.items()
-    }
-    new, grid.seen = {cell: text for cell, text in typed.items() if grid.seen.get(cell) != text}, typed
-    if new:
-        session.type_cells(grid.name, new)
-        grid.content = _content(session, grid.name)
-    return bool(new)
+    scope = [sheet.model.variables[member] for member in sheet.model.factors[grid.name].scope]
+    cells, notes = read_block(text, grid.cells(sheet, grid.editor.take_landed()), grid.name, scope, sheet.conditional)
+    session.type_cells(grid.name, cells)
+    session.tell(notes)
 
 
 def _grid_for(session: Session, name: str, rows: Rows) -> _Grid:
-    grid, content = st.session_state.get("grid"), _content(session, name)
-    if grid is None or (grid.name, grid.content) != (name, content) or not np.array_equal(grid.rows, rows):
+    grid, layout = st.session_state.get("grid"), _layout(session, name)
+    if grid is None or (grid.name, grid.layout) != (name, layout) or not np.array_equal(grid.rows, rows):
         session.grids += grid is not None  # After a server restart, the browser's editor carries on.
-        grid = st.session_state.grid = _Grid(f"grid-{session.grids}", name, rows, content)
+        grid = st.session_state.grid = _Grid(Editor(f"grid-{session.grids}"), name, rows, layout)
     return grid
 
 
@@ -77,8 +84,9 @@ def _frame(sheet: Sheet, rows: Rows) -> pd.DataFrame:
 
 def _editor(session: Session, sheet: Sheet, rows: Rows) -> None:
     grid = _grid_for(session, sheet.name, rows)
-    session.flush = lambda: _absorb(session, grid)
-    frame = session.memo("frame", (grid.key, grid.content), lambda: _frame(sheet, rows))
+    session.flush, session.paste = partial(_absorb, session, grid), partial(_paste, session, grid)
+    content = grid.editor.key, sheet.model.factors[sheet.name], sheet.draft
+    frame = session.memo("frame", content, lambda: _frame(sheet, rows))
     text = st.column_config.TextColumn
     config = {f"r{i}": text(v.name, disabled=True, pinned=i < 3) for i, v in enumerate(sheet.row_variables)}
     for i, state in enumerate(sheet.columns):
@@ -91,8 +99,8 @@ def _editor(session: Session, sheet: Sheet, rows: Rows) -> None:
         color="#b84a00",
     )
     st.data_editor(
-        frame,
-        key=grid.key,
+        grid.editor.echoed(frame),
+        key=grid.editor.key,
         column_config=config,
         hide_index=True,
         row_height=_ROW_HEIGHT,

@@ -12,17 +12,19 @@ from bayesboard.sheet import number_text
 from bayesboard.text import markdown
 from bayesboard.workbench.states import name_box
 from inference import edits
-from inference.document import Document, Node
+from inference.document import Node
 from inference.errors import InvalidModel, Refusal
 from inference.evidence import Do, Likelihood, OneOf
 from inference.model import BayesNet
 from inference.numbers import parse_number
 
 
-def _with_links(document: Document, table: str, old: Sequence[str], new: Sequence[str]) -> Document:
+def _set_links(session: Session, table: str, old: Sequence[str], new: Sequence[str]) -> None:
+    document = session.document
     for name in new:
         document = document if name in old else edits.extend_scope(document, table, name)
-    return edits.remove(document, links=[(table, name) for name in old if name not in new])
+    session.commit(document)
+    actions.remove(session, [], [(table, name) for name in old if name not in new])
 
 
 def graph(session: Session, node: Node | None) -> None:
@@ -35,21 +37,27 @@ def graph(session: Session, node: Node | None) -> None:
                     name_box(session, node)
             if network or node.kind == "factor":
                 linked = list(model.factors[node.name].scope[: -1 if network else None])
+                refusal = session.notice if session.notice and session.notice.tone == "error" else None
                 st.multiselect(
                     "Parents" if network else "Variables of this factor",
                     [name for name in model.variables if not network or name != node.name],
                     linked,
                     select_all=False,
-                    # A refused arc must not stay in the box, so the notice counts as its owner.
+                    # A refused arc must not stay in the box, so the refusal counts as its owner.
                     **bound(
                         "links",
                         linked,
-                        lambda names: session.edit(_with_links, node.name, linked, names),
-                        (node, id(session.notice)),
+                        partial(_set_links, session, node.name, linked),
+                        (node, id(refusal)),
                     ),
                 )
             _position(session, node)
-            st.button(f"Delete {node.kind}", "delete-node", on_click=act(session.edit, edits.remove, [node]))
+            handle = session.inspect(node)
+
+            def delete() -> None:
+                actions.remove(session, [handle.node])  # The click may also have ended the typing of a new name.
+
+            st.button(f"Delete {node.kind}", "delete-node", on_click=act(delete))
     _adders(session)
 
 

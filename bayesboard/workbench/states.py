@@ -51,8 +51,9 @@ def _move_state(document: Document, variable: Variable, index: int, to: int) -> 
     return edits.reorder_states(document, variable.name, [*others[:to], _state(variable, index), *others[to:]])
 
 
-def _remove_state(document: Document, variable: Variable, index: int) -> Document:
-    return edits.remove_state(document, variable.name, _state(variable, index))
+def _remove_state(session: Session, handle: Handle, index: int) -> None:
+    variable = session.document.model.variable(handle.node.name)
+    actions.remove_state(session, variable.name, _state(variable, index))
 
 
 def show(session: Session, node: Node) -> None:
@@ -84,5 +85,5 @@ def _state_row(session: Session, handle: Handle, variable: Variable, index: int)
             st.button(
                 label, f"state-{label}-{index}", on_click=move, disabled=not 0 <= to < len(variable), size="small"
             )
-        remove = act(change, _remove_state, index)
+        remove = act(_remove_state, session, handle, index)
         st.button("Remove", f"state-remove-{index}", on_click=remove, disabled=len(variable) == 1, size="small")

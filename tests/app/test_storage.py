@@ -7,8 +7,8 @@ import pytest
 
 from bayesboard import history, opening
 from bayesboard.history import History, Work
-from bayesboard.storage import packing
-from inference import edits
+from bayesboard.storage import browser, packing
+from inference import edits, limits
 from inference.document import Document
 from inference.errors import BadFile, Refusal, TooLarge
 from inference.examples import example_document
@@ -102,3 +102,17 @@ def test_links_and_browser_saves_of_format_1_still_open():
             (150, 110),
         )
         assert enumerate_posterior(document.model, document.evidence)[0] == pytest.approx(0.6471)
+
+
+def test_a_document_too_large_to_be_read_back_is_held_by_the_session(monkeypatch):
+    sent = {}
+    monkeypatch.setattr(browser, "_outbox", lambda key, data: sent.update(data))
+    monkeypatch.setattr(limits, "FILE_BYTES", 10_000)
+    session = start("asia")
+    session.open(Work(noise(30)))
+    large = session.document
+    opening.open_example(session, "student")
+    browser.save(session)
+    [left] = sent["left"]
+    assert left["body"] is None
+    assert send(session, "reopen", saved=left) is large

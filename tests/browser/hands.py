@@ -87,14 +87,17 @@ def touch_type(app, text, delay=0):
         app.page.keyboard.press({"\t": "Tab", "\n": "Enter", "\b": "Backspace"}.get(key, key), delay=delay)
 
 
-def paste(app, column, row, block):
+def copy(app, text):
     app.page.context.grant_permissions(["clipboard-read", "clipboard-write"])
-    app.page.evaluate("text => navigator.clipboard.writeText(text)", block)
+    app.page.evaluate("text => navigator.clipboard.writeText(text)", text)
+
+
+def paste(app, column, row, block):
+    copy(app, block)
     go_to_cell(app, column, row)
-    before = cell(app, column, row).text_content()
     app.page.keyboard.press("Control+V")
-    expect(cell(app, column, row)).not_to_have_text(before)
     app.page.wait_for_timeout(200)  # The editor reports its cells a moment later.
+    app.settle()
 
 
 def chart(app, index=0):

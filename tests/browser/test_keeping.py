@@ -2,6 +2,7 @@
 
 import json
 
+import pytest
 from playwright.sync_api import expect
 
 from inference import formats
@@ -106,3 +107,61 @@ def test_a_download_has_the_title_that_was_just_typed(app):
         app.press("Download")
     assert download.value.suggested_filename == "Week 3.json"
     assert json.loads(download.value.path().read_bytes())["title"] == "Week 3"
+
+
+def recent(app):
+    app.press("Open")
+    return app.page.get_by_role("list", name="Recent documents").get_by_role("listitem")
+
+
+def test_an_edited_link_leaves_its_original_alone(tab, server):
+    first = tab(server).open()
+    add_variable(first, "Mine", 0.12, 0.15)
+    link = first.settle().open().press("Share").key("share").locator("pre code").inner_text()
+    first.page.close()
+    second = tab(server, beside=first).open(link.removeprefix(server.url))
+    add_variable(second, "Theirs", 0.9, 0.9)
+    expect(recent(second.settle())).to_contain_text(["6 variables", "5 variables"])
+
+
+def test_an_undone_first_edit_stays_undone(tab, server):
+    first = tab(server).open().click_node("Rain", "T").settle()
+    first.page.keyboard.press("Control+Z")
+    first.settle().page.close()
+    assert list(tab(server, beside=first).open().canvas("data.findings")) == ["Wet grass"]
+
+
+def test_work_that_a_full_store_refused_is_reached_from_recent(app):
+    app.open().page.evaluate(hands.FILL_STORAGE)
+    add_variable(app, "Mine", 0.12, 0.15)
+    app.settle().press("Examples").press("Burglary").settle()
+    for _ in range(4):
+        app.page.keyboard.press("Control+Z")
+    assert "Burglary" in variables(app)
+    app.page.on("dialog", lambda dialog: dialog.accept())
+    expect(app.open().page.get_by_text("“Sprinkler” is not saved.")).to_be_visible()
+    recent(app).get_by_role("button", name="not saved").click()
+    assert "Mine" in variables(app)
+
+
+@pytest.mark.parametrize("granted", [True, False])
+def test_persistence_is_asked_for_once_there_is_work(app, granted):
+    app.page.add_init_script(f"navigator.storage.persist = async () => (window.asked = true, {json.dumps(granted)})")
+    advice = app.open().page.get_by_text("This browser may clear your work: save a file.")
+    assert not app.page.evaluate("window.asked")
+    expect(advice).to_be_hidden()
+    assert app.click_node("Rain", "T").settle().page.evaluate("window.asked")
+    expect(advice).to_be_visible(visible=not granted)
+
+
+def test_each_tab_keeps_its_own_constraints_through_a_reload(tab, server):
+    def constraints(app):
+        app.open("/count").page.get_by_text("Typed constraints").click()
+        return app.settle().page.get_by_role("textbox", name="Constraints")
+
+    first = tab(server)
+    for app, text in [(first, "A or B"), (tab(server, beside=first), "C or D")]:
+        constraints(app).fill(text)
+        app.page.keyboard.press("Control+Enter")
+        app.settle()
+    expect(constraints(first)).to_have_value("A or B")

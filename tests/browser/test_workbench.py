@@ -4,7 +4,7 @@ from functools import partial
 import pytest
 from playwright.sync_api import expect
 
-from inference import formats
+from inference import edits, formats
 from inference.examples import example_document
 from tests.browser import hands
 from tests.browser.hands import add_variable, join, paste, status, type_cell
@@ -194,3 +194,16 @@ def test_endless_work_holds_no_one_up_and_can_be_stopped(tab, server):
     expect(status(other.click_node("Rain", "T"))).to_have_text("P(evidence) = 0.4581")
     app.press("Pause").settle()
     expect(app.page.get_by_text("Pause stops it")).to_have_count(0)
+
+
+def test_a_labelled_variable_shows_its_new_name(app):
+    asia = example_document("asia")
+    labelled = edits.annotate(edits.annotate(asia, "tub", "label", "Tuberculosis"), "lung", "label", "Cancer")
+    app.open(document=labelled).page.mouse.dblclick(*app.point("tub"))
+    hands.touch_type(app, "TB\n")
+    assert app.settle().canvas("nodes.get('v:TB').card.title") == "TB"
+    assert app.press("Keep the label").settle().canvas("nodes.get('v:TB').card.title") == "Tuberculosis"
+    hands.tab(app.click_node("lung").settle(), "States")
+    app.page.get_by_role("textbox", name="Name", exact=True).select_text()
+    hands.touch_type(app, "LC\tA tumour of the lung\n", 80)
+    assert app.settle().canvas("nodes.get('v:LC').card.title") == "A tumour of the lung"

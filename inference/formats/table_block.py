@@ -1,0 +1,89 @@
+"""A block of cells pasted from a spreadsheet into one table."""
+
+import csv
+import io
+from collections.abc import Mapping, Sequence
+from contextlib import suppress
+from typing import NamedTuple
+
+from inference.errors import BadFile, Refusal
+from inference.formats.table_labels import Header, HeaderFinder, Labels, Row, ignored, loose, place_rows, spellings
+from inference.formats.text import bad, count
+from inference.model import Variable
+from inference.numbers import parse_number
+
+
+class Pasted(NamedTuple):
+    cells: Mapping[int, str]
+    """Text by cell, counting cells with the last variable fastest."""
+    notes: tuple[str, ...] = ()
+
+
+def read_block(text: str, landed: Mapping[int, str], name: str, scope: Sequence[Variable], across: bool) -> Pasted:
+    """A block with labels goes where they say. One without stays where it `landed`, provided that all of it did.
+
+    With `across`, the table has a column for each state of its last variable, as a CPT has.
+    """
+    rows = _rows(text)
+    filled = [cell for _, cells in rows for cell in cells if cell.strip()]
+    words = {loose(word) for variable in scope for word in _words(variable)}
+    labelled = any(not _is_number(cell) and loose(cell) in words for cell in set(filled))
+    if not labelled and len(filled) == sum(bool(cell.strip()) for cell in landed.values()):
+        return Pasted(landed)
+    try:
+        return _by_labels(rows, name, scope, across)  # States may be numbers, and then only the size tells.
+    except Refusal as refusal:
+        if labelled:
+            raise BadFile(f"Nothing was pasted. {refusal}") from None
+    width = max((i + 1 for _, cells in rows for i, cell in enumerate(cells) if cell.strip()), default=0)
+    raise BadFile(
+        f"Nothing was pasted. The block has {count(len(rows), 'row')} and {count(width, 'column')}, "
+        "and does not fit among the table’s numbers from the selected cell on."
+    )
+
+
+def _rows(text: str) -> list[Row]:
+    try:
+        lines = enumerate(csv.reader(io.StringIO(text, newline=""), "excel-tab"), 1)
+        return [(line, cells) for line, cells in lines if any(map(str.strip, cells))]
+    except csv.Error:
+        raise BadFile("Nothing was pasted. A cell is too long.") from None
+
+
+def _words(variable: Variable) -> set[str]:
+    states = {word for words in spellings(variable) for word in (*words, f"P({words[0]})", f"P({words[-1]})")}
+    return {variable.name, variable.label, *states}
+
+
+def _is_number(cell: str) -> bool:
+    with suppress(Refusal):
+        parse_number(cell, decimal_comma=True)
+        return True
+    return False
+
+
+def _by_labels(rows: list[Row], name: str, scope: Sequence[Variable], across: bool) -> Pasted:
+    keys = scope[:-1] if across else scope
+    line, first = rows[0]
+    corner = [cell if cell.strip() else key.name for cell, key in zip(first, keys, strict=False)]
+    if header := HeaderFinder(scope, name).match(line, [*corner, *first[len(corner) :]]):
+        rows = rows[1:]
+    else:
+        header = _as_shown(line, first, scope, len(keys))
+    skipped: list[int] = []
+    found = place_rows(rows, header, scope[: len(header.keys)], skipped)
+    if not found:
+        raise BadFile("The block has no row of numbers.")
+    cells = {place * len(texts) + i: text for place, (_, texts) in found.items() for i, text in enumerate(texts)}
+    return Pasted(cells, (f"Pasted {count(len(found), 'row')}, matched by labels.", *ignored(header, skipped, scope)))
+
+
+def _as_shown(line: int, first: list[str], scope: Sequence[Variable], keys: int) -> Header:
+    """The header of a block that has none: the table's own, unless the last variable's states run down a column too."""
+    if keys < min(len(scope), len(first)):
+        cell = first[keys]
+        keys += not _is_number(cell) and Labels(spellings(scope[-1])).find(cell) is not None
+    headings = [v.name for v in scope[:keys]] + list(scope[-1].states if keys < len(scope) else ["Value"])
+    if len(first) < len(headings) or any(map(str.strip, first[len(headings) :])):
+        raise bad(line, f"A block with labels needs these columns: {', '.join(headings[:12])}.")
+    return Header(0, headings, list(range(keys)), list(range(keys, len(headings))))
