@@ -17,7 +17,7 @@ _MENUS: dict[str, tuple[str, Callable[[Session], None]]] = {
     "Save": (":material/download:", saving.show),
     "Share": (":material/link:", menus.share),
 }
-# Shown by the style sheet, once the browser has declined to make its storage persistent.
+# Shown by storage/outbox.js, where the browser has declined to make its storage persistent.
 _EVICTABLE = (
     '<small title="Browsers clear a site’s storage when space is short, and Safari after a week without a visit.">'
     "This browser may clear your work: save a file.</small>"
@@ -38,7 +38,7 @@ def _fill(session: Session, lesson: str | None) -> None:
     title, description = (lesson, "") if lesson else (document.title, document.description[:600])
     st.html(
         f'<div class="title" title="{escape(description)}"><b>{escape(title[:200])}</b>'
-        f"<span>{escape(description)}</span>{'' if lesson or session.work.pristine else _EVICTABLE}</div>"
+        f"<span>{escape(description)}</span>{'' if lesson else _EVICTABLE}</div>"
     )
     if not lesson:
         for name, (icon, fill) in _MENUS.items():

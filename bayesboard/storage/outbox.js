@@ -25,19 +25,19 @@ function save(constraints, alarm) {
 // Unless storage is persistent, a browser may clear it: Safari does after a week without a visit. Firefox puts the
 // request to the user, so it waits until there is work to keep. Plain HTTP has no `navigator.storage`.
 async function askToPersist() {
-  if (bus.askedToPersist || store.held.get(store.open).pristine) return;
-  bus.askedToPersist = true;
-  const { classList } = document.documentElement;
-  if (await navigator.storage?.persisted()) return;
-  classList.add("evictable");
-  if (await navigator.storage?.persist()) classList.remove("evictable");
+  const advise = (safe) => document.documentElement.classList.toggle("evictable", !safe && !store.held.get(store.open).pristine);
+  if (store.held.get(store.open).pristine) return advise(true);
+  advise(bus.persistent ??= await navigator.storage?.persisted());
+  advise(bus.persistent ||= await (bus.request ??= navigator.storage?.persist()));
 }
 
 export default function ({ data, parentElement }) {
+  const first = !bus.saveAgain;
   // Another tab may have changed the entry of what this one shows, or made room.
-  if (!bus.saveAgain) addEventListener("storage", () => bus.saveAgain());
+  if (first) addEventListener("storage", () => bus.saveAgain());
   bus.saveAgain = () => save(data.constraints, parentElement.querySelector("p"));
-  if (store.take([...data.left, data.save]) || bus.unsaved || data.constraints !== store.constraints) bus.saveAgain();
+  const changed = store.take([...data.left, data.save]);
+  if (first || changed || bus.unsaved || data.constraints !== store.constraints) bus.saveAgain();
   askToPersist();
   bus.resume = data.resume;
   bus.events = bus.after(data.resume.acknowledged);

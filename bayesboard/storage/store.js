@@ -5,6 +5,7 @@
 const store = (bus.keeper ??= {
   held: new Map(), // slot -> Python's save of the open document, or of an earlier one that has no entry yet.
   places: new Map(), // slot -> { id, body, time } of its entry, as this tab last read or wrote it.
+  listed: new Set(), // The slots that Python still sends.
   open: null, // A slot.
 
   // Reading

@@ -231,7 +231,7 @@ STEPS = {
     **{"edit": 10, "undo": 4, "redo": 1, "open_link": 3, "open_file": 2, "open_example": 1, "open_recent": 3},
     **{"new_tab": 3, "duplicate": 2, "close": 2, "reload": 2, "restart_server": 1},
 }
-WHEN_FULL = {"delete_recent": 1, "fill_storage": 1, "free_storage": 1}
+WHEN_FULL = {"delete_recent": 2, "fill_storage": 6, "free_storage": 2, "reload": 5}
 
 
 class Outbox:
