@@ -47,3 +47,10 @@ def bound(name: str, value: Any, change: Callable[[Any], object], owner: object 
         version += 1
     shown[name], key = (version, value, owner), f"{name}-v{version}"
     return {"key": key, "on_change": act(lambda: st.session_state[key] == value or change(st.session_state[key]))}
+
+
+def clear(name: str) -> None:
+    """From a callback that has emptied a text box's value: the box is not made anew, so typing in it carries on."""
+    version, value, _ = st.session_state["shown"].get(name, (0, "", None))
+    if value and st.session_state.get(key := f"{name}-v{version}") == value:
+        st.session_state[key] = ""

@@ -7,7 +7,7 @@ from typing import Literal
 import streamlit as st
 
 from bayesboard import actions
-from bayesboard.bound import act, bound
+from bayesboard.bound import act, bound, clear
 from bayesboard.session import Handle, Session
 from inference import edits
 from inference.document import Document, Node
@@ -19,8 +19,12 @@ _STATES_A_PAGE = 8
 
 def name_box(session: Session, node: Node) -> None:
     handle = session.inspect(node)
-    rename = bound("name", node.name, lambda name: actions.rename(session, handle.node, name), handle)
-    st.text_input("Name", node.name, **rename)
+
+    def rename(name: str) -> None:
+        actions.rename(session, handle.node, name)
+        clear("label")  # Tab has just put the focus there.
+
+    st.text_input("Name", node.name, **bound("name", node.name, rename, handle))
 
 
 def _change(session: Session, handle: Handle, edit: Callable[..., Document], *arguments: object) -> None:
