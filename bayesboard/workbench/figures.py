@@ -41,7 +41,7 @@ def _remarks(entrant: Entrant, race: Race) -> Iterator[str]:
         yield run.proposal
         if run.blocks:
             yield _blocks(run.blocks)
-        if entrant.method == "importance" and race.settings.proposal == "uniform":
+        if entrant.problem and entrant.method == "importance" and race.settings.proposal == "uniform":
             yield "Settings has better ones."
         if entrant.method == "importance" and entrant.estimate and entrant.estimate.log_z is not None:
             yield f"Its estimate of Z is {format_exp(entrant.estimate.log_z, 4)}."
