@@ -32,6 +32,11 @@ class Blocking(NamedTuple):
     def groups(self) -> set[frozenset[int]]:
         return {frozenset(self.tail), *(frozenset(plan.order) for plan in self.plans)}
 
+    def adds_to(self, other: "Blocking") -> bool:
+        """Whether it moves together some variables that the other does not."""
+        old = other.groups
+        return any(not any(map(group.issubset, old)) for group in self.groups - old)
+
 
 NO_BLOCKS = Blocking()
 

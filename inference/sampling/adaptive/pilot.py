@@ -82,7 +82,7 @@ def pilot(textbook: Kernel, starts: Starts, count: int, blocks: bool) -> Pilot:
     for scopes, overlap in additions():
         joined |= dict.fromkeys(scopes)
         larger = choose_blocks(target, list(joined), overlap)
-        if not all(any(group <= old for old in blocking.groups) for group in larger.groups):
+        if larger.adds_to(blocking):
             blocking = larger
             latest = _fly(Kernel(target, textbook.metropolis, textbook.order, blocking), first)
             if latest.lag:
