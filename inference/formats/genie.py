@@ -191,6 +191,7 @@ def write(document: Document) -> Written:
     nodes, notes = prepare(document, "GeNIe", identifier, identifier, keeps=lambda factor: bool(_noisy_parts(factor)))
     if single := [name for name, variable in document.model.variables.items() if len(variable) == 1]:
         raise BadFile(f"GeNIe needs at least two states for each variable, but {quote(single[0])} has one.")
+    notes += agrum.misreading_note(document.model, ".xdsl")
     lines = ['<?xml version="1.0" encoding="UTF-8"?>']
     lines += [f'<smile version="1.0" id="{identifier(document.title)}" numsamples="10000">', "\t<nodes>"]
     lines += [line for node in parents_first(nodes) for line in _definition(node)]

@@ -146,7 +146,8 @@ def test_ask_count_and_convert(command):
 
 
 def test_a_model_without_a_layout_gets_one_for_an_editor(command):
-    assert command("convert", "asia.json", "asia.xdsl") == (0, "", "")
+    status, out, notes = command("convert", "asia.json", "asia.xdsl")
+    assert (status, out, notes.count("\n")) == (0, "", 1) and "aGrUM misreads" in notes
     assert len(set(formats.open_file("asia.xdsl").document.positions.values())) == 8
 
 

@@ -86,7 +86,7 @@ def test_examples_through_pgmpy(name, suffix):
     assert (same, "pgmpy misreads" in notes) == (not misread, misread)
 
 
-@pytest.mark.parametrize(("name", "suffix"), [pair for pair in PAIRS if pair[1] != ".xdsl"])
+@pytest.mark.parametrize(("name", "suffix"), PAIRS)
 def test_examples_through_pyagrum(tmp_path, name, suffix):
     document = example_document(name)
     directed = isinstance(document.model, BayesNet)
@@ -95,7 +95,7 @@ def test_examples_through_pyagrum(tmp_path, name, suffix):
     assert suffix in {".xdsl", ".uai"} or "aGrUM" not in notes
 
 
-@pytest.mark.parametrize("suffix", [".uai"])
+@pytest.mark.parametrize("suffix", [".xdsl", ".uai"])
 @pytest.mark.parametrize(("name", "misread"), [("student", True), ("hmm", False)])
 def test_the_warning_about_agrum_is_true(tmp_path, suffix, name, misread):
     same, notes = agree(example_document(name), suffix, lambda *file: agrum_tables(*file, True, tmp_path))
