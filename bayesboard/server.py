@@ -41,7 +41,6 @@ def serve(file: Path | None, host: str, port: int | None, browser: bool, memory_
         os.environ[launch.FILE] = str(file.absolute())
     if memory_mib:
         os.environ[launch.MEMORY] = str(memory_mib)
-    _prepare(host, port)
     options = {"address": host, "port": port, "headless": not browser}
     sys.argv = ["streamlit", "run", str(app_script()), *(f"--server.{name}={value}" for name, value in options.items())]
     signal.signal(signal.SIGINT, lambda *_: sys.exit())  # Ctrl+C is how it is meant to end, not a failure.
@@ -51,23 +50,16 @@ def serve(file: Path | None, host: str, port: int | None, browser: bool, memory_
 @asynccontextmanager
 async def lifespan(_app: object) -> AsyncIterator[None]:
     """Entered once the port is open, and before any request is answered."""
-    from streamlit import cli_util, config
-
-    url = _prepare(config.get_option("server.address"), config.get_option("server.port"))
-    if not config.get_option("server.headless"):
-        cli_util.open_browser(url)
-    yield
-
-
-@cache
-def _prepare(host: str, port: int) -> str:
-    from streamlit import config, net_util
+    from streamlit import cli_util, config, net_util
 
     # Streamlit would ask a website for our address whenever a page of another origin connects. It has no switch.
     vars(net_util).update(get_external_ip=lambda: None, get_internal_ip=lambda: None)
     # It also gathers the theme's options anew for every frame, which takes a twentieth of a busy server's time.
     config.get_options_for_section = cache(config.get_options_for_section)
-    return _announce(host, port)
+    url = _announce(config.get_option("server.address"), config.get_option("server.port"))
+    if not config.get_option("server.headless"):
+        cli_util.open_browser(url)
+    yield
 
 
 def _announce(host: str, port: int) -> str:

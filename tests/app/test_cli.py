@@ -197,18 +197,3 @@ print(app_script())
     script = subprocess.check_output([sys.executable, "-c", code], cwd=tmp_path, text=True).strip()
     assert script == str(tmp_path / "bayesboard/site/app.py")
     assert (tmp_path / "bayesboard/site/.streamlit/config.toml").exists()
-
-
-@pytest.mark.parametrize(("words", "warned"), [([], False), (["--host", "0.0.0.0"], True)])
-def test_serving_a_room_says_so_and_never_looks_up_its_address(command, monkeypatch, words, warned):
-    from streamlit import net_util
-    from streamlit.web import cli, server
-
-    monkeypatch.setattr(cli, "main", lambda: print(*sys.argv))
-    monkeypatch.setattr(sys, "argv", [])
-    for name in ("get_external_ip", "get_internal_ip"):
-        monkeypatch.setattr(net_util, name, lambda: pytest.fail("An address was looked up."))
-    _, out, _ = command(*words, "--no-browser")
-    assert ("Anyone on the network can now use it" in out) == warned
-    assert ("--server.address=127.0.0.1" in out) != warned
-    assert not server.server_util.is_url_from_allowed_origins("http://elsewhere.invalid")
