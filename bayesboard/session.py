@@ -88,6 +88,8 @@ class Session:
     """Takes in cells that were typed just before another action."""
     paste: Callable[[str], None] = refuse_paste
     """Takes in a block that was pasted into the table on show."""
+    unapplied: list[Draft] = field(default_factory=list)
+    """Each entry into a table of parameters on show. They are not yet in the document, so undo takes them first."""
     _memos: dict[str, tuple[object, Any, Refusal | None]] = field(default_factory=dict)
 
     @property
@@ -181,7 +183,9 @@ class Session:
         return presses
 
     def undo(self) -> None:
-        if self.history.past:
+        if self.unapplied:
+            self.unapplied.pop()
+        elif self.history.past:
             self._go(self.history.undo())
         else:
             self.tell(["There is nothing to undo here. Earlier documents are under Open, Recent."])

@@ -39,7 +39,7 @@ def show(page: StreamlitPage, lesson: bool) -> None:
     callbacks.protect()
     st.set_page_config(page_title=f"{page.title} · Bayesboard", page_icon=_LOGO, layout="wide")
     session, st.session_state.entered = current(), True
-    session.pages, session.shortcut = session.pages + 1, False
+    session.pages, session.shortcut, session.unapplied = session.pages + 1, False, []
     pacer.begin_page()
     # The same elements in the same order on every run: one that came and went would remount the canvas below it.
     with st.container(key="unseen"):

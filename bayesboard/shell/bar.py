@@ -20,7 +20,7 @@ _MENUS: dict[str, tuple[str, Callable[[Session], None]]] = {
 # Shown by storage/outbox.js, where the browser has declined to make its storage persistent.
 _EVICTABLE = (
     '<small title="Browsers clear a site’s storage when space is short, and Safari after a week without a visit.">'
-    "This browser may clear your work: save a file.</small>"
+    "Save a file: this browser may clear your work.</small>"
 )
 
 

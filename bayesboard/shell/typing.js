@@ -66,6 +66,7 @@ function listenToTyping() {
       Object.defineProperty(navigator, "clipboard", { value: { readText: async () => PASTED + marked }, configurable: true });
       target.dispatchEvent(new Event("paste", { bubbles: true }));
       delete navigator.clipboard;
+      setTimeout(() => (bus.typedAt = performance.now())); // Its delay begins only when it has placed every cell.
       bus.send("paste", { text });
       waitForAnswer(target.closest("canvas"));
     }

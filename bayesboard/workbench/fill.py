@@ -1,16 +1,18 @@
 """Whole tables at once: from a formula, from noisy-OR or noisy-MAX parameters, or from a CSV file."""
 
+from collections.abc import Mapping
 from secrets import token_hex
 
 import pandas as pd
 import streamlit as st
 
 from bayesboard.bound import act
+from bayesboard.drafts import Draft
 from bayesboard.session import Session
 from bayesboard.sheet import number_text
 from bayesboard.text import file_name, markdown
 from bayesboard.uploads import upload_box
-from bayesboard.workbench.editor import Editor
+from bayesboard.workbench.editor import Cell, Editor
 from inference import edits
 from inference.errors import InvalidModel, Refusal
 from inference.factor import Formula, NoisyMax, Recipe, Table
@@ -81,14 +83,17 @@ def _noisy(session: Session, name: str) -> None:
     else:
         rows = [(0.8 * (i == 0), *[0.0] * len(states)) for _, i in [*causes, ("", 1)]]
     labels = [*(f"{parent} = {model.variables[parent].states[i]}" for parent, i in causes), "No cause (the leak)"]
-    editor, texts = session.memo(
-        "noisy",
-        (factor, labels, states),
-        lambda: (Editor(f"noisy-{token_hex(4)}"), [list(map(number_text, row[: len(states) - 1])) for row in rows]),
+    editor, entries = session.memo(
+        "noisy", (factor, labels, states), lambda: (Editor(f"noisy-{token_hex(4)}"), list[Draft]())
     )
+    width = len(states) - 1
+
+    def texts() -> list[list[str]]:
+        typed = {cell: text for entry in entries for cell, text in entry.items()}
+        return [[typed.get(i * width + j, number_text(row[j])) for j in range(width)] for i, row in enumerate(rows)]
 
     def apply() -> None:
-        *effects, leak = map(_distribution, labels, texts)
+        *effects, leak = map(_distribution, labels, texts())
         by_parent = {p: tuple(e for (q, _), e in zip(causes, effects, strict=True) if q == p) for p, _ in causes}
         filled = noisy_max(NoisyMax(by_parent, leak), factor.scope)
         _fill(session, name, filled.table, filled.recipe)
@@ -97,27 +102,32 @@ def _noisy(session: Session, name: str) -> None:
         order = f"The strongest effect wins: {' over '.join(states[:8])}. What is left of 1 goes to {states[-1]}."
         st.caption(markdown(order))
         st.button("Fill the table", "fill-noisy", on_click=act(apply), type="primary")
-    _parameters(session, editor, texts, labels, Variable(name, states[:-1]))
+    effect = Variable(name, states[:-1])
+    _listen(session, editor, entries, Variable(_CAUSE, tuple(labels)), effect)
+    _parameters(editor, labels, texts(), effect)
 
 
-def _parameters(session: Session, editor: Editor, texts: list[list[str]], labels: list[str], effect: Variable) -> None:
-    """An editor of `texts`, which it changes in place."""
-    width = len(effect)
+def _listen(session: Session, editor: Editor, entries: list[Draft], cause: Variable, effect: Variable) -> None:
+    """What is typed or pasted is added to `entries`."""
+
+    def numbered(texts: Mapping[Cell, str]) -> Draft:
+        return {row * len(effect) + column: text for (row, column), text in texts.items()}
 
     def absorb() -> None:
-        for (row, column), text in editor.take_typed().items():
-            texts[row][column] = text
+        if typed := editor.take_typed():
+            entries.append(numbered(typed))
 
     def paste(block: str) -> None:
-        landed = {row * width + column: text for (row, column), text in editor.take_landed().items()}
-        cells, notes = read_block(block, landed, effect.name, [Variable(_CAUSE, tuple(labels)), effect], across=True)
-        for cell, text in cells.items():
-            texts[cell // width][cell % width] = text
+        cells, notes = read_block(block, numbered(editor.take_landed()), effect.name, [cause, effect], across=True)
+        entries.append(cells)
         session.tell(notes)
 
-    session.flush, session.paste = absorb, paste
+    session.flush, session.paste, session.unapplied = absorb, paste, entries
     absorb()
-    frame = pd.DataFrame({"cause": labels} | {f"c{i}": [row[i] for row in texts] for i in range(width)})
+
+
+def _parameters(editor: Editor, labels: list[str], texts: list[list[str]], effect: Variable) -> None:
+    frame = pd.DataFrame({"cause": labels} | {f"c{i}": [row[i] for row in texts] for i in range(len(effect))})
     config = {f"c{i}": st.column_config.TextColumn(f"P({state})") for i, state in enumerate(effect.states)}
     config["cause"] = st.column_config.TextColumn(_CAUSE, disabled=True)
     st.data_editor(

@@ -4,6 +4,9 @@ import re
 
 from playwright.sync_api import expect
 
+from inference import edits
+from inference.document import Document
+from inference.model import BayesNet
 from tests.browser import hands
 from tests.browser.hands import cell, paste, status, touch_type
 
@@ -62,6 +65,15 @@ def test_a_block_that_does_not_fit_is_refused_whole(app):
         app.press("Dismiss").settle()
 
 
+def test_a_block_of_thousands_of_cells(app):
+    document = edits.add_variable(Document(BayesNet()), "Z")
+    for name in "ABC":
+        document = edits.extend_scope(edits.add_variable(document, name, list("0123456789")), "Z", name)
+    app.open(document=edits.observe(document, "Z", "T")).click_node("Z").settle()
+    paste(app, 3, 0, "\n".join(f"{i}/1000\t{1000 - i}/1000" for i in range(1000)))
+    expect(status(app)).to_have_text("P(evidence) = 0.4995")
+
+
 def test_a_block_is_pasted_into_an_open_cell_and_without_the_clipboard_api(app):
     hands.copy(wet_grass(app), "0.5\t0.5\n0.25\t0.75\n")
     hands.start_typing(app, 2, 1, "0")
@@ -70,11 +82,14 @@ def test_a_block_is_pasted_into_an_open_cell_and_without_the_clipboard_api(app):
     expect_wet(app, [0.99, 0.5, 0.25, 0])
 
 
-def test_noisy_or_parameters_are_pasted_by_their_labels_too(app):
+def test_noisy_or_parameters_are_pasted_and_undone_too(app):
     hands.tab(wet_grass(app), "Fill")
     app.page.get_by_text("Noisy-OR").click()
     expect(cell(app.settle(), 0, 0)).to_have_text(re.compile("Sprinkler = T"))
     paste(app, 0, 0, "Rain = T\t0.5\nSprinkler = T\t0.2")
     hands.type_cell(app, 1, 4, "1/2")
+    hands.type_cell(app.settle(), 1, 0, "0.9")
+    app.page.keyboard.press("Control+Z")
+    expect(cell(app, 1, 0)).to_have_text("0.2")
     app.press("Fill the table")
     expect_wet(app, [0.8, 0.6, 0.75, 0.5])
