@@ -7,13 +7,13 @@ const untilReported = () => (bus.typedAt ?? -Infinity) + GRID_DELAY - performanc
 
 const pageEnd = () => document.querySelector(".page-end")?.dataset ?? {};
 
-// A button waits for the cells typed or pasted before it, and a download for the page that has the new title.
+// A button waits for the cells typed, pasted or undone before it, and a download for the page that has the new title.
 function clickAfterTyping(event) {
   const button = event.target.closest?.(".stButton button, .stDownloadButton button");
   if (!button) return;
   const stale = bus.edited?.page === pageEnd().page && performance.now() - bus.edited?.at < 2 * RETRY;
-  const pasting = bus.events.some(({ type }) => type === "paste");
-  if (untilReported() <= 0 && !pasting && !(stale && button.closest(".stDownloadButton"))) return;
+  const pending = bus.events.some(({ type }) => ["paste", "undo", "redo"].includes(type));
+  if (untilReported() <= 0 && !pending && !(stale && button.closest(".stDownloadButton"))) return;
   event.stopPropagation();
   setTimeout(() => button.click(), 30);
 }

@@ -1,5 +1,7 @@
 """The second click of a double-click never falls on the next variable, state, parent or document."""
 
+import time
+
 import pytest
 from playwright.sync_api import expect
 
@@ -8,18 +10,17 @@ from tests.browser import hands
 
 
 def twice(app, button, counted=True):
-    """The second click comes once the page has been redrawn. Taps and keys are not `counted` as double."""
+    """The page is redrawn between the clicks, which are dated 0.2 s apart. Taps are not `counted` as double."""
     button.hover()
-    mouse, page = app.page.mouse, app.page.locator(".page-end").get_attribute("data-page")
-    mouse.down()
-    mouse.up()
-    if counted:
-        expect(app.page.locator(".page-end")).not_to_have_attribute("data-page", page)
+    box, mouse, start = button.bounding_box(), app.page.context.new_cdp_session(app.page), time.time()
+    where = {"x": box["x"] + box["width"] / 2, "y": box["y"] + box["height"] / 2, "button": "left"}
+    for second in (0, 1):
+        for kind in ("mousePressed", "mouseReleased"):
+            when = {"type": kind, "timestamp": start + 0.2 * second, "clickCount": 1 + second * counted}
+            mouse.send("Input.dispatchMouseEvent", where | when)
+        app.page.wait_for_timeout(300)
         app.settle()
-    mouse.down(click_count=1 + counted)
-    mouse.up(click_count=1 + counted)
-    app.page.wait_for_timeout(300)
-    return app.settle()
+    return app
 
 
 @pytest.mark.parametrize("counted", [True, False])
@@ -27,7 +28,6 @@ def test_delete_variable(app, counted):
     hands.tab(app.open().click_node("Rain").settle(), "Graph")
     button = app.page.get_by_role("button", name="Delete variable")
     assert list(twice(app, button, counted).canvas("data.exact")) == ["Cloudy", "Sprinkler", "Wet grass"]
-    app.page.wait_for_timeout(500)
     assert len(app.press("Delete variable").settle().canvas("data.exact")) == 2
 
 
