@@ -31,10 +31,20 @@ async function askToPersist() {
   advise(bus.persistent ||= await (bus.request ??= navigator.storage?.persist()));
 }
 
+// Saves again if another tab has replaced the version that this one shows, or made room. A failed write there does
+// neither, or two tabs would retry in turn for ever.
+function followOtherTab({ key, oldValue, newValue }) {
+  const { body, failure } = store.held.get(store.open);
+  const concerned = key?.startsWith("bayesboard:about:") ? newValue === null : !failure && body === oldValue;
+  if (!concerned) return;
+  // Every tab retries at this moment, and storage has no lock. So each takes new entries.
+  for (const { slot } of store.unsaved()) store.places.delete(slot);
+  bus.saveAgain();
+}
+
 export default function ({ data, parentElement }) {
   const first = !bus.saveAgain;
-  // Another tab may have changed the entry of what this one shows, or made room.
-  if (first) addEventListener("storage", () => bus.saveAgain());
+  if (first) addEventListener("storage", followOtherTab);
   bus.saveAgain = () => save(data.constraints, parentElement.querySelector("p"));
   const changed = store.take([...data.left, data.save]);
   if (first || changed || bus.unsaved || data.constraints !== store.constraints) bus.saveAgain();

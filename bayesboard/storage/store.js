@@ -104,18 +104,19 @@ const store = (bus.keeper ??= {
       place = { id: this.newId() };
     } else if (stored === body && place.time === time) return;
     localStorage.setItem(`bayesboard:body:${place.id}`, body);
-    place.body = body;
     try {
       localStorage.setItem(`bayesboard:about:${place.id}`, JSON.stringify({ title, summary, time }));
     } catch (error) {
-      if (place !== this.places.get(slot)) this.remove(place.id);
+      // A body must not stay under another version's title.
+      if (place.body) localStorage.setItem(`bayesboard:body:${place.id}`, stored);
+      else this.remove(place.id);
       throw error;
     }
-    this.places.set(slot, { ...place, time });
+    this.places.set(slot, { id: place.id, body, time });
   },
   remove(id) {
-    localStorage.removeItem(`bayesboard:about:${id}`);
     localStorage.removeItem(`bayesboard:body:${id}`);
+    localStorage.removeItem(`bayesboard:about:${id}`); // Last, since other tabs take it to mean that there is room.
   },
   writeConstraints(text) {
     if (text === null || text === this.constraints) return;

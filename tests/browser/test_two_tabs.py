@@ -42,7 +42,6 @@ PAGE = f"""<!doctype html><meta charset="utf-8"><body data-test-connection-state
   const listen = (restored) => inbox({{ data: {{ restored }}, setTriggerValue }});
   const rows = () => (recents({{ parentElement: list }}), [...list.querySelectorAll("li")]);
   const titleOf = (row) => row.querySelector("b").textContent;
-  const row = (title) => rows().find((row) => titleOf(row) === title && !row.querySelector(".remove").hidden);
 </script>"""
 
 
@@ -91,15 +90,14 @@ class TwoTabs:
         self.tabs, self.owed, self.copied = [], set(), []
 
     def stored(self):
-        """The versions in localStorage, read from their bodies, the latest first."""
+        """The versions in localStorage, read from their bodies."""
         items = self.watcher.evaluate("""Object.keys(localStorage).filter((key) => key.includes(":about:"))
-          .sort((a, b) => JSON.parse(localStorage[b]).time - JSON.parse(localStorage[a]).time)
           .map((key) => localStorage[key.replace("about", "body")])""")
-        return [packing.from_save(body, "").document.title for body in items]
+        return [packing.from_save(body, "").document.title for body in items if body]
 
-    def opened(self, tab, title, copy=False):
-        tab.steps, tab.undone, tab.borrowed = [title], [], title if copy and title in self.owed else None
-        self.owed |= {title} - set(EXAMPLES)
+    def opened(self, tab, title, borrowed=False):
+        tab.steps, tab.undone, tab.borrowed = [title], [], title if borrowed else None
+        self.owed |= set() if borrowed else {title} - set(EXAMPLES)
 
     def release(self, title):
         self.owed.discard(title)
@@ -107,9 +105,10 @@ class TwoTabs:
             tab.borrowed = None if tab.borrowed == title else tab.borrowed
 
     def changed(self, tab, before):
+        still_shown = {other.shown for other in self.tabs} & self.owed
         if before != tab.borrowed:
             self.release(before)
-        self.owed |= {other.shown for other in self.tabs} - set(EXAMPLES)
+        self.owed |= {tab.shown, *still_shown} - set(EXAMPLES)
 
     def arrive(self):
         self.tabs.append(tab := Tab(self.spare.pop()))
@@ -119,8 +118,8 @@ class TwoTabs:
 
     def new_tab(self, _):
         if self.spare:
-            latest = [*self.stored(), "Sprinkler"][0]
-            self.opened(self.arrive(), latest)
+            tab = self.arrive()
+            self.opened(tab, tab.session.document.title)
 
     def duplicate(self, tab):
         if self.spare:
@@ -179,30 +178,34 @@ class TwoTabs:
         self.opened(tab, title)
 
     def original(self):
-        """What one of the tabs shows, or showed when the last copy was made."""
+        """What one of the tabs shows, or showed when the last copy was made; and whether that is still kept."""
         self.copied = [self.rng.choice(self.tabs).session.document, *self.copied[:1]]
-        return self.rng.choice(self.copied)
+        document = self.rng.choice(self.copied)
+        return document, document.title in {*self.owed, *self.stored()}
 
     def open_link(self, tab):
-        document = self.original()
+        document, kept = self.original()
         follow = "hash => new Promise((done) => ((onhashchange = () => done()), (location.hash = hash)))"
         tab.page.evaluate(follow, packing.to_fragment(document))
         tab.run()
-        self.opened(tab, document.title, copy=True)
+        self.opened(tab, document.title, borrowed=kept)
 
     def open_file(self, tab):
-        document = self.original()
+        document, kept = self.original()
         opening.open_upload(tab.session, formats.write(document, ".json").data, "copy.json")
         tab.run()
-        self.opened(tab, document.title, copy=True)
+        self.opened(tab, document.title, borrowed=kept)
 
     def click_recent(self, tab, button):
-        if titles := tab.page.evaluate("rows().map(titleOf).filter(row)"):
-            title = self.rng.choice(sorted(titles))
-            tab.page.evaluate("([title, button]) => row(title).querySelector(button).click()", [title, button])
-            tab.run()
-            return title
-        return None
+        click = """([share, button]) => {
+          const others = rows().filter((row) => !row.querySelector(".remove").hidden);
+          const row = others[Math.floor(share * others.length)];
+          row?.querySelector(button).click();
+          return row && titleOf(row);
+        }"""
+        title = tab.page.evaluate(click, [self.rng.random(), button])
+        tab.run()
+        return title
 
     def open_recent(self, tab):
         if title := self.click_recent(tab, ".open"):
@@ -213,6 +216,9 @@ class TwoTabs:
 
     def fill_storage(self, _):
         self.watcher.evaluate(FILL_STORAGE)
+        keys = self.watcher.evaluate("Object.keys(localStorage).filter(Number)")
+        for tab in self.tabs:  # Each tab reckons the quota from its own view of the storage.
+            tab.page.wait_for_function("keys => keys.every((key) => key in localStorage)", arg=keys, polling=10)
 
     def free_storage(self, _):
         self.watcher.evaluate("for (const key of Object.keys(localStorage)) if (+key) localStorage.removeItem(key)")
