@@ -103,16 +103,22 @@ const store = (bus.keeper ??= {
       }
       place = { id: this.newId() };
     } else if (stored === body && place.time === time) return;
-    localStorage.setItem(`bayesboard:body:${place.id}`, body);
+    this.writeBoth([`body:${place.id}`, body], [`about:${place.id}`, JSON.stringify({ title, summary, time })]);
+    this.places.set(slot, { id: place.id, body, time });
+  },
+  // Or neither. The item that grows more goes first, since a full store always lets it shrink back.
+  writeBoth(...items) {
+    const growth = ([key, text]) => text.length - (this.fetch("localStorage", key)?.length ?? 0);
+    const [[key, text], [otherKey, otherText]] = items.sort((a, b) => growth(b) - growth(a));
+    const before = this.fetch("localStorage", key);
+    localStorage.setItem(`bayesboard:${key}`, text);
     try {
-      localStorage.setItem(`bayesboard:about:${place.id}`, JSON.stringify({ title, summary, time }));
+      localStorage.setItem(`bayesboard:${otherKey}`, otherText);
     } catch (error) {
-      // A body must not stay under another version's title.
-      if (place.body) localStorage.setItem(`bayesboard:body:${place.id}`, stored);
-      else this.remove(place.id);
+      if (before === null) localStorage.removeItem(`bayesboard:${key}`);
+      else localStorage.setItem(`bayesboard:${key}`, before);
       throw error;
     }
-    this.places.set(slot, { id: place.id, body, time });
   },
   remove(id) {
     localStorage.removeItem(`bayesboard:body:${id}`);
