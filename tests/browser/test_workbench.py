@@ -177,6 +177,8 @@ def test_canvas_table_and_histograms_fit_a_laptop_and_the_projector_has_keys(app
     for label in ("Pause", "Run"):
         page.keyboard.press("Space")
         expect(app.key("race-play")).to_contain_text(label)
+    expect(hands.chart(app)).to_be_in_viewport(ratio=1)
+    app.settle().press("Examples").press("Asia").settle()  # Here Gibbs is blocked, and so has a remark.
     for part in (hands.chart(app), page.locator(".remarks").get_by_text("Moved together")):
         expect(part).to_be_in_viewport(ratio=1)
 
