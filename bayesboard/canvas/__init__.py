@@ -89,7 +89,11 @@ def show(
         **(
             readings.exact(session, () if overlay.plain else drawn.variables)
             if overlay.status is None
-            else {"exact": {}, "findings": {}, "status": overlay.status}
+            else {
+                "exact": readings.percentages(overlay.exact, overlay.exact.keys() & drawn.variables),
+                "findings": {},
+                "status": overlay.status,
+            }
         ),
         **_overlay_data(overlay, set(drawn.variables)),
     }

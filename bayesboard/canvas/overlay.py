@@ -37,7 +37,9 @@ class Overlay:
     plain: bool = False
     """Variables as names alone, without their states."""
     status: str | None = None
-    """For a graph that is not the open model: what to say in place of the probability of its evidence."""
+    """For another model or other evidence than the document's: what to say in place of the evidence's probability."""
+    exact: Marginals = field(default_factory=dict)
+    """With a `status`, the marginals for the cards."""
     on_pick: Callable[[str], object] | None = None
     """Hears the name of a clicked variable, which is then not observed."""
 

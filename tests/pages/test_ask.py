@@ -106,8 +106,7 @@ def test_a_question_means_what_it_says_until_the_evidence_is_added():
 
 
 def numbers_on_cards(page):
-    drawn = canvas(page.at)
-    return drawn["exact"] or drawn["beliefs"]
+    return canvas(page.at)["exact"]
 
 
 def test_the_cards_take_as_given_what_the_answer_does():

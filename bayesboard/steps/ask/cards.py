@@ -34,4 +34,4 @@ def given(session: Session, overlay: Overlay, question: Question, evidence: Evid
     listed = ", ".join([*events, *(describe(*item) for item in {**evidence, **forced}.items())]) or "nothing"
     status = f"Given {shorten(listed, _MOST_LETTERS, placeholder=' …')}"
     unused = {Node("variable", name): "not used" for name, finding in findings.items() if taken.get(name) != finding}
-    return replace(overlay, badges={**unused, **overlay.badges}, beliefs=marginals or {}, status=status)
+    return replace(overlay, badges={**unused, **overlay.badges}, exact=marginals or {}, status=status)
