@@ -9,7 +9,8 @@ from inference import counting
 from inference.errors import unknown
 from inference.numbers import parse_number
 
-_GROUPED = re.compile(r"[1-9][0-9]{0,2}(?:[,\s][0-9]{3})+(?:\.[0-9]*)?")
+_GROUPED = re.compile(r"\s*([1-9][0-9]{0,2})(?:[,\s][0-9]{3})+(?:\.[0-9]*)?\s*")
+_SHOWN_DIGITS = 6
 _NOISE = 1e-11
 """Of an answer's size. It comes by way of logarithms, so an exact half may lie a little to either side."""
 
@@ -24,32 +25,46 @@ class State(NamedTuple):
 Expected = float | int | State
 
 
-def is_right(text: str, answer: Expected, digits: int = 2) -> bool:
+def is_right(text: str, answer: Expected, rough: bool = False) -> bool:
     """A count must be exact. Another number must round to the guess, at its last digit, either way from a half.
 
-    A guess too short for the answer's first `digits` significant digits is taken to go on with zeros.
+    Unless it may be `rough`, a guess of one significant digit must be the whole answer, as the page shows it.
     """
     text = text.strip().replace("−", "-")
     if isinstance(answer, State):
         return _state(text, answer.states) == answer.chosen
-    if _GROUPED.fullmatch(text) and (isinstance(answer, int) or answer >= 999.5 or "," not in text):
-        text = re.sub(r"[,\s]", "", text)  # Below a thousand, 11,532 has a decimal comma.
+    text = _ungrouped(text, answer)
     if isinstance(answer, int) and text.isascii() and text.isdecimal():
         return (text.lstrip("0") or "0") == counting.digits(answer)
     guess = parse_number(text, decimal_comma=True)
-    if isinstance(answer, int) or not answer:
+    if isinstance(answer, int) or not answer or not guess:
         return guess == answer
     if "/" in text:
         return math.isclose(guess, answer, rel_tol=1e-4)  # Its parts may be copied from the page's rounded tables.
-    place = min(_last_place(text), math.floor(math.log10(answer)) + 1 - digits)
-    return abs(guess - answer) <= 10.0**place / 2 + _NOISE * answer
+    first = math.floor(math.log10(answer))
+    typed, last, zeros = _digits(text)
+    if typed == 1:
+        last = first if rough else first + 1 - _SHOWN_DIGITS
+    else:  # The zeros of 11500 may only fill places, but not those of the answer's first two digits.
+        last += max(0, min(zeros, first - 1 - last))
+    return abs(guess - answer) <= 10.0**last / 2 + _NOISE * answer
 
 
-def _last_place(number: str) -> float:
-    """The power of ten of its last digit: -3 for 0.250, 25.0% and 2.50e-1."""
+def _ungrouped(text: str, answer: float) -> str:
+    """Without its separators of thousands. A lone 11,532 keeps a decimal comma if the answer is nearer to 11.532."""
+    lone = _GROUPED.fullmatch(text)
+    if lone and "," in text and not isinstance(answer, int) and answer < int(lone[1]) * math.sqrt(1000):
+        return text
+    plain = "/".join(re.sub(r"[,\s]", "", part) if _GROUPED.fullmatch(part) else part for part in text.split("/"))
+    return text if "," in plain else plain
+
+
+def _digits(number: str) -> tuple[int, float, int]:
+    """How many are significant, the power of ten of the last, and how many zeros end it if it has no point."""
     mantissa, _, exponent = number.rstrip("%").strip().lower().partition("e")
-    decimals = mantissa.replace(",", ".").partition(".")[2]
-    return float(exponent or 0) - len(decimals) - 2 * number.endswith("%")
+    whole, point, decimals = mantissa.replace(",", ".").partition(".")
+    last = float(exponent or 0) - len(decimals) - 2 * number.endswith("%")
+    return len((whole + decimals).lstrip("+0")), last, 0 if point else len(whole) - len(whole.rstrip("0"))
 
 
 def _state(text: str, states: Sequence[str]) -> int:

@@ -11,13 +11,16 @@ from inference.errors import Refusal
 
 
 def active() -> bool:
-    return current().document.quiz
+    session = current()
+    if not session.document.quiz:
+        session.forget("revealed")  # Switching on again hides everything.
+    return session.document.quiz
 
 
 def _revealed() -> dict[Hashable, str]:
     """The questions that are over, each with what was guessed right, if anything."""
     session = current()
-    return session.memo("revealed", (session.subject, session.document.quiz), dict)
+    return session.memo("revealed", session.subject, dict)
 
 
 def is_revealed(question: Hashable) -> bool:
@@ -97,8 +100,10 @@ def _objection(text: str, answer: Expected) -> str:
     try:
         if is_right(text, answer):
             return ""
-        if is_right(text, answer, digits=1):
+        if is_right(text, answer, rough=True):
             return ":orange[:material/adjust: Close.] Give two significant digits or more."
+        if isinstance(answer, float) and answer <= 1 and "%" not in text and is_right(f"{text}%", answer, rough=True):
+            return ":orange[:material/adjust: Is that a percentage?] Then end it with %."
     except Refusal as refusal:
         return markdown(refusal)
     return ":orange[:material/cancel: Not right.] Try again."

@@ -12,7 +12,16 @@ from bayesboard.quiz import is_right
     ("answer", "right", "wrong"),
     [
         (0.356275, ["0.356275", "0.356", "0,36", "35.6%"], ["0.35", "0.4", "0.357"]),
-        (math.nextafter(11532, 0), ["11532"], ["11530", "11540", "12000"]),
+        (math.nextafter(11532, 0), ["11532", "11530", "11,500", "12000", "1.2e4"], ["11540", "11000", "10000", "1e4"]),
+        (11532, ["11532"], ["11530", "11500", "1.2e4"]),
+        (0.997484, ["0.997", "1.00"], ["0.998", "1", "1.", "01", "1e0"]),
+        (0.097, ["0.097", "0.10", "10%", "1.0e-1"], ["0.1", "0.100", "0.09", "10.0%"]),
+        (0.3012, ["0.30", "30%"], ["0.3"]),
+        (0.50000001, ["0.5"], ["0.51"]),
+        (0.96, ["96%"], ["1", "100%"]),
+        (203.0, ["200", "2.0e2"], ["200.", "200.0", "2e2", "210"]),
+        (997.0, ["1,000", "1000", "997,000"], ["1,001"]),
+        (3828 / 11532, ["3,828/11,532", "3 828 / 11 532", "3828/11,532", "38,28/115,32"], ["3,829/11,532", "33.2"]),
         (math.nextafter(1, 0), ["1", "100%"], ["0.99"]),
         (0.945, ["0.95", "0.94", "0.945", "94%", "95 %", "9.5e-1", "0.9450"], ["0.9", "0.950", "0.944", "0.96", "1"]),
         (0.998422, ["0.998", "0.9984", "1.00", "99.8%"], ["0.999", "0.9985", "0.99", "1.000", "999/1000", "99.9%"]),
@@ -25,7 +34,7 @@ from bayesboard.quiz import is_right
         (927372692193078999176, ["927,372,692,193,078,999,176"], ["927372692193078999177"]),
     ],
 )
-def test_whole_numbers_must_be_exact_and_others_may_be_rounded(answer, right, wrong):
+def test_counts_must_be_exact_and_other_numbers_may_be_rounded(answer, right, wrong):
     assert [text for text in right + wrong if is_right(text, answer)] == right
 
 
@@ -36,7 +45,17 @@ def test_a_guess_is_right_exactly_when_decimal_arithmetic_rounds_to_it():
         unit = Decimal(1).scaleb(answer.adjusted() - rng.randrange(1, 5))
         roundings = {answer.quantize(unit, way) for way in (ROUND_HALF_UP, ROUND_HALF_DOWN)}
         for guess in (max(roundings) + steps * unit for steps in (-2, -1, 0, 1)):
-            assert is_right(f"{guess:e}", math.exp(math.log(answer))) == (guess in roundings), (guess, answer)
+            right = guess in roundings and (len(guess.as_tuple().digits) > 1 or guess == answer)
+            assert is_right(f"{guess:e}", math.exp(math.log(answer))) == right, (guess, answer)
+
+
+def test_a_rounding_is_right_however_it_is_written():
+    rng = random.Random(2)
+    for _ in range(1000):
+        answer = Decimal(rng.randrange(10000, 100000)).scaleb(rng.randrange(-9, 5))
+        guess = answer.quantize(Decimal(1).scaleb(answer.adjusted() - rng.randrange(1, 5)))
+        for text in (f"{guess:e}", f"{guess:f}", f"{guess:,f}", f"{guess:%}"):
+            assert is_right(text, float(answer)), (text, answer)
 
 
 @pytest.mark.parametrize(

@@ -57,6 +57,24 @@ def test_a_steps_verdict_stays_when_another_row_is_picked():
 def test_a_rough_guess_is_asked_for_another_digit():
     at = page("workbench", question="P(Rains = T)")
     assert "two significant digits" in said(run(box(at).input("0.3")))
+    for two_digits in ("0.30", "30%"):
+        assert "Not right" in said(run(box(at).input(two_digits)))
+
+
+def test_a_percentage_without_its_sign_is_asked_for_one():
+    at = page("workbench", question="P(Rusty = T)")
+    assert "percentage" in said(run(box(at).input("33.2")))
+    assert "Not right" in said(run(box(at).input("43.2")))
+    assert "Right:]" in said(run(box(at).input("33.2%")))
+
+
+@pytest.mark.parametrize("name", ["workbench", "ask", "count"])
+def test_switching_off_and_on_hides_a_solved_question_again(name):
+    at = click(page(name), "Reveal")
+    for on in (False, True):
+        assert not any(button.label == "Reveal" for button in at.button)
+        run(next(toggle for toggle in at.toggle if toggle.label == "Predict").set_value(on))
+    assert box(at).value == ""
 
 
 @pytest.mark.parametrize(
