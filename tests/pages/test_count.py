@@ -112,7 +112,25 @@ def test_starting_from_an_example_loses_no_typed_constraints():
     start_from(page, "Six queens")
     page.type("second or third")
     assert start_from(page, "Yours 1") == "mine or yours"
-    assert start_from(page, "Yours 2") == "second or third"
+    assert start_from(page, "Yours 1") == "second or third"
+
+
+def reloaded(constraints):
+    page = Count("clause-chain")
+    page.at.session_state.session.constraints = constraints
+    return page.set("Count", "Typed constraints")
+
+
+def test_displaced_constraints_outlast_a_reload_until_they_are_emptied():
+    page = reloaded("mine or yours")
+    for example in ("Knapsack", "No solution"):
+        page.type(start_from(page, example) + "\nP or Q")
+    page = reloaded(page.at.session_state.session.constraints)
+    assert page.at.text_area[0].value == EXAMPLES["No solution"] + "\nP or Q"
+    assert start_from(page, "Yours 2") == "mine or yours"
+    page.type("")
+    assert start_from(page, "Yours 2") == EXAMPLES["Knapsack"] + "\nP or Q"
+    assert len(page.at.menu_button(key="count-example").options) == len(EXAMPLES) + 1
 
 
 def test_typed_constraints_become_a_model():

@@ -1,6 +1,6 @@
 """The box of typed constraints. An example stands in front of the user's own text, and never takes its place."""
 
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 from functools import partial
 
 import streamlit as st
@@ -11,44 +11,54 @@ from bayesboard.steps.count.source import EXAMPLES
 from bayesboard.text import markdown
 
 _MOST_LETTERS = 30
+_SEPARATOR = "\x1e"
+"""ASCII's record separator. The browser keeps the user's texts as one string, the latest first."""
 
 
 @dataclass
-class _Texts:
+class _Box:
     example: str | None = None
-    """Shown until it is edited. Meanwhile the browser still keeps the user's text."""
-    own: list[str] = field(default_factory=list)
-    """What stood in the box whenever Start from put something else there."""
+    """Shown in front of the user's texts until it is edited."""
 
 
-def _texts(session: Session) -> _Texts:
-    return session.memo("count texts", None, _Texts)
+def _box(session: Session) -> _Box:
+    return session.memo("count box", None, _Box)
 
 
-def _shown(session: Session) -> str:
-    return _texts(session).example or (EXAMPLES["Clause chain"] if session.constraints is None else session.constraints)
+def _texts(session: Session) -> list[str]:
+    """The one in the box, then those that it has displaced."""
+    kept = EXAMPLES["Clause chain"] if session.constraints is None else session.constraints
+    example = _box(session).example
+    return ([example] if example else []) + kept.split(_SEPARATOR)
+
+
+def _own(texts: list[str]) -> list[str]:
+    return [text for text in dict.fromkeys(texts) if text.strip() and text not in EXAMPLES.values()]
+
+
+def _keep(session: Session, text: str, displaced: list[str]) -> None:
+    session.constraints = _SEPARATOR.join([text.replace(_SEPARATOR, "\n"), *_own(displaced)])
+    _box(session).example = None
 
 
 def _take(session: Session, text: str) -> None:
-    session.constraints, _texts(session).example = text, None
+    _keep(session, text, _texts(session)[1:])
 
 
 def _start_from(session: Session, text: str) -> None:
-    texts, before = _texts(session), _shown(session)
-    if before in EXAMPLES.values():
-        session.notice = None
-    elif text != before and before.strip():
-        texts.own += [before] * (before not in texts.own)
+    others = [other for other in _texts(session) if other != text]
+    before, session.notice = _texts(session)[0], None
+    if before in _own(others):
         back = ("Bring them back", partial(_start_from, session, before))
         session.notice = Notice("Your constraints are kept under Start from.", "info", back)
     if text in EXAMPLES.values():
-        texts.example = text
+        _box(session).example = text
     else:
-        _take(session, text)
+        _keep(session, text, others)
 
 
 def edit(session: Session) -> str:
-    text = _shown(session)
+    text = _texts(session)[0]
     st.text_area(
         "Constraints",
         text,
@@ -61,11 +71,12 @@ def edit(session: Session) -> str:
 
 
 def offer_examples(session: Session) -> None:
-    own = {f"Yours {number}: {markdown(_opening(text))}": text for number, text in enumerate(_texts(session).own, 1)}
-    options = own | EXAMPLES
+    displaced = _own(_texts(session)[1:])
+    options = {f"Yours {n}: {markdown(_opening(text))}": text for n, text in enumerate(displaced, 1)} | EXAMPLES
 
     def load() -> None:
-        _start_from(session, options.get(st.session_state["count-example"], _shown(session)))
+        if text := options.get(st.session_state["count-example"]):
+            _start_from(session, text)
 
     st.menu_button("Start from", list(options), key="count-example", on_click=load)
 
