@@ -8,7 +8,7 @@ from typing import NamedTuple
 from bayesboard.text import interval, plural
 from inference.answer import Answer
 from inference.evidence import Evidence
-from inference.exact.parts import affordable_marginals
+from inference.exact.parts import affordable_part
 from inference.model import Model
 from inference.numbers import format_exp
 from inference.query import title
@@ -27,7 +27,7 @@ def error_of(answer: Answer, model: Model, evidence: Evidence) -> Error | None:
     """None for a sampler, which has intervals, and for an exact answer, as belief propagation's is on a tree."""
     if answer.converged is None or answer.log_z is not None:
         return None
-    exact = affordable_marginals(model, evidence)
+    exact = affordable_part(model, evidence).marginals
     unchecked = [name for name in model.variables if name not in exact]
     errors = {
         f"{name} = {state}": abs(answer.marginals[name][state] - p)

@@ -37,7 +37,7 @@ def _remarks(entrant: Entrant, race: Race) -> Iterator[str]:
         if entrant.problem or not race.samples:
             yield run.stuck
         elif race.exact is None:
-            yield run.check.description
+            yield run.check.description(run.estimate())
         yield run.proposal
         if run.blocks:
             yield _blocks(run.blocks)

@@ -11,10 +11,10 @@ import numpy as np
 
 from bayesboard.session import Cancelled
 from inference import budget
-from inference.answer import Answer, Marginals
+from inference.answer import Answer
 from inference.errors import Refusal
 from inference.evidence import Evidence
-from inference.exact.parts import affordable_marginals
+from inference.exact.parts import affordable_part
 from inference.factor import Table
 from inference.model import Model
 from inference.query import METHODS, infer, title
@@ -65,9 +65,9 @@ def _noting_refusal(entrant: Entrant) -> Iterator[None]:
         entrant.problem = str(refusal)
 
 
-def _known(model: Model, evidence: Evidence, exact: Answer | None, memory: int | None) -> Marginals:
+def _known(model: Model, evidence: Evidence, exact: Answer | None, memory: int | None) -> Answer:
     with budget.allow(memory):
-        return exact.marginals if exact else affordable_marginals(model, evidence)
+        return exact or affordable_part(model, evidence)
 
 
 class Race:

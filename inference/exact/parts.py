@@ -5,7 +5,7 @@ from collections.abc import Collection, Hashable, Iterable, Iterator, Mapping, S
 from contextlib import suppress
 from typing import TypeVar
 
-from inference.answer import Marginals
+from inference.answer import Answer
 from inference.errors import TooLarge
 from inference.evidence import Evidence
 from inference.exact import junction_tree
@@ -44,17 +44,18 @@ def connected_parts(scopes: Iterable[Sequence[V]]) -> Iterator[list[V]]:
             seen.update(part)
 
 
-def affordable_marginals(model: Model, evidence: Evidence) -> Marginals:
-    """Those of all variables or, past the memory limit, of each connected part that is within it."""
+def affordable_part(model: Model, evidence: Evidence) -> Answer:
+    """The exact answer or, past the memory limit, just the marginals of each connected part that is within it."""
     with suppress(TooLarge):
-        return junction_tree.posterior(model, evidence).marginals
+        return junction_tree.posterior(model, evidence)
     problem = reduce(model, evidence)
     found = _by_parts(problem, ())
     if isinstance(model, BayesNet):
         # Unobserved effects can join parts that are apart without them.
         found |= _by_parts(reduce(model, evidence, ()), found)
     found |= with_observed({}, model, {name: evidence[name] for name in problem.observed})
-    return {name: dict(zip(model.variables[name].states, p.tolist(), strict=True)) for name, p in found.items()}
+    states = {name: model.variables[name].states for name in found}
+    return Answer("exact", {name: dict(zip(states[name], p.tolist(), strict=True)) for name, p in found.items()})
 
 
 def _by_parts(problem: Problem, known: Collection[str]) -> dict[str, Table]:

@@ -111,7 +111,7 @@ class Run:
         if (effective := found.effective_samples or 0) < FEWEST_EFFECTIVE:
             count = f"{math.floor(10 * effective) / 10:g} of {self.samples:,}"
             return f"Too few effective samples: {count}, and an answer needs {FEWEST_EFFECTIVE}."
-        return self.check.objection(found, self._routes)
+        return self.check.objection(found, self.samples, self._routes)
 
     def _certain_where_known(self, found: Estimate) -> Estimate:
         """What the evidence settles has no error bar."""
@@ -143,7 +143,7 @@ class Run:
             found.r_hat,
             blocks=self.blocks,
             unchecked=self.check.unchecked,
-            check=self.check.description,
+            check=self.check.description(found),
         )
 
     def replay(self) -> Iterator[Batch]:

@@ -89,7 +89,7 @@ def test_gibbs_is_named_for_what_it_did(command):
     assert "Method: Blocked Gibbs\nMoved together: tub, lung and either\n" in out
     out = command("infer", "student.json", "-m", "gibbs", "--seed", 1)[1]
     assert "Method: Gibbs\n" in out
-    assert "Check: It agrees with exact inference." in out
+    assert "Check: Held against exact inference, its largest error is 0.0" in out
 
 
 def attracting(count):

@@ -39,7 +39,7 @@ def test_results_name_a_blocked_sampler_and_its_blocks():
     data = sheets.results(asia, [infer(asia.model, asia.evidence, "gibbs", 5000, seed=1)])
     figures = {row["state"]: row["Blocked Gibbs"] for row in csv.DictReader(io.StringIO(data.decode("utf-8-sig")))}
     assert figures["moved together"] == "tub, lung, either"
-    assert figures["check"] == "It agrees with exact inference."
+    assert figures["check"].startswith("Held against exact inference")
 
 
 def test_results_stand_side_by_side():

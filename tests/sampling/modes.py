@@ -1,6 +1,7 @@
 """Seeded models with a mode that samplers miss. Each gives its evidence, and P(Cause = t) in closed form."""
 
 import itertools
+import math
 
 import numpy as np
 
@@ -47,6 +48,21 @@ def many_hints(count, share):
     for i in range(count):
         tables |= {f"Cause Sign{i}": [_row(0.95), _row(0.3)], f"Sign{i} Seen{i}": copy(0.1)}
     return tables, {f"Seen{i}": "t" for i in range(count)}, share
+
+
+def conspiracy(count, states):
+    """With the cause, each pair's test is likelier if both are in their first state. P(Cause = t) is a half."""
+    pairs = list(itertools.combinations(range(count), 2))
+    with_cause = sum(
+        math.comb(count, k) * (states - 1) ** (count - k) / states**count * 0.3 ** len(pairs) * 3 ** math.comb(k, 2)
+        for k in range(count + 1)
+    )
+    chance = np.stack([np.full((states, states), p) for p in (0.3, with_cause ** (1 / len(pairs)))])
+    chance[0, 0, 0] = 0.9
+    tables = {"Cause": _row(0.5)} | {f"X{i}": np.full(states, 1 / states) for i in range(count)}
+    tables |= {f"Cause X{i} X{j} T{i}-{j}": np.stack([chance, 1 - chance], -1) for i, j in pairs}
+    names = {f"X{i}": tuple(map(str, range(states))) for i in range(count)}
+    return network(tables, names), {f"T{i}-{j}": "t" for i, j in pairs}
 
 
 def wide(tables, evidence, truth, attached, count=24):

@@ -7,8 +7,8 @@ import pytest
 from hypothesis import assume, given, settings
 
 import inference
-from inference import NoEstimate, budget, infer
-from inference.exact.parts import affordable_marginals
+from inference import Answer, NoEstimate, budget, infer
+from inference.exact.parts import affordable_part
 from inference.examples import EXAMPLES, example_document
 from inference.sampling import second_route
 from inference.sampling.adaptive.lookahead import mini_buckets
@@ -86,6 +86,28 @@ def test_out_of_reach_a_second_route_must_agree():
     assert answer.check == "No exact check was possible; a second, independent sampler agrees."
 
 
+@pytest.mark.parametrize("method", METHODS[1:])
+@pytest.mark.parametrize(("count", "states"), [(12, 10), (16, 5)])
+def test_a_mode_that_many_factors_make_together_is_found_by_its_height(count, states, method):
+    with suppress(NoEstimate):
+        assert_right(infer(*modes.conspiracy(count, states), method, 5000, 1, memory=OUT_OF_REACH), "Cause", "t", 0.5)
+
+
+@pytest.mark.parametrize("samples", [1000, 5000])
+def test_a_miss_that_is_spread_over_many_states(samples):
+    # Half the states are never drawn, yet they explain the test as well as all the rest.
+    prior, chance = np.repeat([1e-8, 1], 200), np.repeat([1, 1e-8], 200)
+    tables = {"N": prior / prior.sum(), "N Test": np.c_[chance, 1 - chance]}
+    with pytest.raises(NoEstimate, match="disagrees with exact inference"):
+        infer(network(tables, {"N": tuple(map(str, range(400)))}), {"Test": "t"}, "likelihood-weighting", samples, 1)
+
+
+def test_a_small_probability_is_not_given_as_zero():
+    tables, evidence, _ = modes.rare_cause(1e-7, 0.0007, 0)
+    with pytest.raises(NoEstimate, match=r"off by 0\.0007 "):
+        infer(network(tables), evidence, "likelihood-weighting", seed=1)
+
+
 def test_a_proposal_is_not_confirmed_by_its_own_messages():
     # The clusters' proposal finds both modes, but no chain can cross between them to say so.
     sizes, pairs = clique(24, [[2, 1], [1, 2]])
@@ -101,11 +123,12 @@ def test_a_proposal_is_not_confirmed_by_its_own_messages():
 @pytest.mark.parametrize("method", METHODS)
 def test_the_check_withholds_and_never_alters(method):
     model, evidence = inference.example("sprinkler"), {"Wet grass": "T"}
-    other = enumerate_posterior(model, {**evidence, "Sprinkler": "T"})[1]
+    other = Answer("exact", enumerate_posterior(model, {**evidence, "Sprinkler": "T"})[1])
     passed, failed = (Run(model, evidence, method, 1, check=c) for c in (None, Check(model, evidence, lambda: other)))
     for run in (passed, failed):
         run.advance(5000)
-    assert passed.answer().check == "It agrees with exact inference."
+    error = largest_error(passed.answer().marginals, enumerate_posterior(model, evidence)[1])
+    assert passed.answer().check == f"Held against exact inference, its largest error is {error:.2g}."
     assert "it is off by 0.5" in failed.estimate().problem
     np.testing.assert_array_equal(passed.estimate().arrays, failed.estimate().arrays)
 
@@ -114,7 +137,7 @@ def test_the_check_withholds_and_never_alters(method):
 def test_sound_runs_are_withheld_less_than_once_in_a_hundred(reach, seeds):
     problems = []
     for document in map(example_document, EXAMPLES):
-        check = Check(document.model, document.evidence, None if reach == "exact" else dict)
+        check = Check(document.model, document.evidence, None if reach == "exact" else lambda: Answer("exact", {}))
         for method, seed in ((method, seed) for method in METHODS for seed in range(seeds)):
             run = Run(document.model, document.evidence, method, seed, Settings(proposal="uniform"), check)
             for count in (2000, 10_000):
@@ -145,18 +168,20 @@ def test_parts_have_their_exact_marginals_beside_one_out_of_reach(problem):
     factors = {**model.factors, **{f"wide {name}": factor for name, factor in wide.factors.items()}}
     both = type(model)([*model.variables.values(), *wide.variables.values()], factors)
     with budget.allow(100_000):
-        found = affordable_marginals(both, evidence)
+        found = affordable_part(both, evidence).marginals
     assert set(found) == set(expected)
     assert largest_error(found, expected) < 1e-12
 
 
-@pytest.mark.parametrize("causal", [False, True])
+@pytest.mark.parametrize(("causal", "peaks"), [(False, False), (True, False), (False, True)])
 @settings(max_examples=40)
 @given(problem=problems(size=7, zeros=0.05))
-def test_particles_follow_the_posterior_however_the_buckets_are_split(causal, problem):
+def test_particles_follow_the_posterior_however_the_buckets_are_split(causal, peaks, problem):
     assume(expected := enumerate_posterior(*problem)[1])
     target = Target(*problem)
-    states = particles(target, mini_buckets(target, 0, causal), 4, 5000, generator(1))
+    states, log_z = particles(target, mini_buckets(target, 0, causal, peaks), 4, 5000, generator(1))
+    constant = sum(term.table for term in target.terms if not term.scope)
+    np.testing.assert_allclose(log_z + constant, np.log(enumerate_posterior(*problem)[0]), atol=0.1)
     found = np.concatenate([np.bincount(row, minlength=size) for row, size in zip(states, target.sizes, strict=True)])
     np.testing.assert_allclose(found / 20_000, flat(expected), atol=0.03)
 

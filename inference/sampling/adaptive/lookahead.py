@@ -2,10 +2,12 @@
 
 from typing import NamedTuple
 
+import numpy as np
+
 from inference import budget
 from inference.sampling.proposals import assign
 from inference.sampling.target import Target
-from inference.sampling.terms import Term, merge
+from inference.sampling.terms import Term, log_sum, merge
 
 CELLS = 2**20
 
@@ -16,12 +18,15 @@ class Bucket(NamedTuple):
     """The tables and messages in which it is the last variable to be drawn."""
     messages: list[Term]
     """Those with the variable summed out: one message, or several if their product would be too large."""
+    exact: bool
+    """Whether the messages are its total, and not a guess at it."""
 
 
-def mini_buckets(target: Target, most: int = CELLS, causal: bool = False) -> list[Bucket]:
+def mini_buckets(target: Target, most: int = CELLS, causal: bool = False, peaks: bool = False) -> list[Bucket]:
     """In the order of drawing, without the barren variables. They have about `most` cells in all.
 
     The order undoes the cheapest elimination or, if `causal`, is that of forward sampling, which meets fewer zeros.
+    With `peaks` a message is a maximum, not a sum, and so leads to the most probable assignments.
     """
     order = [v for v in target.order if v not in target.barren]
     cells = most // max(len(order), 1)
@@ -33,8 +38,9 @@ def mini_buckets(target: Target, most: int = CELLS, causal: bool = False) -> lis
     buckets = []
     for variable in reversed(order):
         budget.report()
-        messages = [term.without(variable) for term in merge(terms[variable], cells)]
-        buckets.append(Bucket(variable, terms[variable], messages))
+        own = terms[variable] or [Term([variable], np.zeros(target.sizes[variable]))]
+        messages = [term.without(variable, np.max if peaks else log_sum) for term in merge(own, cells)]
+        buckets.append(Bucket(variable, own, messages, len(messages) == 1 and not peaks))
         for message in messages:
             if message.scope:
                 terms[max(message.scope, key=rank.__getitem__)].append(message)

@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from functools import reduce
+from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
@@ -26,9 +27,17 @@ from inference.sampling.terms import (
 Indices = NDArray[np.intp]
 
 
-def particles(target: Target, buckets: Sequence[Bucket], populations: int, size: int, uniforms: Uniforms) -> States:
-    """Independent populations of that size, side by side. One that dies out on the zeros is left out."""
+class Particles(NamedTuple):
+    states: States
+    """The populations side by side."""
+    log_z: Table
+    """Each one's estimate of ln Z, but for the constant factors. It is -inf if it died out on the zeros."""
+
+
+def particles(target: Target, buckets: Sequence[Bucket], populations: int, size: int, uniforms: Uniforms) -> Particles:
+    """Independent populations of that size."""
     states = target.blank(populations * size)
+    log_z = np.full(populations, sum(float(m.table) for bucket in buckets for m in bucket.messages if not m.scope))
     last_use = {v: i for i, bucket in enumerate(buckets) for term in bucket.terms for v in term.scope}
     logs = np.zeros((populations, size))
     needed: list[int] = []
@@ -36,9 +45,10 @@ def particles(target: Target, buckets: Sequence[Bucket], populations: int, size:
     history: list[tuple[list[int], Indices]] = []
     for i, bucket in enumerate(buckets):
         budget.report(i / len(buckets))
-        if len(bucket.messages) > 1:  # The bucket was split, so its messages were only a guess at its total.
-            logs += _correction(bucket, states).reshape(logs.shape)
+        if not bucket.exact:
+            logs += np.broadcast_to(_correction(bucket, states), logs.size).reshape(logs.shape)
             if _uneven(logs):
+                log_z += log_sum(logs, 1) - np.log(size)
                 ancestors, logs = _resample(logs, uniforms)
                 history.append(([v for v in needed if last_use.get(v, 0) < i], ancestors))
                 needed = [v for v in needed if last_use.get(v, 0) >= i]
@@ -47,6 +57,7 @@ def particles(target: Target, buckets: Sequence[Bucket], populations: int, size:
         Conditional(variable, target.sizes[variable], merge(bucket.terms)).draw(states, uniforms(logs.size))
     lineage = np.arange(logs.size)
     if np.any(logs):
+        log_z += log_sum(logs, 1) - np.log(size)
         lineage, logs = _resample(logs, uniforms)
         states[needed] = states[needed].take(lineage, 1)
     for finished, ancestors in reversed(history):
@@ -54,12 +65,12 @@ def particles(target: Target, buckets: Sequence[Bucket], populations: int, size:
         states[finished] = states[finished].take(lineage, 1)
     for step in target.forward:
         step.draw(states, uniforms(logs.size))
-    return np.ascontiguousarray(states[:, logs.ravel() == 0])
+    return Particles(states, log_z)
 
 
 def _correction(bucket: Bucket, states: States) -> Table:
     parts = (Slicer(term, [bucket.variable]) for term in merge(bucket.terms))
-    guess = reduce(np.add, (message(states) for message in bucket.messages))
+    guess = reduce(np.add, (message(states) if message.scope else message.table for message in bucket.messages))
     return log_sum(joined(parts, states)) - np.maximum(guess, FLOOR)
 
 

@@ -61,8 +61,8 @@ def pilot(textbook: Kernel, starts: Starts, count: int, blocks: bool) -> Pilot:
     """Of the textbook's kernel if it mixes; otherwise, with `blocks`, of the first in which enough moves together."""
     target, uniforms = textbook.target, generator(0)  # Not the run's seed, so that every run has the same settings.
     # Random starts find the wide modes, and particles the narrow ones, such as a rare disease with all its symptoms.
-    likely = particles(target, mini_buckets(target), 1, count // 2, uniforms)
-    first = np.hstack([starts.scattered(count // 2, uniforms), likely])
+    likely, log_z = particles(target, mini_buckets(target), 1, count // 2, uniforms)
+    first = np.hstack([starts.scattered(count // 2, uniforms), *[likely] * bool(log_z > -np.inf)])
     latest = _fly(textbook, first)
     if latest.lag or not blocks:
         return latest
