@@ -8,6 +8,7 @@ import streamlit as st
 
 from bayesboard.bound import act
 from bayesboard.drafts import Draft
+from bayesboard.encoding_menu import read_with_choice
 from bayesboard.session import Session
 from bayesboard.sheet import number_text
 from bayesboard.text import file_name, markdown
@@ -155,7 +156,10 @@ def _csv(session: Session, name: str) -> None:
     model = session.document.model
 
     def upload(data: bytes, _: str) -> None:
-        table, notes = table_csv.read_table(session.document.model, name, data)
+        read_with_choice(session, lambda encoding: read(data, encoding))
+
+    def read(data: bytes, encoding: str | None) -> None:
+        table, notes = table_csv.read_table(session.document.model, name, data, encoding)
         _fill(session, name, table)
         session.notice = None
         session.tell(notes)

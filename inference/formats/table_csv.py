@@ -4,6 +4,7 @@ import csv
 import io
 import itertools
 import math
+import re
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
@@ -12,15 +13,17 @@ import numpy as np
 from inference import budget
 from inference.errors import BadFile, Refusal
 from inference.factor import Table
-from inference.formats.decoding import decode
-from inference.formats.draft import conditional_rows, given, normalised, rescaling_note
+from inference.formats.decoding import decoding
+from inference.formats.draft import conditional_rows, given, normalised, raised_to_zero, rescaling_note, rounding_note
 from inference.formats.spreadsheet import as_text, number_reader, to_csv
 from inference.formats.table_labels import Header, HeaderFinder, Row, ignored, place_rows
-from inference.formats.text import bad, quote, reading, some
+from inference.formats.text import ROUNDING, bad, quote, some
 from inference.model import BayesNet, Model, Variable
 
 _DELIMITERS = ",;\t|"
 _HEADER_WITHIN = 100
+_REMAINDER = re.compile(r"-[0-9.,]+[eE]-[0-9]+")
+"""What a spreadsheet may get for 1 less the other probabilities."""
 
 
 class Uploaded(NamedTuple):
@@ -72,21 +75,25 @@ def _find_header(text: str, model: Model, name: str) -> tuple[Header, str, Itera
     raise BadFile(f"No row has the headings of the table of {quote(name)}: {wanted}.")
 
 
-def read_table(model: Model, name: str, data: bytes) -> Uploaded:
+def read_table(model: Model, name: str, data: bytes, encoding: str | None = None) -> Uploaded:
     """The table in the shape of the one it replaces. A CPT's rows are normalised."""
     if data.startswith((b"PK\x03\x04", b"\xd0\xcf\x11\xe0")):
         raise BadFile("This is a workbook. In the spreadsheet, save it as CSV.")
     scope = [model.variables[member] for member in model.factor(name).scope]
-    with reading(len(data)):
-        header, delimiter, rows = _find_header(decode(data), model, name)
+    with decoding(data, encoding) as (text, assumed):
+        header, delimiter, rows = _find_header(text, model, name)
         keys, skipped = scope[: len(header.keys)], list[int]()
         found = place_rows(rows, header, keys, skipped)
         if len(found) < math.prod(map(len, keys)):
             missing = next(place for place in itertools.count() if place not in found)
             hint = f" Line {skipped[0]} could not be read as one." if skipped else ""
             raise BadFile(f"The file is missing the row{given(keys, missing) or ' of numbers'}.{hint}")
-        table = _numbers(found, header, delimiter).reshape(model.factors[name].table.shape)
+        table = _numbers(found, header, delimiter, isinstance(model, BayesNet))
+        raised: list[str] = []
+        table = raised_to_zero(table, name, raised).reshape(model.factors[name].table.shape)
         notes = ignored(header, skipped, scope)
+        # Labels that match prove the encoding, but what was ignored may only have been garbled.
+        notes = [*notes, *(assumed if notes else ()), *rounding_note(raised)]
         if isinstance(model, BayesNet):
             normal, changed = conditional_rows(table, scope)
             if changed and _is_turned(table, scope):
@@ -100,14 +107,15 @@ def _is_turned(table: Table, scope: Sequence[Variable]) -> bool:
     return len(scope) == 2 and set(scope[0].states) == set(scope[1].states) and not normalised(table.T)[1]
 
 
-def _numbers(found: dict[int, tuple[int, tuple[str, ...]]], header: Header, delimiter: str) -> Table:
+def _numbers(found: dict[int, tuple[int, tuple[str, ...]]], header: Header, delimiter: str, conditional: bool) -> Table:
     read = number_reader((cell for _, cells in found.values() for cell in cells), delimiter)
     table = np.empty((len(found), len(header.values)))
     for place, (line, cells) in found.items():
         budget.report()
         for i, cell in enumerate(cells):
             try:
-                table[place, i] = read(cell)
+                rounding = conditional and _REMAINDER.fullmatch(cell) and read(cell[1:]) <= ROUNDING
+                table[place, i] = -read(cell[1:]) if rounding else read(cell)
             except Refusal as error:
                 raise bad(line, f"Under {quote(header.cells[header.values[i]].strip())}: {error}") from None
     return table

@@ -1,5 +1,7 @@
 from playwright.sync_api import expect
 
+from inference import formats
+from tests.browser import hands
 from tests.formats.samples import weather
 
 
@@ -39,3 +41,15 @@ def test_a_refused_file_opens_once_its_encoding_is_chosen(app):
     name_encoding(app, "shift_jis")
     expect(app.key("notice-info")).to_contain_text("read as cp932")
     assert variables(app) == ["v:天気"]
+
+
+def test_a_table_from_a_spreadsheet_in_another_encoding(app):
+    hands.tab(app.open(document=formats.read(weather("天气", "晴", "雨").encode(), "x.bif").document), "Fill")
+    app.page.get_by_text("CSV file").click()
+    data = "雨,晴\n0.1,0.9\n".encode("gbk")
+    app.page.locator("input[type=file]").set_input_files({"name": "t.csv", "mimeType": "text/csv", "buffer": data})
+    expect(app.key("notice-error")).to_contain_text("name its encoding")
+    name_encoding(app, "gbk")
+    expect(app.key("notice-info")).to_contain_text("read as gbk")
+    app.settle().click_node("天气", "晴")
+    expect(app.page.get_by_text("P(evidence) = 0.9")).to_be_visible()

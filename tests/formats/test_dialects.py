@@ -6,6 +6,7 @@ import pytest
 
 from inference import BadFile, formats, infer
 from inference.document import Node
+from inference.formats.table_csv import read_table
 from tests.formats.samples import NAMED, SAMPLES, changed
 from tests.formats.test_reading import read, table
 from tests.reference import MODELS, needs_models
@@ -107,6 +108,14 @@ def test_a_negative_that_rounding_left_is_zero(suffix):
     for row in [("-0.001", "1.001"), ("-1e-7", "3e-7")]:
         with pytest.raises(BadFile, match=r"Line \d+: .*negative"):
             read(suffix, "0.25", row[0], "0.75", row[1])
+
+
+def test_a_spreadsheets_remainder_below_zero():
+    model = read(".bif").document.model
+    values, notes = read_table(model, "B", b"b0;b1;b2\n0,9;0,1;-2,77556E-17")
+    assert values.tolist() == [0.9, 0.1, 0] and "set to 0" in notes[0]
+    with pytest.raises(BadFile, match=r"Line 2: .*negative"):
+        read_table(model, "B", b"b0,b1,b2\n0.9,0.2,-1E-1")
 
 
 def test_a_weight_is_no_remainder_so_it_is_never_negative():

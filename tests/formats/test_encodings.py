@@ -84,6 +84,16 @@ def test_every_reader_says_that_a_file_is_empty(data):
         read_table(model, "lung", data)
 
 
+def test_a_table_as_csv():
+    model = formats.read(weather(*WORDS["gbk"]).encode(), "x.bif").document.model
+    data = "雨,晴\n0.1,0.9\n".encode("gbk")
+    with pytest.raises(BadFile, match=r"No row has the headings.*cp1252.*name its encoding"):
+        read_table(model, "天气", data)
+    assert read_table(model, "天气", data, "gbk").table.tolist() == [0.9, 0.1]
+    notes = read_table(inference.example("asia"), "smoke", "yes,no,Größe\n0.1,0.9,x".encode("cp1252")).notes
+    assert ["cp1252" in note for note in notes] == [False, True]
+
+
 @pytest.fixture
 def chinese(tmp_path):
     (path := tmp_path / "x.bif").write_bytes(weather(*WORDS["gbk"]).encode("gbk"))
