@@ -50,9 +50,12 @@ def _gain(uniform: IntegralRun, fitted: IntegralRun, mass: float) -> Verdict:
         outlook = f"{'uniform' if better else 'importance'} sampling needs {times} as many samples for the same error"
     if fitted.samples < _FEWEST:
         return Verdict(None, f"In the long run, {outlook}.")
-    error = abs(fitted.estimate.value - fitted.integrand.integral)
+    rival, error = (abs(run.estimate.value - run.integrand.integral) for run in (uniform, fitted))
     if error > _TOLERANCE * mass:
-        return Verdict(False, f"The estimate from Q is off by {number(error, 2)}. In the long run, {outlook}.")
+        errors = f"The estimate from Q is off by {number(error, 2)}, and the uniform one by {number(rival, 2)}."
+        return Verdict(False, f"{errors} In the long run, {outlook}.")
+    if better and rival < error:
+        return Verdict(True, f"The uniform estimate happens to be closer so far. In the long run, {outlook}.")
     if better is not False:
         return Verdict(better, f"{outlook.capitalize()}.")
     if error < flat / math.sqrt(fitted.samples):

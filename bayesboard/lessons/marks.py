@@ -20,6 +20,7 @@ from inference.continuous.runs import Array, Histogram
 
 _PATH = {"type": "line", "order": False, "strokeJoin": "round", "invalid": "break-paths-show-domains"}
 _SIGMAS = np.array([1, 2, 3])
+_TAILS = np.array([1e-6, 1e-4, 1e-3])  # Shares of the area, so that a spike is drawn down to its foot.
 
 
 def area(x: ArrayLike, y: ArrayLike, colour: str = EXACT, label: str = "", opacity: float = 0.4) -> Layer:
@@ -110,23 +111,23 @@ def places(function: Integrand) -> Array:
     """Enough values of x to draw it through: evenly spaced, and again by equal areas, so that no spike is missed."""
     sizes = np.abs(function.values)
     areas = np.cumsum(sizes * function.weights)
-    by_area = np.searchsorted(areas, midpoints(0, areas[-1], 120))
+    by_area = np.searchsorted(areas, areas[-1] * np.concatenate([_TAILS, midpoints(0, 1, 120), 1 - _TAILS]))
     return np.union1d(midpoints(function.low, function.high, 240), function.nodes[np.append(by_area, sizes.argmax())])
 
 
-def tallest(function: Integrand) -> float:
-    """How much of its height to show: all, unless a pole would flatten the rest."""
-    sizes, span = np.abs(function.values), function.high - function.low
-    masses = np.histogram(function.nodes, 40, (function.low, function.high), weights=sizes * function.weights)[0]
-    return float(min(sizes.max(), 3 * masses.max() * 40 / span))
+def tallest(function: Integrand, stretch: tuple[float, float] | None = None) -> float:
+    """How much of its height to show over a stretch, or the range: all, unless a pole would flatten the rest."""
+    sizes, (low, high) = np.abs(function.values), stretch or (function.low, function.high)
+    masses = np.histogram(function.nodes, 40, (low, high), weights=sizes * function.weights)[0]
+    return float(min(sizes.max(), 3 * masses.max() * 40 / (high - low)))
 
 
 def across(function: Integrand | JointDensity, title: str = "x") -> Axis:
     return Axis(title, function.low, function.high)
 
 
-def heights(density: Density, room: float = 1.25) -> Axis:
-    return Axis("", 0, room * tallest(density) / density.integral)
+def heights(density: Density, room: float = 1.25, stretch: tuple[float, float] | None = None) -> Axis:
+    return Axis("", 0, room * tallest(density, stretch) / density.integral)
 
 
 def counting(title: str, count: int, usual: int) -> Axis:

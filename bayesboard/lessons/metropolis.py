@@ -9,7 +9,7 @@ from bayesboard.lessons.plot import Axis, Layer, plot
 from bayesboard.lessons.topic import Preset, Scene, Topic
 from bayesboard.palette import BLUE, EXACT, INK, METHOD_COLOURS, PINK
 from bayesboard.text import plural
-from inference.continuous.density import Density, JointDensity, Target
+from inference.continuous.density import Density, JointDensity, Target, bulk
 from inference.continuous.formulas import read_density
 from inference.continuous.metropolis import (
     Independent,
@@ -18,6 +18,7 @@ from inference.continuous.metropolis import (
     expected_acceptance,
     uncorrected_limit,
 )
+from inference.continuous.mixing import Regions
 from inference.continuous.runs import Array
 
 _COLOUR = METHOD_COLOURS["metropolis"]
@@ -114,7 +115,8 @@ def _walk(controls: Controls) -> Scene[MetropolisRun]:
     marginals, planar = target.marginals, isinstance(target, JointDensity)
     # The histogram of y hangs below that of x.
     exact = [_exact(marginal, (-1) ** axis) for axis, marginal in enumerate(marginals)]
-    tops = [marks.heights(marginal, 1.5 if planar else 1.75).high for marginal in marginals]
+    stretch = bulk(target)
+    tops = [marks.heights(marginal, 1.5 if planar else 1.75, stretch).high for marginal in marginals]
     heights = Axis("", -sum(tops[1:]), tops[0], numbered=not planar)
     backdrop = marks.shade(target) if isinstance(target, JointDensity) else exact[0]._replace(legend="")
     rate = expected_acceptance(target, [step])[0] if isinstance(target, Density) else np.nan
@@ -140,7 +142,7 @@ def _walk(controls: Controls) -> Scene[MetropolisRun]:
         bars = [
             marks.bars(run.histograms[at][0], _COORDINATES[name], name, (-1) ** at) for at, name in enumerate(names)
         ]
-        plot("Marginals" if planar else "Histogram", marks.across(target, ""), heights, *exact, *bars)
+        plot("Marginals" if planar else "Histogram", Axis("", *stretch), heights, *exact, *bars)
         means = [position(value, one.deviation) for value, one in zip(run.mean[:, 0], marginals, strict=True)]
         effective = run.effective_size[0]
         rows = [
@@ -240,12 +242,15 @@ SWEEP = Topic(
 def _correction(run: MetropolisRun, shift: float) -> Verdict:
     """`shift` is the share of the probability that P × Q misplaces."""
     mixes = _mixes(run, run.effective_size[0])
-    harm = f"Without the correction the chain tends to P × Q, which misplaces {percent(shift)} of the probability."
+    harm = (
+        "Without the correction the chain tends to P × Q. "
+        f"In the long run it misplaces {percent(shift)} of the probability, and the corrected chain none."
+    )
     if mixes is None:
         return Verdict(None, harm)
     if mixes:
         return Verdict(shift < 0.02, harm)
-    misplaced = f"so far it misplaces {run.misplaced[0]:.0%} of the probability"
+    misplaced = f"so far it misplaces {percent(run.misplaced[0])} of the probability"
     return Verdict(False, f"Q fits P so badly that even the corrected chain hardly mixes: {misplaced}.")
 
 
@@ -253,13 +258,14 @@ def _hastings(controls: Controls) -> Scene[MetropolisRun]:
     density = controls.formula("Density P(x)", read_density)
     bell = controls.bell("Proposal", density)
     wrong, x, spread = uncorrected_limit(density, bell), marks.places(density), density.deviation
-    across, exact = marks.across(density, ""), _exact(density)
-    heights = Axis("", 0, max(marks.heights(density).high, marks.heights(wrong).high))
+    stretch = bulk(density)
+    across, exact = Axis("", *stretch), _exact(density)
+    heights = Axis("", 0, max(marks.heights(one, stretch=stretch).high for one in (density, wrong)))
     proposal = marks.line(x, bell.pdf(x), METHOD_COLOURS["importance"], "Q")
     limit = marks.line(x, wrong.pdf(x), INK, "P × Q", dashed=True)
     means = Axis("", min(density.mean, wrong.mean) - spread / 2, max(density.mean, wrong.mean) + spread / 2)
     levels = marks.rules(EXACT, "exact", width=2.5, y=density.mean), marks.rules(INK, "of P × Q", True, y=wrong.mean)
-    shift = float(np.abs(wrong.pdf(density.nodes) - density.pdf(density.nodes)) @ density.weights / 2)
+    shift = Regions(density).misplaced_by(wrong)
     chains = {"Corrected": _COLOUR, "Uncorrected": PINK}
 
     def draw(run: MetropolisRun) -> Figures:
@@ -278,11 +284,11 @@ def _hastings(controls: Controls) -> Scene[MetropolisRun]:
         lines = [marks.line(counts, history[:, 0, chain], colour) for chain, colour in enumerate(chains.values())]
         plot("Running mean", marks.counting("Steps", run.samples, HASTINGS.limit), means, *levels, *lines)
         rows = [
-            Row(name, colour, [position(run.mean[0, at], spread), percent(run.histograms[0][at].distance(density.cdf))])
+            Row(name, colour, [position(run.mean[0, at], spread), percent(run.misplaced[at])])
             for at, (name, colour) in enumerate(chains.items())
         ]
         rows.append(Row("Exact", EXACT, [position(density.mean, spread), ""]))
-        return Figures(plural(run.samples, "step"), ["Mean", "In the wrong bin"], rows, _correction(run, shift))
+        return Figures(plural(run.samples, "step"), ["Mean", "Misplaced so far"], rows, _correction(run, shift))
 
     return Scene(lambda seed: _start(density, Independent(bell), seed), draw, '"a c" 1fr "b c" 1fr / 3fr 2fr')
 

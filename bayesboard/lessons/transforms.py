@@ -143,16 +143,16 @@ def _inverse(controls: Controls) -> Scene[InverseRun]:
         )
         plot("The x that come out", across, heights, exact, marks.bars(run.histogram, ACCENT, "samples"))
         latest = [number(values[-1]) if run.samples else NOTHING for values in (u, drawn)]
-        rows = [Row("Samples", ACCENT, [*latest, percent(run.histogram.distance(density.cdf))])]
+        # Each bin of u is a stretch of x with the same exact probability, so the figure and the test are of the x too.
+        rows = [Row("Samples", ACCENT, [*latest, percent(run.uniforms.distance(lambda u: u))])]
         steep = "Where F is steep, many u land close together: that is where the density is high."
-        # Each bin of u is a stretch of x with the same exact probability, so this tests the x too.
         if uniformity(run.uniforms.counts) < 1e-6:
             verdict = Verdict(False, "These u are not uniform, so the x do not follow the density.")
         elif run.samples < _TESTED:
             verdict = Verdict(None, steep)
         else:
             verdict = Verdict(True, f"The x follow the density. {steep}")
-        return Figures(plural(run.samples, "sample"), ["Latest u", "Latest x", "In the wrong bin"], rows, verdict)
+        return Figures(plural(run.samples, "sample"), ["Latest u", "Latest x", "Misplaced so far"], rows, verdict)
 
     return Scene(lambda seed: InverseRun(density, source(seed)), draw, '"a b" 3fr ". c" 2fr / 1fr 4fr')
 

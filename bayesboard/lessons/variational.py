@@ -42,12 +42,12 @@ def _curve(objective: Objective, q: Gaussian, colour: str, label: str, dashed: b
 
 
 def _divergences(runs: Sequence[Descent], colours: Sequence[str], least: float = math.inf) -> None:
-    first = [next((value for value in run.divergences if value < math.inf), 1) for run in runs]
+    first = [run.divergences[0] for run in runs if run.divergences[0] < math.inf]
     lowest = 0.01 if least == math.inf else max(least, 1e-3)
     heights = Axis(
         "",
         10 ** math.floor(math.log10(min(lowest, 0.1) / 1.5)),
-        10 ** math.ceil(math.log10(max(*first, 1) * 1.1)),
+        10 ** math.ceil(math.log10(max([*first, 1]) * 1.1)),
         log=True,
     )
     steps = Axis("Step", 0, 50 * math.ceil(max(50, *(len(run.path) for run in runs)) / 50))
@@ -76,8 +76,6 @@ def _unfinished(runs: Sequence[Descent], invitation: str) -> Verdict | None:
     if runs[0].objective.always_infinite:
         cause = "p is zero on part of the range and no Gaussian is, so KL(q ‖ p) is infinite for all q."
         return Verdict(False, f"{cause} Keep the range to where p is positive.")
-    if runs[0].divergences[-1] == math.inf:
-        return Verdict(False, "q has mass where p is zero, or too small to represent, so KL(q ‖ p) is infinite.")
     return None if all(run.settled for run in runs) else Verdict(None, invitation)
 
 
@@ -213,7 +211,7 @@ def _factorised(controls: Controls) -> Scene[Descent]:
     x, across, heights = marks.places(marginal), marks.across(target), marks.heights(marginal, 2.6)
     shade, exact = marks.shade(target, "p"), marks.area(x, marginal.pdf(x), label="p")
     least = objective.divergence(_best(objective))
-    deviations = [position(one.deviation, one.deviation) for one in target.marginals]
+    deviations = _described(objective.exact, target)[2:]
 
     def drag(*stretches: Sequence[float]) -> None:
         for name, (low, high) in zip("xy", stretches, strict=True):

@@ -7,6 +7,7 @@ import numpy as np
 from numpy.typing import ArrayLike
 from scipy.special import ndtr, ndtri
 
+from inference.continuous.poles import poles
 from inference.continuous.quadrature import LARGEST_VALUE, Function, areas, check_range, checked, partition, rule
 from inference.continuous.runs import Array
 from inference.errors import BadFormula, Refusal
@@ -27,7 +28,7 @@ class Integrand:
     subject, signed = "The integrand", True
 
     def __init__(self, function: Function, low: float, high: float) -> None:
-        self.function = checked(function, self.subject, self.signed)
+        self.function, self._unchecked = checked(function, self.subject, self.signed), function
         self.low, self.high = low, high
         self.edges = partition(self.function, low, high, self.subject)
         self.nodes, self.weights = (part.ravel() for part in rule(self.edges[:-1], self.edges[1:]))
@@ -35,14 +36,21 @@ class Integrand:
         self.integral = float(self.values @ self.weights)
         _check_mass(float(np.abs(self.values) @ self.weights), self.subject)
 
+    @cached_property
+    def poles(self) -> dict[float, float]:
+        """The order α at each place near which it grows as distance^−α."""
+        return poles(self._unchecked, self.nodes, self.values, self.low, self.high)
+
 
 class Density(Integrand):
     """A density known up to its normalising constant, which is `integral`. It is zero outside the range."""
 
     subject, signed = "The density", False
 
-    def __init__(self, function: Function, low: float, high: float) -> None:
+    def __init__(self, function: Function, low: float, high: float, logarithm: Function | None = None) -> None:
+        """`logarithm` is that of the function, for where the function itself underflows."""
         super().__init__(function, low, high)
+        self.logarithm = logarithm
         masses = self.values * self.weights / self.integral
         self._below = np.append(0, np.cumsum(masses.reshape(len(self.edges) - 1, -1).sum(axis=1)))
         self.mean = float(masses @ self.nodes)
@@ -54,21 +62,6 @@ class Density(Integrand):
     def marginals(self) -> tuple["Density", ...]:
         return (self,)
 
-    @cached_property
-    def has_pole(self) -> bool:
-        """Whether it goes on rising as the highest node is looked at more closely, as 1/√x does."""
-        x, values, low, high = self.nodes, self.values, self.low, self.high
-        for _ in range(4):
-            at = int(values.argmax())
-            low, high = np.concatenate([[low], x, [high]])[[at, at + 2]]
-            x = midpoints(low, high, 32)
-            if not np.all(np.diff([low, *x, high]) > 0):
-                break  # Floating point goes no closer.
-            values = self.function(x)
-            if values.max() > 1.2 * self.values.max():
-                return True
-        return False
-
     def limits(self, x: float) -> Array:
         """The density just left and just right of x. They differ at a jump, and are infinite at a pole."""
         step = max(1e-11 * (self.high - self.low), 100 * float(np.spacing(abs(x))))
@@ -78,6 +71,9 @@ class Density(Integrand):
 
     def pdf(self, x: ArrayLike) -> Array:
         return _within(self, np.asarray(x, dtype=float))
+
+    def log_pdf(self, x: Array) -> Array:
+        return _log_pdf(self, x)
 
     def cdf(self, x: ArrayLike) -> Array:
         ends = np.clip(np.asarray(x, dtype=float), self.low, self.high)
@@ -93,9 +89,9 @@ class JointDensity:
 
     GRID = 480
 
-    def __init__(self, function: Function, low: float, high: float) -> None:
+    def __init__(self, function: Function, low: float, high: float, logarithm: Function | None = None) -> None:
         check_range(low, high)
-        self.function = checked(function, Density.subject)
+        self.function, self.logarithm = checked(function, Density.subject), logarithm
         self.low, self.high = low, high
         self.axis = midpoints(low, high, self.GRID)
         self.values = self._tabulate(self.GRID)  # Indexed by x, then y.
@@ -119,6 +115,9 @@ class JointDensity:
     def pdf(self, x: ArrayLike, y: ArrayLike) -> Array:
         return _within(self, np.asarray(x, dtype=float), np.asarray(y, dtype=float))
 
+    def log_pdf(self, x: Array, y: Array) -> Array:
+        return _log_pdf(self, x, y)
+
     def levels(self, shares: ArrayLike) -> Array:
         """The heights of `values` above which these shares of the probability lie."""
         falling = np.sort(self.values, axis=None)[::-1]
@@ -128,11 +127,31 @@ class JointDensity:
 Target = Density | JointDensity
 
 
+def bulk(target: Target) -> tuple[float, float]:
+    """The stretch for a histogram: the range, unless nearly all of the probability would fall in a few of its bins."""
+    ends = np.array([marginal.quantile([1e-4, 1 - 1e-4]) for marginal in target.marginals])
+    first, last = float(ends.min()), float(ends.max())
+    if last - first > (target.high - target.low) / 4:
+        return target.low, target.high
+    margin = (last - first) / 4
+    return max(first - margin, target.low), min(last + margin, target.high)
+
+
 def _within(target: Target, *point: Array) -> Array:
     """The normalised density. The formula is not asked about points outside the range, where it may be undefined."""
     inside = np.logical_and.reduce([(target.low < axis) & (axis < target.high) for axis in point])
     safe = (np.where(inside, axis, mode) for axis, mode in zip(point, target.mode, strict=True))
     return target.function(*safe) * inside / target.integral
+
+
+def _log_pdf(target: Target, *point: Array) -> Array:
+    """At points of the range, with coordinates of one shape."""
+    values = target.function(*point)
+    with np.errstate(divide="ignore"):
+        logs = np.log(values)
+    if target.logarithm and (tiny := values < 1 / LARGEST_VALUE).any():
+        logs[tiny] = target.logarithm(*(axis[tiny] for axis in point))
+    return logs - np.log(target.integral)
 
 
 @dataclass(frozen=True)

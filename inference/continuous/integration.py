@@ -3,6 +3,7 @@
 import numpy as np
 
 from inference.continuous.density import Bell, Density, Integrand
+from inference.continuous.poles import SLACK
 from inference.continuous.runs import Array, Mean, Recent, Run
 
 DIMENSIONS = np.arange(1, 21)
@@ -18,15 +19,29 @@ def terms(integrand: Integrand, proposal: Bell | None, u: Array) -> tuple[Array,
     return x, integrand.function(x) / proposal.pdf(x)
 
 
+def _squares(integrand: Integrand) -> tuple[Array, Array]:
+    """Places, and the log of the part of ∫ f² that each stands for.
+
+    Much of it can lie closer to a pole than any node does, so there the pole's power law is integrated instead.
+    """
+    x, weights = integrand.nodes, integrand.weights
+    reach = 1e-9 * max(integrand.high - integrand.low, abs(integrand.low), abs(integrand.high))
+    for place, order in integrand.poles.items():
+        far = np.abs(x - place) > reach
+        sides = [side for side in (place - reach, place + reach) if integrand.low < side < integrand.high]
+        x, weights = np.append(x[far], sides), np.append(weights[far], [reach / (1 - 2 * order)] * len(sides))
+    with np.errstate(divide="ignore"):
+        return x, 2 * np.log(np.abs(integrand.function(x))) + np.log(weights)
+
+
 def deviation(integrand: Integrand, proposal: Bell | None) -> float:
     """The standard deviation of one term f/q; after N samples the error is this over √N. It may be infinite."""
-    log_q = proposal.log_pdf(integrand.nodes) if proposal else -np.log(integrand.high - integrand.low)
-    with np.errstate(divide="ignore", over="ignore"):
-        squares = np.exp(2 * np.log(np.abs(integrand.values)) - log_q) * integrand.weights
-        second_moment = squares.sum()
-    # Only a pole whose square has no integral puts so much into the very narrowest cells.
-    if squares[integrand.weights < 1e-9 * (integrand.high - integrand.low)].sum() > 0.1 * second_moment:
-        return np.inf
+    if any(order > 0.5 - SLACK for order in integrand.poles.values()):
+        return np.inf  # f² has no integral there, and no proposal is unbounded as it would need to be.
+    x, log_squares = _squares(integrand)
+    log_q = proposal.log_pdf(x) if proposal else -np.log(integrand.high - integrand.low)
+    with np.errstate(over="ignore"):
+        second_moment = np.exp(log_squares - log_q).sum()
     variance = second_moment - integrand.integral**2
     return float(np.sqrt(variance)) if variance > 1e-12 * integrand.integral**2 else 0.0
 

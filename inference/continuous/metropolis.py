@@ -7,7 +7,7 @@ from dataclasses import dataclass
 import numpy as np
 from scipy.special import ndtr, ndtri
 
-from inference.continuous.density import Bell, Density, Target, midpoints
+from inference.continuous.density import Bell, Density, Target, bulk, midpoints
 from inference.continuous.mixing import Mixing, Regions, autocorrelation
 from inference.continuous.runs import Array, Histogram, Mean, Recent, Run, ratio
 from inference.errors import Refusal
@@ -97,7 +97,7 @@ class MetropolisRun(Run):
         self._accepted = np.zeros(proposal.chains)
         self.means, self.mixing = Mean(*self.here.shape), Mixing(*self.here.shape)
         self._visits = Mixing(proposal.chains, len(self._regions.probabilities))
-        self.histograms = [[Histogram(target.low, target.high) for _ in row] for row in self.here]
+        self.histograms = [[Histogram(*bulk(target)) for _ in row] for row in self.here]
         self.states, self.proposed = Recent(4000, *self.here.shape), Recent(200, *self.here.shape)
         self.states.add(self.here[None])
         self.chance = np.full(proposal.chains, np.nan)  # Of accepting the latest proposal.

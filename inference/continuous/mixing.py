@@ -51,6 +51,10 @@ class Regions:
         below = np.cumsum(masses) - masses / 2
         return np.searchsorted(np.arange(1, self.STRIPS) / self.STRIPS * masses.sum(), below)
 
+    def misplaced_by(self, density: Density) -> float:
+        """In one dimension, the share of another density that would have to change regions to match the target."""
+        return float(np.abs(np.diff(density.cdf(self._edges)) - self.probabilities[: self.count]).sum() / 2)
+
     def deviations(self, *point: Array) -> Array:
         """Along a new last axis, for each event: 1 or 0 as the point is in it, less its probability."""
         cells = tuple(np.searchsorted(self._edges[1:-1], axis) for axis in point)

@@ -49,8 +49,8 @@ class RejectionRun(Run):
     """Points uniform under an envelope, kept if they are under the density too. With no bell the envelope is flat."""
 
     def __init__(self, density: Density, height: float, bell: Bell | None, seed: int) -> None:
-        if density.has_pole:
-            place = round(density.mode[0], 4) + 0.0
+        if density.poles:
+            place = round(min(density.poles), 4) + 0.0
             raise Refusal(f"The density grows without bound near x = {place:g}, so no envelope can cover it.")
         if not density.peak / 1000 <= height <= density.peak * 1e6:
             raise Refusal(

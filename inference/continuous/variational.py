@@ -1,19 +1,17 @@
-"""Fitting a Gaussian q to a density p by descending a KL divergence. Both are taken on p's range, on one grid."""
+"""Fitting a Gaussian q to a density p by descending a KL divergence. Both are taken on p's range."""
 
 from dataclasses import dataclass
 from itertools import product
 
 import numpy as np
-from scipy.ndimage import binary_dilation
 from scipy.optimize import approx_fprime, minimize
 
-from inference.continuous.density import Target, midpoints
+from inference.continuous.density import Density, Target, midpoints
+from inference.continuous.grids import Grid, Line, Plane
 from inference.continuous.runs import Array, Run
-from inference.errors import Refusal
 
 MOST_STEPS = 400
 STRIDE = 0.05  # The longest step, kept short so that the descent can be watched.
-LOG_FLOOR = -750.0  # Below the log of any positive float: stands for ln 0, so that descent can leave such places.
 
 
 @dataclass(frozen=True)
@@ -50,9 +48,9 @@ class Fit:
     """The total variation distance: the share of q that would have to move to make it p."""
 
 
-def _has_edge(p: Array) -> bool:
-    """Whether p drops to zero somewhere, which a tail that merely underflows does not."""
-    return bool((binary_dilation(p == 0) & (p > 1e-30)).any())
+def _moments(grid: Grid, masses: Array) -> tuple[Array, Array]:
+    mean = np.array([(masses * axis).sum() for axis in grid.axes])
+    return mean, np.sqrt([(masses * (axis - at) ** 2).sum() for axis, at in zip(grid.axes, mean, strict=True)])
 
 
 class Objective:
@@ -65,22 +63,17 @@ class Objective:
     def __init__(self, target: Target, forward: bool = False, factorised: bool = True) -> None:
         self.target, self.forward, self.factorised = target, forward, factorised
         self._axes, span = len(target.marginals), target.high - target.low
-        cells = 1000 if self._axes == 1 else 120
         self._unit = span / 8
-        self._grid = np.meshgrid(*[midpoints(target.low, target.high, cells)] * self._axes, indexing="ij")
-        heights = target.pdf(*self._grid)
-        # A zero at one point or along one line, as (x − y)² has, holds no probability: the value beside it will do.
-        beside = target.pdf(*(axis + span / cells / parts for axis, parts in zip(self._grid, (3, 7), strict=False)))
-        heights = np.where(heights > 0, heights, beside)
-        if abs(heights.mean() * span**self._axes - 1) > 0.05:
-            raise Refusal("The density has features too fine for this range. Choose a shorter range around them.")
-        self._p = heights / heights.sum()
-        self._log_p = np.log(self._p, out=np.full_like(heights, LOG_FLOOR), where=self._p > 0)
-        self.always_infinite = not forward and _has_edge(self._p)  # No Gaussian is zero anywhere.
+        self._grids = Line(target) if isinstance(target, Density) else Plane(target)
+        whole = self._grids.whole
+        self._p = np.exp(whole.log_p) * whole.weights
+        self.exact = Fit(*_moments(whole, self._p), np.ones(self._axes), 0)
+        self.always_infinite = not forward and bool(np.isneginf(whole.log_p).any())  # No Gaussian is zero anywhere.
+        self._floor = whole.log_p[whole.log_p > -np.inf].min() - 750  # For ln 0, so that descent leaves such places.
         self._bounds = np.array(
             [(target.low / self._unit, target.high / self._unit)] * self._axes
-            + [(np.log(span / cells), np.log(span))] * self._axes
-            + [(-3.5, 3.5)] * (not factorised)
+            + [(np.log(self._grids.narrowest), np.log(span))] * self._axes
+            + [(-7, 7)] * (not factorised)
         )
 
     def parameters(self, q: Gaussian) -> Array:
@@ -100,35 +93,41 @@ class Objective:
         scales[: self._axes] = np.divide(self.gaussian(parameters).deviation, self._unit)
         return scales
 
-    def _log_q(self, q: Gaussian) -> Array:
-        shape = q.log_shape(*self._grid)
-        shape -= shape.max()
-        return shape - np.log(np.exp(shape).sum())
+    def _cut_off(self, q: Gaussian) -> tuple[Grid, Array, Array, float]:
+        """The grid under q, and q's masses and log density there. Last, what was taken from its log shape."""
+        grid = self._grids.under(q.mean, q.deviation, q.correlation)
+        shape = q.log_shape(*grid.axes)
+        top = shape.max()
+        masses = np.exp(shape - top) * grid.weights
+        total = masses.sum()
+        log_z = float(top + np.log(total))
+        return grid, masses / total, shape - log_z, log_z
 
     def marginal(self, q: Gaussian) -> tuple[Array, Array]:
         """Places along x, and q's density at each once it is cut off at the ends of the range."""
-        masses = np.exp(self._log_q(q))
-        low, high, cells = self.target.low, self.target.high, len(masses)
-        return midpoints(low, high, cells), masses.reshape(cells, -1).sum(axis=1) * cells / (high - low)
+        grid, masses, _, _ = self._cut_off(q)
+        heights = masses / grid.weights ** (1 / self._axes)
+        return grid.axes[0].ravel(), heights.reshape(len(heights), -1).sum(axis=1)
 
     def compare(self, q: Gaussian) -> Fit:
-        masses = np.exp(self._log_q(q))
-        mean = np.array([(masses * axis).sum() for axis in self._grid])
-        deviation = np.sqrt([(masses * (axis - at) ** 2).sum() for axis, at in zip(self._grid, mean, strict=True)])
-        spread = deviation / [marginal.deviation for marginal in self.target.marginals]
-        return Fit(mean, deviation, spread, float(np.abs(masses - self._p).sum() / 2))
+        grid, masses, _, _ = self._cut_off(q)
+        mean, deviation = _moments(grid, masses)
+        shared = float(np.minimum(masses, np.exp(grid.log_p) * grid.weights).sum())
+        return Fit(mean, deviation, deviation / self.exact.deviation, max(1 - shared, 0))
 
     def __call__(self, parameters: Array) -> float:
-        log_q = self._log_q(self.gaussian(parameters))
-        gap = log_q - self._log_p
+        q = self.gaussian(parameters)
+        grid, masses, log_q, log_z = self._cut_off(q)
+        if self.forward:
+            grid = self._grids.whole
+            masses, log_q = -self._p, q.log_shape(*grid.axes) - log_z
+        gap = log_q - np.where(grid.log_p > -np.inf, grid.log_p, self._floor)
         # Not a dot product: at this size BLAS starts threads, which spin on the core that the browser needs.
-        return float(((-self._p if self.forward else np.exp(log_q)) * gap).sum())
+        return float((masses * gap).sum())
 
     def divergence(self, q: Gaussian) -> float:
-        """The value to report: infinite, not merely large, if KL(q ‖ p) meets mass of q where p is zero."""
-        if self.always_infinite or (not self.forward and np.exp(self._log_q(q)[self._p == 0]).sum() > 1e-9):
-            return np.inf
-        return max(self(self.parameters(q)), 0)
+        """The value to report: infinite, not merely large, for KL(q ‖ p) if p is zero somewhere."""
+        return np.inf if self.always_infinite else max(self(self.parameters(q)), 0)
 
     def best(self) -> Gaussian:
         """The lowest of the minima found from starts spread over the target."""
@@ -136,10 +135,20 @@ class Objective:
         shares = midpoints(0, 1, 12) if self._axes == 1 else [0.15, 0.5, 0.85]
         means = [self.target.mode, *product(*(marginal.quantile(shares) for marginal in marginals))]
         # A narrow q stays in the mode that it starts in, and a wide one may cover several.
-        starts = [Gaussian(mean, tuple(marginal.deviation / 20 for marginal in marginals)) for mean in means]
+        starts = [Gaussian(mean, tuple(map(_within_mode, marginals, mean))) for mean in means]
         starts.append(Gaussian(tuple(m.mean for m in marginals), tuple(m.deviation for m in marginals)))
-        found = (minimize(self, self.parameters(start), method="L-BFGS-B", bounds=self._bounds) for start in starts)
-        return self.gaussian(min(found, key=lambda result: result.fun).x)
+        return self.gaussian(min((self._minimum(self.parameters(start)) for start in starts), key=self))
+
+    def _minimum(self, start: Array) -> Array:
+        scales = self.scales(start)
+        bounds = (self._bounds - start[:, None]) / scales[:, None]
+        found = minimize(lambda z: self(start + z * scales), np.zeros_like(start), method="L-BFGS-B", bounds=bounds)
+        return start + found.x * scales
+
+
+def _within_mode(density: Density, x: float) -> float:
+    """A deviation for q that is small beside the mode around x: the taller a mode, the narrower it must be."""
+    return 1 / max(10 * float(density.pdf(x)), 4 / density.deviation)
 
 
 class Descent(Run):
@@ -147,7 +156,7 @@ class Descent(Run):
 
     def __init__(self, objective: Objective, start: Gaussian) -> None:
         self.objective = objective
-        self._parameters, self._rate = objective.parameters(start), 0.25
+        self._parameters, self._stride = objective.parameters(start), STRIDE
         self.path = [objective.gaussian(self._parameters)]
         self.divergences = [objective.divergence(self.q)]
         self.converged = False
@@ -169,11 +178,12 @@ class Descent(Run):
     def _step(self) -> bool:
         value, gradient = self.objective(self._parameters), approx_fprime(self._parameters, self.objective)
         direction = gradient * self.objective.scales(self._parameters) ** 2  # Or a narrow q would zigzag for ever.
-        rate = min(1.5 * self._rate, STRIDE / max(float(np.linalg.norm(direction)), 1e-12))
+        length = max(float(np.linalg.norm(direction)), 1e-12)
+        rate = min(1.5 * self._stride, STRIDE) / length
         for _ in range(20):
             moved = self.objective.allowed(self._parameters - rate * direction)
             if value - self.objective(moved) > max(0.3 * gradient @ (self._parameters - moved), 1e-9):
-                self._parameters, self._rate = moved, rate
+                self._parameters, self._stride = moved, rate * length
                 self.path.append(self.objective.gaussian(moved))
                 self.divergences.append(self.objective.divergence(self.q))
                 return True

@@ -3,7 +3,8 @@ import pytest
 from pytest import approx
 from scipy import stats
 
-from inference.continuous.density import Density
+from inference.continuous.density import Density, JointDensity
+from inference.continuous.formulas import read_joint_density
 from inference.continuous.variational import MOST_STEPS, Descent, Gaussian, Objective
 from inference.errors import Refusal
 from tests.continuous.targets import NORMAL, TWO_MODES, after, correlated
@@ -55,12 +56,21 @@ def test_q_is_cut_off_at_the_ends_of_the_range():
     assert heights == approx(stats.truncnorm.pdf(x, -5, 1, 4, 2), abs=1e-4)
 
 
-def test_a_density_that_falls_between_the_grid_points_is_refused():
+def test_a_plane_density_that_falls_between_the_grid_points_is_refused():
+    # The stripes are as wide as a cell. They average out, so the integral does not show them.
+    stripes = JointDensity(lambda x, y: 1 + np.sin(40 * np.pi * x) + 0 * y, -6, 6)
     with pytest.raises(Refusal, match="shorter range"):
-        Objective(Density(lambda x: np.exp(-((x / 0.002) ** 2)), -6, 6))
+        Objective(stripes)
 
 
 def test_mass_where_the_target_has_none_makes_the_reverse_divergence_infinite():
     box, q = Density(lambda x: 1.0 * (abs(x) < 1), -5, 5), Gaussian((0,), (1,))
     assert Objective(box).divergence(q) == np.inf
     assert Objective(box, forward=True).divergence(q) == approx(np.log(np.sqrt(2 * np.pi) / 2) + 1 / 6, abs=1e-5)
+
+
+def test_divergence_from_a_narrow_ridge():
+    ridge = read_joint_density("normal(x, 0, 0.5) normal(y, x, 0.03)", -4, 4)
+    wide = np.hypot(0.5, 0.06)  # The same ridge, twice as thick.
+    q = Gaussian((0, 0), (0.5, wide), 0.5 / wide)
+    assert Objective(ridge, factorised=False).divergence(q) == approx(1.5 - np.log(2), abs=1e-5)

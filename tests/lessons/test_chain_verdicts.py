@@ -94,3 +94,21 @@ def test_every_spike_of_a_density_is_drawn():
     drawn = Shown(WALK, 0, **spikes).curves["Histogram", "exact"]
     peaks = signal.find_peaks(drawn["y"], height=1)[0]
     assert drawn["y"][peaks] == approx(stats.norm.pdf(0, 0, [0.004, 0.005, 0.006]) / 3, rel=0.03)
+
+
+def test_the_table_and_the_verdict_give_one_figure():
+    shown = Shown(HASTINGS, formula="normal(x, 1, 0.02)")
+    shares = np.histogram(stats.norm.cdf(shown.run.states.rows[1:, 0, 0], 1, 0.02), 20, (0, 1))[0] / shown.run.samples
+    assert shown.percentages == shown.numbers("Corrected")[1:] == approx([50 * np.abs(shares - 0.05).sum()], abs=0.5)
+
+
+def test_the_uncorrected_figure_tends_to_the_one_in_the_verdict():
+    shown = Shown(HASTINGS, 20_000, **on("normal(x, 0, 0.1)", -8, 8), centre=0.1, width=0.2)
+    assert shown.numbers("Uncorrected")[1:] == approx(shown.percentages, abs=1.5)
+
+
+@pytest.mark.parametrize("topic", [WALK, HASTINGS])
+def test_the_histogram_of_a_narrow_density_has_bins_enough_to_show_a_fault(topic):
+    edges = Shown(topic, 0, **on("normal(x, 1, 0.02)", -4, 5)).run.histograms[0][0].edges
+    masses = np.diff(stats.norm.cdf(edges, 1, 0.02))
+    assert masses.max() < 0.15 and masses.sum() == approx(1)

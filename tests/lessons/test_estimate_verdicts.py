@@ -77,3 +77,37 @@ def test_enough_particles_are(reading, noise):
 @pytest.mark.parametrize("topic", [IMPORTANCE, DIMENSION, REPEATS, ROBOT], ids=lambda topic: topic.title)
 def test_nothing_is_judged_before_anything_is_drawn(topic):
     assert Shown(topic, 0).works is None
+
+
+@pytest.mark.parametrize(
+    "formula",
+    [
+        "1 / sqrt(x)",
+        "1000 + 1 / sqrt(x)",
+        "100 - 1 / sqrt(10 - x)",
+        "1 / sqrt(abs(x - 3.1))",
+        "1 / sqrt(x) + 1e4 normal(x, 5, 0.001)",
+    ],
+)
+@pytest.mark.parametrize("width", [0.12, 0.5, 5.0])
+def test_a_pole_makes_both_variances_infinite_wherever_q_lies(formula, width):
+    shown = Shown(IMPORTANCE, formula=formula, width=width)
+    assert shown.cells("Uniform")[2] == shown.cells("Importance")[2] == "∞"
+    assert "both methods have infinite variance" in shown.sentence.lower() and not shown.works
+
+
+@pytest.mark.parametrize("order", [0.1, 0.4, 0.45, 0.49])
+@pytest.mark.parametrize("place", [0, 0.3])
+def test_a_milder_pole_has_the_variance_of_its_closed_form(order, place):
+    def integral(power):
+        return (place ** (1 - power) + (1 - place) ** (1 - power)) / (1 - power)
+
+    uniform = Shown(IMPORTANCE, 0, **on(f"abs(x - {place})^-{order}", 0, 1)).run.runs[0]
+    assert uniform.deviation == approx(np.sqrt(integral(2 * order) - integral(order) ** 2), rel=0.02)
+
+
+def test_a_verdict_owns_up_when_the_uniform_estimate_is_the_closer():
+    runs = [Shown(IMPORTANCE, seed=seed, width=2.0) for seed in range(12)]
+    closer = [shown.numbers("Uniform")[1] < shown.numbers("Importance")[1] for shown in runs]
+    admitted = ["happens to be closer" in shown.sentence or "the uniform one by" in shown.sentence for shown in runs]
+    assert any(closer) and admitted == closer

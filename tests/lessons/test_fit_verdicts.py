@@ -91,3 +91,34 @@ def test_the_best_gaussian_is_as_good_as_any_component_of_a_mixture(seed):
     formula = " + ".join(f"{w} normal(x, {m}, {s})" for w, m, s in zip(weights, means, widths, strict=True))
     # A component of weight w lies under p ÷ w, so its divergence is at most −ln w.
     assert Shown(FIT, 0, **on(formula, -8, 8)).numbers("Best Gaussian")[2] < 0.001 - np.log(weights.max())
+
+
+@pytest.mark.parametrize("deviation", [0.1, 0.01, 0.002, 0.0002])
+def test_a_gaussian_of_any_width_is_its_own_best_fit(deviation):
+    settings = on(f"normal(x, 0, {deviation})", -4, 8)
+    opening = np.log(deviation / 0.6) + (0.6**2 + 5**2) / (2 * deviation**2) - 0.5
+    assert Shown(FIT, 0, **settings).run.divergences == approx([opening], rel=1e-5)
+    shown = Shown(FIT, **settings)
+    assert shown.numbers("q") == shown.numbers("Best Gaussian") == [0, deviation, 0]
+    assert (shown.works, shown.percentages) == (True, [100, 0])
+    drawn = shown.curves["Drag to place q", "q"]
+    assert drawn["y"].max() == approx(stats.norm.pdf(0, 0, deviation), rel=0.01)
+    assert Shown(DIRECTIONS, **settings).percentages == [100, 0, 100, 0]
+
+
+def test_a_narrow_laplace_density_has_the_divergence_of_a_wide_one():
+    # The best deviation is √(π/2) times the scale.
+    shown = Shown(FIT, **on("exp(-300 abs(x))", -4, 8))
+    assert shown.numbers("q")[1:] == approx([np.sqrt(np.pi / 2) / 300, np.log(2 / np.pi) + 0.5], rel=0.01)
+
+
+def test_a_spike_on_a_broad_mode_is_found():
+    shown = Shown(FIT, **on("normal(x, 0, 1) + 9 normal(x, 2, 0.001)", -4, 8))
+    assert shown.numbers("Best Gaussian") == approx([2, 0.001, -np.log(0.9)], abs=0.001)
+    assert shown.works is False
+
+
+def test_a_narrow_gaussian_in_the_plane_is_its_own_best_fit():
+    shown = Shown(FACTORISED, formula="normal(x, 0, 0.05) normal(y, 1, 0.02)")
+    assert (shown.numbers("q"), shown.numbers("p")) == ([0.05, 0.02, 0], [0.05, 0.02])
+    assert (shown.works, shown.percentages) == (True, [100, 100, 0])

@@ -7,6 +7,7 @@ from scipy import stats
 
 from bayesboard.lessons.generators import TWO_SEEDS
 from bayesboard.lessons.transforms import INTERVAL, INVERSE, REJECTION
+from inference.errors import Refusal
 from tests.lessons.stage import Shown, on
 
 
@@ -86,3 +87,16 @@ def test_samples_are_called_wrong_when_they_can_be_seen_to_be(width, works):
         crossing = np.sqrt(np.log(4) / 1.5)
         above = 2 * stats.norm.sf(crossing) - 4 * stats.norm.sf(2 * crossing)
         assert shown.percentages == approx([100 * above], abs=0.06)
+
+
+@pytest.mark.parametrize("formula", ["normal(x, 0, 1)", "normal(x, 1, 0.02)"])
+def test_uneven_u_misplace_the_same_share_of_any_density(formula):
+    # The logistic map has the arcsine distribution.
+    exact = np.abs(np.diff(stats.arcsine.cdf(np.linspace(0, 1, 21))) - 0.05).sum() / 2
+    shown = Shown(INVERSE, formula=formula, source="Logistic map")
+    assert shown.works is False and shown.numbers("Samples")[2] == approx(100 * exact, abs=3)
+
+
+def test_no_envelope_covers_a_pole_beside_a_taller_spike():
+    with pytest.raises(Refusal, match="without bound near x = 0,"):
+        Shown(REJECTION, **on("x^-0.1 + normal(x, 0.5, 0.001)", 0, 1))
