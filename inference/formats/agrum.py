@@ -3,19 +3,28 @@
 import re
 from itertools import accumulate
 
+from inference.errors import BadFile
 from inference.model import BayesNet, Model
 
 READ_IN_ITS_ORDER = "aGrUM wrote this file, so its tables were read in aGrUM's order, which is not the format's own."
-_TAKEN_FOR_ITS = f"Its comments show that {READ_IN_ITS_ORDER} If aGrUM did not write it, remove them."
+_TAKEN_FOR_ITS = f"Its comments show that {READ_IN_ITS_ORDER} Otherwise add a first line “# UAI order”."
+_AMBIGUOUS = (
+    "A name after each scope is how aGrUM marks its files, whose tables run in another order, but this one may have "
+    "been typed. Add a first line that says which: “# aGrUM order” or “# UAI order”."
+)
 _IN_DOUBT = (
     "The comments are partly those of aGrUM, whose tables run in another order. They were read in the format's own "
     "order; if aGrUM wrote the file, save it from there as BIF."
 )
 
+_STATED = re.compile(r"#\s*(agrum|uai) order\b", re.IGNORECASE)
 _NUMBERS = re.compile(r"^[^\S\n]*+([^\s#][^#\n]*+)(?:#(.*))?", re.MULTILINE)
 _DESCRIPTION = re.compile(
-    r"\||->|\bgiven\b|[({]\w+,|^(?:p\s*\(|(?:factor|function|table|scope|cpt|clique|potential)\b)", re.IGNORECASE
+    r"\||->|\s(?:given|depends)\s|[({]\w+,|^p\s*\(|^(?:the )?(?:factor|function|table|scope|cpt|clique|potential)\s",
+    re.IGNORECASE,
 )
+_UNTOUCHED = re.compile(r"BAYES\n\d+\n(?:\d+ )++\n\d+\n(?:(?:\d+ )++  # .*\n)++\n")
+_ONE_WORD = re.compile(r"\d   # \S+$", re.MULTILINE)
 _COUNTED = re.compile(r"#\s*nbr\s+(?:nodes|factors)", re.IGNORECASE)
 _SCOPE = re.compile(r"#\s*\{\s*(\d{1,9}(?:\s*,\s*\d{1,9})*+)\s*\}")
 
@@ -30,8 +39,10 @@ def wrote_genie(text: str, app: str) -> bool:
 def bayes_scopes(text: str, declared: Scopes) -> tuple[Scopes, list[str]]:
     """A UAI file's scopes as their tables run, with notes. aGrUM ends each scope's line with the child's name."""
     turned = [scope[:-1][::-1] + scope[-1:] for scope in declared]
-    if turned == declared or "#" not in text:
+    if turned == declared or "#" not in text or _stated(text) == "uai":
         return declared, []
+    if _stated(text):
+        return turned, [READ_IN_ITS_ORDER]
     # The header is the kind, two counts and a size for each variable; a scope is its length and its members.
     header, *ends = accumulate((len(scope) + 1 for scope in declared), initial=3 + len(declared))
     comments = _comments(text, ends[-1])
@@ -42,7 +53,14 @@ def bayes_scopes(text: str, declared: Scopes) -> tuple[Scopes, list[str]]:
     in_order = all(scope[-1:] == [i] for i, scope in enumerate(declared))
     if min(comments) <= header or not all(names) or not in_order:
         return declared, [_IN_DOUBT]
+    # People write names there too, and the numbers cannot tell: they sum to 1 in either order.
+    if not _UNTOUCHED.match(text) and len(_ONE_WORD.findall(text)) != len(declared):
+        raise BadFile(_AMBIGUOUS)
     return turned, [_TAKEN_FOR_ITS]
+
+
+def _stated(text: str) -> str | None:
+    return found[1].lower() if (found := _STATED.search(text, 0, 500)) else None
 
 
 def _comments(text: str, words: int) -> dict[int, str]:
@@ -58,7 +76,7 @@ def _comments(text: str, words: int) -> dict[int, str]:
 
 def markov_scopes(text: str, declared: Scopes) -> tuple[Scopes, list[str]]:
     """As `bayes_scopes`. aGrUM labels the counts, and lists each table's variables from fastest to slowest."""
-    if not _COUNTED.search(text):
+    if not _COUNTED.search(text) or _stated(text) == "uai":
         return declared, []
     noted = [list(map(int, found.split(",")))[::-1] for found in _SCOPE.findall(text)]
     if list(map(sorted, noted)) != list(map(sorted, declared)):

@@ -23,6 +23,7 @@ EDITS = {
     "indented, below a comment": lambda text: "# Mine\n\n" + text.replace("\n", "\n  "),
     "rewrapped": lambda text: text.replace("\n", " ", 1),
 }
+RESPACED = {"single blanks", "tabs"}
 
 
 def uai(text, name):
@@ -31,17 +32,43 @@ def uai(text, name):
 
 
 @pytest.mark.parametrize("edit", EDITS)
-def test_agrum_is_known_by_its_comments_whatever_the_spacing(edit):
-    for text, name, expected in [
-        (SCOPES.format(*"AB", "Risk factor") + TABLES, "2", FIRST_FASTEST),
-        (MARKOV, "0", 9 / 21),
-    ]:
-        p, notes = uai(EDITS[edit](text), name)
-        assert p == pytest.approx(expected) and "aGrUM's order" in notes
+def test_agrums_factor_graphs_are_known_by_their_comments_whatever_the_spacing(edit):
+    p, notes = uai(EDITS[edit](MARKOV), "0")
+    assert p == pytest.approx(9 / 21) and "aGrUM's order" in notes
+    assert uai("# UAI order\n" + EDITS[edit](MARKOV), "0") == (pytest.approx(6 / 21), "")
 
 
 @pytest.mark.parametrize(
-    "comments", [("P(A)", "P(B)", "P(C|A,B)"), ("A", "B", "C given A and B"), ("factor 0", "factor 1", "factor 2")]
+    "text",
+    [
+        SCOPES.format(*"AB", "Risk factor") + TABLES,
+        *(EDITS[edit](SCOPES.format(*"AB", "Table") + TABLES) for edit in sorted(EDITS.keys() - RESPACED)),
+    ],
+    ids=lambda _: "",
+)
+def test_agrums_networks_are_known_by_their_comments(text):
+    p, notes = uai(text, "2")
+    assert p == pytest.approx(FIRST_FASTEST) and "aGrUM's order" in notes
+
+
+@pytest.mark.parametrize(("edit", "child"), [("single blanks", "Wet"), ("tabs", "Wet"), ("trimmed", "wet from both")])
+def test_names_that_a_person_may_have_typed_need_the_order_stated(edit, child):
+    text = EDITS[edit](SCOPES.format("Rain", "Hose", child) + TABLES)
+    with pytest.raises(BadFile, match="“# aGrUM order” or “# UAI order”"):
+        uai(text, "2")
+    assert uai("# UAI order\n" + text, "2") == (pytest.approx(LAST_FASTEST), "")
+    assert uai("# aGrUM order\n" + text, "2")[0] == pytest.approx(FIRST_FASTEST)
+
+
+@pytest.mark.parametrize(
+    "comments",
+    [
+        ("P(A)", "P(B)", "P(C|A,B)"),
+        ("A", "B", "C given A and B"),
+        ("factor 0", "factor 1", "factor 2"),
+        ("prior on A", "prior on B", "the table of C"),
+        ("A", "B", "C depends on both"),
+    ],
 )
 def test_a_persons_comments_are_not_agrums(comments):
     assert uai(SCOPES.format(*comments) + TABLES, "2") == (pytest.approx(LAST_FASTEST), "")
