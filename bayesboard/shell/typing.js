@@ -61,7 +61,7 @@ function listenToTyping() {
     if (target === editor() && isBlock(text)) held.unshift(keyOf("Escape", 27), { pasted: text });
     else if (target === editor()) document.execCommand("insertText", false, text.trim());
     else if (inGrid(target)) {
-      const marked = text.replace(/\r\n?/g, "\n").replace(/\n+$/, "").replace(/[\t\n]/g, `$&${PASTED}`);
+      const marked = text.replace(/\r\n?/g, "\n").replace(/\n\s*$/, "").replace(/[\t\n]/g, `$&${PASTED}`);
       // The grid reads the clipboard's API and not the event. Plain HTTP has no such API.
       Object.defineProperty(navigator, "clipboard", { value: { readText: async () => PASTED + marked }, configurable: true });
       target.dispatchEvent(new Event("paste", { bubbles: true }));

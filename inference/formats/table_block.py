@@ -2,6 +2,7 @@
 
 import csv
 import io
+import re
 from collections.abc import Mapping, Sequence
 from contextlib import suppress
 from typing import NamedTuple
@@ -11,6 +12,9 @@ from inference.formats.table_labels import Header, HeaderFinder, Labels, Row, ig
 from inference.formats.text import bad, count
 from inference.model import Variable
 from inference.numbers import parse_number
+
+_SEPARATORS = (";", r",\s+", r"\s+", ",")
+"""Between the cells of a row that was copied from text. A bare comma comes last, since it may be a decimal comma."""
 
 
 class Pasted(NamedTuple):
@@ -25,9 +29,12 @@ def read_block(text: str, landed: Mapping[int, str], name: str, scope: Sequence[
     With `across`, the table has a column for each state of its last variable, as a CPT has.
     """
     rows = _rows(text)
+    if "\t" not in text and (separator := _separator([cells[0] for _, cells in rows])):
+        rows = [(line, re.split(separator, cells[0].strip())) for line, cells in rows]
+        landed = _spread(landed, separator, len(scope[-1]) if across else 1)
     filled = [cell for _, cells in rows for cell in cells if cell.strip()]
     words = {loose(word) for variable in scope for word in _words(variable)}
-    labelled = any(not _is_number(cell) and loose(cell) in words for cell in set(filled))
+    labelled = _has_margin(rows) or any(not _is_number(cell) and loose(cell) in words for cell in set(filled))
     if not labelled and len(filled) == sum(bool(cell.strip()) for cell in landed.values()):
         return Pasted(landed)
     try:
@@ -48,6 +55,27 @@ def _rows(text: str) -> list[Row]:
         return [(line, cells) for line, cells in lines if any(map(str.strip, cells))]
     except csv.Error:
         raise BadFile("Nothing was pasted. A cell is too long.") from None
+
+
+def _separator(lines: list[str]) -> str | None:
+    """The first under which a line that is no number ends in one."""
+    line = next((line.strip() for line in reversed(lines) if not _is_number(line)), "")
+    return next((sign for sign in _SEPARATORS if _is_number(re.split(sign, line)[-1])), None)
+
+
+def _spread(landed: Mapping[int, str], separator: str, width: int) -> dict[int, str]:
+    """Each line fell into one cell. Its parts go on to the right, as far as the table's row does."""
+    return {
+        cell + i: part
+        for cell, line in landed.items()
+        for i, part in enumerate(re.split(separator, line.strip())[: width - cell % width])
+    }
+
+
+def _has_margin(rows: list[Row]) -> bool:
+    """Words all down the left or all along the top are labels, even if they are not this table's."""
+    margins = ([cells[0] for _, cells in rows], rows[0][1]) if rows else ()
+    return any(all(cell.strip()[:1].isalpha() for cell in margin) for margin in margins)
 
 
 def _words(variable: Variable) -> set[str]:

@@ -111,6 +111,7 @@ def _labelled(
     sizes = list(map(len, keys))
     width = max(column for column, cell in enumerate(header.cells) if cell.strip()) + 1
     above: list[int | None] = [None] * len(keys)
+    innermost = max(header.keys, default=0)
     for line, cells in rows:
         budget.report()
         if cells == header.cells and keys:
@@ -128,7 +129,7 @@ def _labelled(
             if state is None:
                 label = cells[header.keys[i]]
                 # Merged cells are saved with their label in the top row only.
-                if label.strip() or i == len(keys) - 1 or (state := above[i]) is None:
+                if label.strip() or header.keys[i] == innermost or (state := above[i]) is None:
                     raise located(line, unknown(f"a state of {quote(keys[i].name)}", label[:60], keys[i].states))
             above[i], place = state, place * sizes[i] + state
         yield line, place, numbers

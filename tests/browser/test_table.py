@@ -82,6 +82,13 @@ def test_a_block_is_pasted_into_an_open_cell_and_without_the_clipboard_api(app):
     expect_wet(app, [0.99, 0.5, 0.25, 0])
 
 
+def test_rows_copied_from_text_and_a_blank_row_below_a_block(app):
+    paste(wet_grass(app), 2, 0, "0.5 0.5\n0,25 0,75\n")
+    expect_wet(app, [0.5, 0.25, 0.9, 0])
+    paste(app, 2, 1, "0.3\t0.7\r\n\t\r\n")
+    expect_wet(app, [0.5, 0.3, 0.9, 0])
+
+
 def test_noisy_or_parameters_are_pasted_and_undone_too(app):
     hands.tab(wet_grass(app), "Fill")
     app.page.get_by_text("Noisy-OR").click()
