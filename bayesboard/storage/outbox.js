@@ -42,9 +42,25 @@ function followOtherTab({ key, oldValue, newValue }) {
   bus.saveAgain();
 }
 
+// Text reaches Python only when it is entered, or its box is left.
+function noteUnentered({ type, target, key, ctrlKey, metaKey }) {
+  if (!target.matches?.(".stTextInput input, .stTextArea textarea")) return;
+  const entered = type === "focusout" || (key === "Enter" && (target.matches("input") || ctrlKey || metaKey));
+  if (entered || type === "input") bus.unentered = entered ? null : target;
+}
+
+function wouldLoseWork() {
+  const typing = bus.unentered?.isConnected || document.querySelector(".gdg-input:enabled");
+  return bus.unsaved || typing || bus.events.some(({ type }) => !["reconnected", "press", "taken"].includes(type));
+}
+
 export default function ({ data, parentElement }) {
   const first = !bus.saveAgain;
-  if (first) addEventListener("storage", followOtherTab);
+  if (first) {
+    addEventListener("storage", followOtherTab);
+    for (const type of ["input", "keydown", "focusout"]) addEventListener(type, noteUnentered, true);
+    addEventListener("beforeunload", (event) => wouldLoseWork() && event.preventDefault());
+  }
   bus.saveAgain = () => save(data.constraints, parentElement.querySelector("p"));
   const changed = store.take([...data.left, data.save]);
   if (first || changed || bus.unsaved || data.constraints !== store.constraints) bus.saveAgain();
@@ -53,7 +69,4 @@ export default function ({ data, parentElement }) {
   bus.events = bus.after(data.resume.acknowledged);
   const slots = data.left.filter(({ body }) => body).map(({ slot }) => slot);
   if (slots.length && !bus.events.some(({ type }) => type === "taken")) bus.send("taken", { slots });
-  window.onbeforeunload = (event) => {
-    if (bus.unsaved || bus.events.some(({ type }) => !["reconnected", "press", "taken"].includes(type))) event.preventDefault();
-  };
 }

@@ -57,7 +57,14 @@ const store = (bus.keeper ??= {
     return this.held.get(this.open);
   },
   readConstraints() {
-    return (this.constraints ??= this.fetch("sessionStorage", "constraints") ?? this.fetch("localStorage", "constraints"));
+    return (this.constraints ??= this.withOthers(this.fetch("sessionStorage", "constraints")));
+  },
+  // This tab's typed constraints, then those from other tabs that it has never had. See steps/count/editor.py.
+  withOthers(own) {
+    const texts = (joined) => joined?.split("\x1e") ?? [];
+    const known = new Set([...texts(own), ...texts(this.constraints)]);
+    const all = [...texts(own), ...texts(this.fetch("localStorage", "constraints")).filter((text) => !known.has(text))];
+    return all.length ? all.join("\x1e") : null;
   },
 
   // Writing
@@ -126,7 +133,8 @@ const store = (bus.keeper ??= {
   },
   writeConstraints(text) {
     if (text === null || text === this.constraints) return;
-    for (const area of [sessionStorage, localStorage]) area.setItem("bayesboard:constraints", text);
+    sessionStorage.setItem("bayesboard:constraints", text);
+    localStorage.setItem("bayesboard:constraints", this.withOthers(text));
     this.constraints = text;
   },
 });

@@ -154,14 +154,42 @@ def test_persistence_is_asked_for_once_there_is_work(app, granted):
     expect(advice).to_be_visible(visible=not granted)
 
 
-def test_each_tab_keeps_its_own_constraints_through_a_reload(tab, server):
-    def constraints(app):
-        app.open("/count").page.get_by_text("Typed constraints").click()
-        return app.settle().page.get_by_role("textbox", name="Constraints")
+def constraints(app):
+    app.open("/count").page.get_by_text("Typed constraints").click()
+    return app.settle().page.get_by_role("textbox", name="Constraints")
 
+
+def test_each_tab_keeps_its_own_constraints_and_a_later_tab_has_both(tab, server):
     first = tab(server)
-    for app, text in [(first, "A or B"), (tab(server, beside=first), "C or D")]:
-        constraints(app).fill(text)
-        app.page.keyboard.press("Control+Enter")
+    second = tab(server, beside=first)
+    boxes = {first: constraints(first), second: constraints(second)}
+    for app, text in [(first, "A or"), (second, "C or D"), (first, "A or B"), (second, "C or E")]:
+        app.page.bring_to_front()
+        boxes[app].fill(text)
+        boxes[app].press("Control+Enter")
         app.settle()
+    second.page.close()
     expect(constraints(first)).to_have_value("A or B")
+
+    later = tab(server, beside=first)
+    expect(constraints(later)).to_have_value("C or E")
+    expect(later.press("Start from").page.get_by_text("Yours")).to_have_text(["Yours 1: A or B"])
+
+
+def test_leaving_asks_first_only_in_the_middle_of_typing(app):
+    def asks():
+        return not app.page.evaluate("dispatchEvent(new Event('beforeunload', { cancelable: true }))")
+
+    hands.start_typing(app.open(), 2, 0, "0.123")
+    assert asks()
+    hands.finish_typing(app)
+    app.settle()
+    assert not asks()
+
+    box = constraints(app)
+    box.fill("A or B")
+    box.press("Enter")
+    assert asks()
+    box.press("Control+Enter")
+    app.settle()
+    assert not asks()

@@ -136,7 +136,6 @@ class TwoTabs:
             self.spare.append(tab.page)
 
     def reload(self, tab):
-        tab.page.evaluate("onbeforeunload = null")
         tab.page.reload()
         self.restart_server(tab)
 
