@@ -1,5 +1,6 @@
 """Every sampler is right or refuses, and seldom refuses when it is right."""
 
+import re
 from contextlib import suppress
 
 import numpy as np
@@ -79,8 +80,10 @@ def test_a_narrow_part_is_checked_exactly_beside_a_wide_one():
 
 def test_out_of_reach_a_second_route_must_agree():
     tables, evidence, truth = modes.wide(*RARE, attached=True)
-    with pytest.raises(NoEstimate, match=r"No exact check was possible.* they differ by 0\.1[78]"):
+    with pytest.raises(NoEstimate, match=r"No exact check was possible.* they differ by") as refusal:
         infer(network(tables), evidence, "likelihood-weighting", 10_000, 1, memory=OUT_OF_REACH)
+    # The first route says 0, and the second is itself an estimate.
+    assert float(re.search(r"differ by (0\.\d+)", str(refusal.value))[1]) == pytest.approx(truth, abs=0.02)
     answer = infer(network(tables), evidence, "gibbs", 10_000, 1, memory=OUT_OF_REACH)
     assert_right(answer, "Cause", "t", truth)
     assert answer.check == "No exact check was possible; a second, independent sampler agrees."
