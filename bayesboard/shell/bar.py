@@ -2,6 +2,7 @@
 
 from collections.abc import Callable
 from dataclasses import replace
+from functools import partial
 from html import escape
 
 import streamlit as st
@@ -33,6 +34,11 @@ def show(place: DeltaGenerator, session: Session, lesson: str | None) -> None:
         _fill(session, lesson)
 
 
+def _set_predict(session: Session, on: bool) -> None:
+    session.forget("revealed")  # No page may be drawn between two quick clicks.
+    session.commit(replace(session.document, quiz=on))
+
+
 def _fill(session: Session, lesson: str | None) -> None:
     document = session.document
     title, description = (lesson, "") if lesson else (document.title, document.description[:600])
@@ -54,7 +60,7 @@ def _fill(session: Session, lesson: str | None) -> None:
             "Predict",
             document.quiz,
             help="Predict, then reveal: hide each answer until it has been guessed.",
-            **bound("quiz", document.quiz, lambda on: session.commit(replace(session.document, quiz=on))),
+            **bound("quiz", document.quiz, partial(_set_predict, session)),
         )
 
     def toggle() -> None:
