@@ -14,6 +14,7 @@ from inference import budget, counting, formats
 from inference.errors import Refusal
 from inference.evidence import Evidence
 from inference.exact import queries
+from inference.formats.decoding import NAME_IT
 from inference.formats.spreadsheet import as_text, to_csv
 from inference.language import questions
 from inference.language.scanner import quote
@@ -47,8 +48,12 @@ def _positive(text: str) -> int:
     return _whole(text, least=1)
 
 
+def _say(text: str) -> None:
+    print(text.replace(NAME_IT, f"{NAME_IT} with --encoding"), file=sys.stderr)
+
+
 def _note(text: object) -> None:
-    print(f"Note: {text}", file=sys.stderr)
+    _say(f"Note: {text}")
 
 
 def _problem(arguments: argparse.Namespace) -> tuple[formats.Opened, Evidence]:
@@ -202,7 +207,7 @@ def main(argv: Sequence[str] | None = None) -> int:
         else:
             _serve(_app_parser().parse_args(words))
     except Refusal as refusal:
-        print(" ".join(str(refusal).splitlines()), file=sys.stderr)
+        _say(" ".join(str(refusal).splitlines()))
         return 1
     except MemoryError:
         print("The job needs more memory than this machine could supply.", file=sys.stderr)

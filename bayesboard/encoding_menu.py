@@ -9,7 +9,7 @@ import streamlit as st
 
 from bayesboard.session import Notice, Session
 from inference.errors import BadFile
-from inference.formats.decoding import NAME_IT
+from inference.formats.decoding import NAME_IT, SUCH_AS
 
 Read = Callable[[str | None], object]
 """Takes a file in, in this encoding if one is named, and leaves its notes as the session's notice."""
@@ -60,12 +60,12 @@ def read_with_choice(session: Session, read: Read, encoding: str | None = None) 
     except BadFile as refusal:
         if not encoding and NAME_IT not in str(refusal):
             raise
-        session.notice = EncodingNotice(str(refusal), read=read)
+        session.notice = EncodingNotice(str(refusal).replace(SUCH_AS, ""), read=read)
         return
     notice = session.notice or Notice("", "info")
     text = f"The file was read as {encoding}. {notice.text}".strip() if encoding else notice.text
     if encoding or NAME_IT in text:
-        session.notice = EncodingNotice(text, "info", notice.action, read=read)
+        session.notice = EncodingNotice(text.replace(SUCH_AS, ""), "info", notice.action, read=read)
 
 
 def show_menu(session: Session, notice: EncodingNotice) -> None:
@@ -83,5 +83,5 @@ def show_menu(session: Session, notice: EncodingNotice) -> None:
         on_change=choose,
         placeholder="Another encoding",
         label_visibility="collapsed",
-        width=200,
+        width=170,
     )

@@ -64,7 +64,9 @@ def read(data: bytes, filename: str, encoding: str | None = None) -> Opened:
     path = PurePath(re.sub(r"(\.gz|\.txt)+$", "", filename, flags=re.I))
     suffix = path.suffix.lower()
     if suffix not in _BY_SUFFIX:
-        known = f"The format of {quote(path.name)} is unknown. These can be opened: {', '.join(_BY_SUFFIX)}."
+        known = (
+            f"The format of {quote(PurePath(filename).name)} is unknown. These can be opened: {', '.join(_BY_SUFFIX)}."
+        )
         raise BadFile(_ADVICE.get(suffix, known))
     if data.startswith(b"\x1f\x8b"):
         data = _inflate(data)

@@ -15,7 +15,9 @@ from inference.formats.text import bad, quote, reading
 NAME_IT = "name its encoding"
 """In every note and refusal that another encoding could mend."""
 
-_FOR_EXAMPLE = f"{NAME_IT}, such as gbk, cp1251 or shift_jis"
+SUCH_AS = ", such as gbk, cp1251 or shift_jis"
+
+_FOR_EXAMPLE = NAME_IT + SUCH_AS
 _ASSUMED = f"The file is not Unicode, so Western European (cp1252) was assumed. If that is wrong, {_FOR_EXAMPLE}."
 # Latin-1 is declared by habit, and means at least its superset from Windows, so it settles nothing.
 _DECLARED = re.compile(rb"""\s*<\?xml\s[^>]*?encoding\s*=\s*["'](?!iso-8859-1["'])([\w.-]+)""", re.IGNORECASE)

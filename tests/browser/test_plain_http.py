@@ -35,8 +35,7 @@ def expect_on_clipboard(student, text):
 
 def copy_the_link(student):
     link = student.press("Share").key("share").locator("pre code")
-    link.hover()
-    student.key("share").get_by_role("button", name="Copy to clipboard").click()
+    student.key("share").get_by_role("button", name="Copy to clipboard").click()  # In view before the pointer comes.
     return link.text_content()
 
 

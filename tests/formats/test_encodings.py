@@ -2,6 +2,7 @@
 
 import gzip
 import json
+import re
 import os
 
 import pytest
@@ -108,7 +109,7 @@ def test_the_commands_take_an_encoding(chinese, capsys):
     assert capsys.readouterr() == ("0.7\n2\n", "")
     assert list(inference.load(out).variables) == ["天气"]
     assert main(["count", str(chinese)]) == 0
-    assert "cp1252" in capsys.readouterr().err
+    assert re.search("cp1252.*name its encoding with --encoding, such as", capsys.readouterr().err)
 
 
 def test_the_app_is_told_the_encoding_of_its_file(chinese, monkeypatch, capsys):
