@@ -24,7 +24,7 @@ _DESCRIPTION = re.compile(
     re.IGNORECASE,
 )
 _UNTOUCHED = re.compile(r"BAYES\n\d+\n(?:\d+ )++\n\d+\n(?:(?:\d+ )++  # .*\n)++\n")
-_ONE_WORD = re.compile(r"\d   # \S+$", re.MULTILINE)
+_ONE_WORD = re.compile(r"\d   # \S+[ \t]*$", re.MULTILINE)
 _COUNTED = re.compile(r"#\s*nbr\s+(?:nodes|factors)", re.IGNORECASE)
 _SCOPE = re.compile(r"#\s*\{\s*(\d{1,9}(?:\s*,\s*\d{1,9})*+)\s*\}")
 

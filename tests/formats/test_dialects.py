@@ -17,6 +17,7 @@ FIRST_FASTEST, LAST_FASTEST = 0.09 + 0.002 + 0.648 + 0.04, 0.09 + 0.072 + 0.018 
 MARKOV = "MARKOV\n2 # nbr Nodes\n2 3 \n1 # nbr Factors \n2 0 1 \n\n6 # {0, 1}\n  1 2 \n  3 4 \n  5 6 \n"
 EDITS = {
     "trimmed": lambda text: re.sub(r" +\n", "\n", text),
+    "padded": lambda text: text.replace("\n", " \t\n"),
     "no blank lines": lambda text: re.sub(r"\n+", "\n", text),
     "single blanks": lambda text: re.sub(r" +", " ", text),
     "tabs": lambda text: re.sub(r" +", "\t", text),
