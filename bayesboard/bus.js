@@ -16,5 +16,7 @@ const bus = (window.bayesboard ??= {
   },
 });
 
+const TEXT_BOXES = ".stTextInput input, .stTextArea textarea";
+
 // A component's clean-up also runs when newer data overtakes older, with the component still on the page.
 const whenRemoved = (element, action) => () => setTimeout(() => element.isConnected || action());

@@ -14,7 +14,7 @@ from inference import budget, counting, formats
 from inference.errors import Refusal
 from inference.evidence import Evidence
 from inference.exact import queries
-from inference.formats.decoding import NAME_IT
+from inference.formats.decoding import NAME_IT, SUCH_AS
 from inference.formats.spreadsheet import as_text, to_csv
 from inference.language import questions
 from inference.language.scanner import quote
@@ -27,7 +27,7 @@ _OPTIONS = {
     "burn_in": "--burn-in",
     "blocks": "--one-at-a-time",
 }
-_ENCODING_HELP = "of a file that is not Unicode, such as gbk, cp1251 or shift_jis"
+_ENCODING_HELP = f"of a file that is not Unicode{SUCH_AS}"
 _DRAWN = (".net", ".oobn", ".xdsl", ".dne", ".dnet")
 """The formats of editors, in which nodes without positions would lie on one spot."""
 

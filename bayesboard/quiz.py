@@ -1,6 +1,7 @@
 """Predict, then reveal: while the switch is on, an answer shows only after a right guess or on request."""
 
 from collections.abc import Collection, Hashable, Iterable
+from dataclasses import replace
 
 import streamlit as st
 
@@ -15,6 +16,12 @@ def active() -> bool:
     if not session.document.quiz:
         session.forget("revealed")  # Switching on again hides everything.
     return session.document.quiz
+
+
+def switch(on: bool) -> None:
+    session = current()
+    session.forget("revealed")  # Two quick clicks may have no run between them, in which `active` would do it.
+    session.commit(replace(session.document, quiz=on))
 
 
 def _revealed() -> dict[Hashable, str]:

@@ -1,13 +1,12 @@
 """The document's bar: its title, the menus, and the switches for teaching."""
 
 from collections.abc import Callable
-from dataclasses import replace
-from functools import partial
 from html import escape
 
 import streamlit as st
 from streamlit.delta_generator import DeltaGenerator
 
+from bayesboard import quiz
 from bayesboard.bound import bound
 from bayesboard.session import Session
 from bayesboard.shell import menus, saving
@@ -34,11 +33,6 @@ def show(place: DeltaGenerator, session: Session, lesson: str | None) -> None:
         _fill(session, lesson)
 
 
-def _set_predict(session: Session, on: bool) -> None:
-    session.forget("revealed")  # No page may be drawn between two quick clicks.
-    session.commit(replace(session.document, quiz=on))
-
-
 def _fill(session: Session, lesson: str | None) -> None:
     document = session.document
     title, description = (lesson, "") if lesson else (document.title, document.description[:600])
@@ -60,7 +54,7 @@ def _fill(session: Session, lesson: str | None) -> None:
             "Predict",
             document.quiz,
             help="Predict, then reveal: hide each answer until it has been guessed.",
-            **bound("quiz", document.quiz, partial(_set_predict, session)),
+            **bound("quiz", document.quiz, quiz.switch),
         )
 
     def toggle() -> None:

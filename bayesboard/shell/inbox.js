@@ -30,7 +30,7 @@ function listen() {
   };
   for (const type of ["keydown", "paste", "pointerdown"]) addEventListener(type, noteGrid, true);
   const noteText = ({ target }) => {
-    if (target.matches(".stTextInput input, .stTextArea textarea")) bus.edited = { page: pageEnd().page, at: performance.now() };
+    if (target.matches(TEXT_BOXES)) bus.edited = { page: pageEnd().page, at: performance.now() };
   };
   addEventListener("change", noteText, true);
   addEventListener("hashchange", takeLink);

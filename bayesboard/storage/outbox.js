@@ -44,7 +44,7 @@ function followOtherTab({ key, oldValue, newValue }) {
 
 // Text reaches Python only when it is entered, or its box is left.
 function noteUnentered({ type, target, key, ctrlKey, metaKey }) {
-  if (!target.matches?.(".stTextInput input, .stTextArea textarea")) return;
+  if (!target.matches?.(TEXT_BOXES)) return;
   const entered = type === "focusout" || (key === "Enter" && (target.matches("input") || ctrlKey || metaKey));
   if (entered || type === "input") bus.unentered = entered ? null : target;
 }

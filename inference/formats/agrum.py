@@ -39,9 +39,10 @@ def wrote_genie(text: str, app: str) -> bool:
 def bayes_scopes(text: str, declared: Scopes) -> tuple[Scopes, list[str]]:
     """A UAI file's scopes as their tables run, with notes. aGrUM ends each scope's line with the child's name."""
     turned = [scope[:-1][::-1] + scope[-1:] for scope in declared]
-    if turned == declared or "#" not in text or _stated(text) == "uai":
+    stated = _stated(text)
+    if turned == declared or "#" not in text or stated == "uai":
         return declared, []
-    if _stated(text):
+    if stated == "agrum":
         return turned, [READ_IN_ITS_ORDER]
     # The header is the kind, two counts and a size for each variable; a scope is its length and its members.
     header, *ends = accumulate((len(scope) + 1 for scope in declared), initial=3 + len(declared))
