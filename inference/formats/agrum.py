@@ -7,7 +7,7 @@ from inference.errors import BadFile
 from inference.model import BayesNet, Model
 
 READ_IN_ITS_ORDER = "aGrUM wrote this file, so its tables were read in aGrUM's order, which is not the format's own."
-_TAKEN_FOR_ITS = f"Its comments show that {READ_IN_ITS_ORDER} Otherwise add a first line “# UAI order”."
+_TAKEN_FOR_ITS = f"Its comments show that {READ_IN_ITS_ORDER} If it did not, add a first line “# UAI order”."
 _AMBIGUOUS = (
     "A name after each scope is how aGrUM marks its files, whose tables run in another order, but this one may have "
     "been typed. Add a first line that says which: “# aGrUM order” or “# UAI order”."

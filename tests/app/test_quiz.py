@@ -6,6 +6,7 @@ import pytest
 
 from bayesboard import quiz
 from bayesboard.quiz import is_right
+from bayesboard.session import Session
 
 
 @pytest.mark.parametrize(
@@ -64,3 +65,14 @@ def test_a_rounding_is_right_however_it_is_written():
 )
 def test_a_state_goes_by_its_name_before_its_row(states, typed, chosen):
     assert [is_right(typed, quiz.State(states, i)) for i in range(2)] == [i == chosen for i in range(2)]
+
+
+def test_switching_off_and_on_hides_the_answers_even_with_no_run_between(monkeypatch):
+    session = Session()
+    monkeypatch.setattr(quiz, "current", lambda: session)
+    quiz.switch(True)
+    quiz.reveal_all()
+    assert quiz.shows("Rain")
+    quiz.switch(False)
+    quiz.switch(True)
+    assert not quiz.shows("Rain")

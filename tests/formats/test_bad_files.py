@@ -119,6 +119,7 @@ def test_a_cycle_in_uai():
     [
         ("a.bif", b" \n", "empty"),
         ("a.docx", b"x", "unknown"),
+        ("a.txt", b"x", "“a.txt” is unknown"),
         ("a.neta", b"x", "save the network as .dne"),
         ("a.net", bytes(range(256)), "not text"),
         ("a.bif.gz", gzip.compress(b"network a {}", mtime=0)[:-9], "damaged"),
