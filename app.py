@@ -3,11 +3,11 @@
 import streamlit as st
 
 if __name__ != "__main__":
-    from bayesboard import server
+    from bayesboard.runtime import assets, server
 
-    app = st.App(__file__, lifespan=server.lifespan)
+    app = st.App(__file__, lifespan=server.lifespan, routes=[assets.ROUTE])
 else:
-    from bayesboard import shell
+    from bayesboard.views import shell
 
     model_pages = [
         st.Page("pages/workbench.py", title="Workbench", default=True),

@@ -9,8 +9,8 @@ from streamlit.proto.BackMsg_pb2 import BackMsg
 from streamlit.proto.ForwardMsg_pb2 import ForwardMsg
 from streamlit.proto.WidgetStates_pb2 import WidgetState
 
-from bayesboard.history import Work
-from bayesboard.storage.packing import to_save
+from bayesboard.editor.history import Work
+from bayesboard.editor.packing import to_save
 from inference.examples import example_document
 
 

@@ -1,5 +1,5 @@
-from bayesboard import shell
-from bayesboard.steps.ask import page
+from bayesboard.views import shell
+from bayesboard.views.ask import page
 
 shell.enter()
 page.show()

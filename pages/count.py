@@ -1,5 +1,5 @@
-from bayesboard import shell
-from bayesboard.steps.count import page
+from bayesboard.views import shell
+from bayesboard.views.count import page
 
 shell.enter()
 page.show()

@@ -1,5 +1,5 @@
-from bayesboard import shell
-from bayesboard.steps.eliminate import page
+from bayesboard.views import shell
+from bayesboard.views.eliminate import page
 
 shell.enter()
 page.show()

@@ -1,5 +1,5 @@
-from bayesboard import shell
-from bayesboard.steps.messages import page
+from bayesboard.views import shell
+from bayesboard.views.messages import page
 
 shell.enter()
 page.show()

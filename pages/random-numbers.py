@@ -1,5 +1,5 @@
-from bayesboard import shell
-from bayesboard.lessons import generators, page, transforms
+from bayesboard.views import shell
+from bayesboard.views.lessons import generators, page, transforms
 
 shell.enter()
 page.show(

@@ -1,5 +1,5 @@
-from bayesboard import shell
-from bayesboard.steps.sample import page
+from bayesboard.views import shell
+from bayesboard.views.sample import page
 
 shell.enter()
 page.show()

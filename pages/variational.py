@@ -1,5 +1,5 @@
-from bayesboard import shell
-from bayesboard.lessons import page, variational
+from bayesboard.views import shell
+from bayesboard.views.lessons import page, variational
 
 shell.enter()
 page.show("variational", variational.FIT, variational.DIRECTIONS, variational.FACTORISED)

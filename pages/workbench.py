@@ -1,18 +1,19 @@
 import streamlit as st
 
-from bayesboard import canvas, shell, shortcut
-from bayesboard.session import current
-from bayesboard.workbench import methods, panel
+from bayesboard.runtime import redraw
+from bayesboard.runtime.connection import current
+from bayesboard.views import canvas, shell
+from bayesboard.views.workbench import methods, panel
 
 shell.enter()
 session = current()
 
 
-@st.fragment(key=shortcut.GRAPH)
+@st.fragment(key=redraw.GRAPH)
 def graph() -> None:
     height = "100vh - 9.4rem" if session.projector else "min(100vh - 335px, 58vw)"
     canvas.show(editable=True, height=f"max(340px, {height})")
-    shortcut.let_paint()
+    redraw.let_paint()
 
 
 left, right = st.columns([48, 52] if session.projector else [58, 42])

@@ -5,8 +5,9 @@ from pathlib import Path
 
 from streamlit.testing.v1 import AppTest
 
-from bayesboard.history import Work
-from bayesboard.session import Session
+from bayesboard.editor.history import Work
+from bayesboard.editor.session import Session
+from bayesboard.runtime.connection import Connection
 
 ROOT = Path(__file__).parents[1]
 
@@ -17,7 +18,7 @@ def open_page(script="pages/workbench.py", document=None):
     at.session_state.session = session = Session()
     if document:
         session.open(Work(document))
-    session.restored = True
+    at.session_state.connection = Connection(session, restored=True)
     return run(at.switch_page(script))
 
 

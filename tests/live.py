@@ -11,7 +11,7 @@ from pathlib import Path
 
 from playwright.sync_api import expect
 
-from bayesboard.storage.packing import to_fragment
+from bayesboard.editor.packing import to_fragment
 
 ROOT = Path(__file__).parents[1]
 CHROMIUM = os.environ.get("BAYESBOARD_CHROMIUM") or next(

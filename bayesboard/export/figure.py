@@ -4,7 +4,8 @@ import re
 from collections.abc import Iterable, Iterator, Mapping
 from typing import Literal, NamedTuple
 
-from bayesboard import layout, palette
+from bayesboard.board import palette
+from bayesboard.editor import layout
 from bayesboard.export.routes import Route, route
 from bayesboard.text import percent
 from inference import budget

@@ -3,7 +3,7 @@
 from collections.abc import Mapping
 from typing import NamedTuple
 
-from bayesboard.layout import Size
+from bayesboard.editor.layout import Size
 from inference.document import Node
 
 MOST_BOWED = 150

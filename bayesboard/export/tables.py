@@ -3,9 +3,9 @@
 import itertools
 from collections.abc import Iterator, Sequence
 
-from bayesboard import layout
+from bayesboard.editor import layout
 from bayesboard.export import tex
-from bayesboard.steps import maths
+from bayesboard.views.steps import maths
 from inference import budget
 from inference.document import Document
 from inference.errors import InvalidModel, TooLarge

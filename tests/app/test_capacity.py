@@ -1,9 +1,9 @@
 import numpy as np
 import pytest
 
-from bayesboard import launch
-from bayesboard.history import Work
-from bayesboard.session import Session
+from bayesboard.editor.history import Work
+from bayesboard.editor.session import Session
+from bayesboard.runtime import capacity, launch
 from inference import edits
 from inference.document import Document
 from inference.errors import TooLarge
@@ -18,7 +18,7 @@ def document(mebibytes):
 
 
 def opened(document):
-    session = Session()
+    session = Session(admit=capacity.admit)
     session.open(Work(document))
     return session
 
@@ -26,7 +26,7 @@ def opened(document):
 def test_users_share_a_limit_on_large_tables(monkeypatch):
     monkeypatch.setenv(launch.MEMORY, "2")
     shared = document(8)
-    users, late = [opened(shared), opened(shared)], Session()
+    users, late = [opened(shared), opened(shared)], Session(admit=capacity.admit)
     before = late.work
     with pytest.raises(TooLarge, match="2 MiB more of tables: its users may hold 8 MiB"):
         late.open(Work(document(2)))

@@ -1,8 +1,8 @@
 import numpy as np
 import pytest
 
-from bayesboard.sheet import number_text
-from bayesboard.workbench import tools
+from bayesboard.editor import table_tools
+from bayesboard.editor.sheet import number_text
 from inference import edits
 from inference.errors import InvalidModel
 from inference.numbers import parse_number
@@ -15,7 +15,7 @@ def typed(session, name, texts):
 
 
 def use(session, name, tool, **wanted):
-    tools.apply(session, name, tool, session.sheet(name).rows_where(wanted))
+    table_tools.apply(session, name, tool, session.sheet(name).rows_where(wanted))
     return session.document.model.factors[name].table
 
 
@@ -67,10 +67,10 @@ def test_typed_cells_follow_renaming_and_reordering():
 @pytest.mark.parametrize(
     ("tool", "texts", "row"),
     [
-        (tools.normalise, {0: "2", 1: "1", 2: "1"}, [0.5, 0.25, 0.25]),
-        (tools.complement, {0: "0.65"}, [0.65, 0.2, 0.15]),
-        (tools.complement, {0: "", 2: "0.1"}, [0.5, 0.4, 0.1]),
-        (tools.complement, {0: "0.1", 1: "0.1", 2: "0.1"}, [0.1, 0.1, 0.8]),
+        (table_tools.normalise, {0: "2", 1: "1", 2: "1"}, [0.5, 0.25, 0.25]),
+        (table_tools.complement, {0: "0.65"}, [0.65, 0.2, 0.15]),
+        (table_tools.complement, {0: "", 2: "0.1"}, [0.5, 0.4, 0.1]),
+        (table_tools.complement, {0: "0.1", 1: "0.1", 2: "0.1"}, [0.1, 0.1, 0.8]),
     ],
 )
 def test_tools_mend_a_row_and_leave_the_others(tool, texts, row):
@@ -86,9 +86,9 @@ def test_tools_mend_a_row_and_leave_the_others(tool, texts, row):
 @pytest.mark.parametrize(
     ("tool", "texts", "cause"),
     [
-        (tools.normalise, {0: "x"}, "not a number"),
-        (tools.normalise, {0: "0", 1: "0"}, "only zeros"),
-        (tools.complement, {0: "1.5"}, "more than 1"),
+        (table_tools.normalise, {0: "x"}, "not a number"),
+        (table_tools.normalise, {0: "0", 1: "0"}, "only zeros"),
+        (table_tools.complement, {0: "1.5"}, "more than 1"),
     ],
 )
 def test_tools_refuse_what_they_cannot_mend(tool, texts, cause):
@@ -101,8 +101,8 @@ def test_tools_refuse_what_they_cannot_mend(tool, texts, cause):
 
 def test_uniform_and_randomise_keep_to_the_filtered_rows():
     session = start("sprinkler")
-    assert use(session, "Wet grass", tools.uniform, Rain="F")[..., 0].tolist() == [[0.99, 0.5], [0.9, 0.5]]
-    table = use(session, "Wet grass", tools.randomise, Sprinkler="T")
+    assert use(session, "Wet grass", table_tools.uniform, Rain="F")[..., 0].tolist() == [[0.99, 0.5], [0.9, 0.5]]
+    table = use(session, "Wet grass", table_tools.randomise, Sprinkler="T")
     assert table[1, :, 0].tolist() == [0.9, 0.5]
     assert np.allclose(table, table.round(2))
     assert table.min() > 0
@@ -110,8 +110,8 @@ def test_uniform_and_randomise_keep_to_the_filtered_rows():
 
 def test_factor_tools():
     session = start("hard-constraint")
-    assert use(session, "f", tools.complement).tolist() == [[1, 1, 1], [1, 1, 0], [1, 0, 0]]
-    assert np.allclose(use(session, "f", tools.normalise)[0], 1 / 6)
+    assert use(session, "f", table_tools.complement).tolist() == [[1, 1, 1], [1, 1, 0], [1, 0, 0]]
+    assert np.allclose(use(session, "f", table_tools.normalise)[0], 1 / 6)
 
 
 @pytest.mark.parametrize(("value", "text"), [(1 / 3, "1/3"), (0.1 + 0.2, "0.3"), (1e-5, "1e-05"), (12.0, "12")])

@@ -188,7 +188,7 @@ def test_the_wheel_runs_the_app_from_another_folder(tmp_path):
     subprocess.run([sys.executable, "-m", "hatchling", "build", "-t", "wheel", "-d", tmp_path], cwd=ROOT, check=True)
     zipfile.ZipFile(next(tmp_path.glob("*.whl"))).extractall(tmp_path)
     code = """
-from bayesboard.server import app_script
+from bayesboard.runtime.server import app_script
 from streamlit.testing.v1 import AppTest
 at = AppTest.from_file(str(app_script()), default_timeout=120).run()
 assert not at.exception and at.button(key="race-play")

@@ -1,9 +1,10 @@
 import numpy as np
 import pytest
 
-from bayesboard import opening
-from bayesboard.session import Session
-from bayesboard.shell.inbox import receive
+from bayesboard.editor import opening
+from bayesboard.editor.session import Session
+from bayesboard.runtime.connection import Connection
+from bayesboard.runtime.inbox import receive
 from inference.document import Node
 from inference.evidence import Do, OneOf
 from inference.examples import EXAMPLES
@@ -12,22 +13,23 @@ from tests.reference import enumerate_posterior, largest_error
 
 
 def start(example=None, kind=BayesNet):
-    session = Session(restored=True)
+    session = Session()
     opening.open_example(session, example) if example else opening.open_empty(session, kind)
     return session
 
 
 def send(session, kind, **fields):
     event = {key.rstrip("_"): value for key, value in fields.items()}
-    receive(session, {"client": "c", "events": [{**event, "type": kind, "number": session.acknowledged[1] + 1}]})
+    receive(Connection(session, restored=True), {"client": "c", "events": [{**event, "type": kind, "number": 1}]})
     return session.document
 
 
 def test_resent_events_apply_once_and_in_order():
     session = start()
+    tab = Connection(session, restored=True)
     events = [{"type": "add", "node": f"v:X{i}", "x": 200 * i, "y": 0, "number": i} for i in (1, 2, 3)]
     for delivered in (events[:1], events[:2], events, events[1:]):
-        receive(session, {"client": "c", "events": delivered})
+        receive(tab, {"client": "c", "events": delivered})
     assert list(session.document.model.variables) == ["X1", "X2", "X3"]
     assert session.notice is None
 
@@ -75,7 +77,7 @@ def test_clicks_on_states(clicks, finding):
 
 @pytest.mark.parametrize("example", EXAMPLES)
 def test_converting_and_arranging_keep_the_answers_and_leave_no_overlap(example):
-    from bayesboard.layout import node_sizes
+    from bayesboard.editor.layout import node_sizes
 
     session = start(example)
     _, expected = enumerate_posterior(session.document.model, session.document.evidence)
@@ -91,7 +93,7 @@ def test_converting_and_arranging_keep_the_answers_and_leave_no_overlap(example)
 def test_find_takes_part_of_a_name_and_suggests_for_a_typo():
     session = start("burglary")
     send(session, "find", text="mary")
-    assert session.selection == Node("variable", "MaryCalls")
+    assert session.selected == Node("variable", "MaryCalls")
     send(session, "find", text="Earthqauke")
     assert "Did you mean “Earthquake”?" in session.notice.text
 
@@ -102,7 +104,7 @@ def test_renaming_carries_evidence_selection_and_formulas():
     send(session, "select", node="v:X")
     document = send(session, "rename", node="v:X", name=" Width ")
     assert document.evidence == {"Width": "1"}
-    assert session.selection == Node("variable", "Width")
+    assert session.selected == Node("variable", "Width")
     assert document.model.factors["f"].recipe.text == "Width + Y >= 3"
 
 

@@ -2,8 +2,8 @@
 
 import pytest
 
-from bayesboard import actions
-from bayesboard.canvas import scene
+from bayesboard.board.graph import scene
+from bayesboard.editor import actions
 from inference import edits
 from tests.app.test_gestures import send, start
 

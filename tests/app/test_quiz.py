@@ -4,9 +4,9 @@ from decimal import ROUND_HALF_DOWN, ROUND_HALF_UP, Decimal
 
 import pytest
 
-from bayesboard import quiz
-from bayesboard.quiz import is_right
-from bayesboard.session import Session
+from bayesboard.editor.session import Session
+from bayesboard.views import quiz
+from bayesboard.views.quiz import is_right
 
 
 @pytest.mark.parametrize(

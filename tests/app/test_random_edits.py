@@ -4,10 +4,8 @@ from hypothesis import settings
 from hypothesis import strategies as st
 from hypothesis.stateful import RuleBasedStateMachine, initialize, invariant, precondition, rule
 
-from bayesboard import layout
-from bayesboard.canvas import scene
-from bayesboard.storage import packing
-from bayesboard.workbench import tools
+from bayesboard.board.graph import scene
+from bayesboard.editor import layout, packing, table_tools
 from inference import edits
 from inference.errors import ImpossibleEvidence
 from inference.evidence import Likelihood, check_evidence
@@ -90,11 +88,11 @@ class Editing(RuleBasedStateMachine):
         self.session.type_cells(sheet.name, {j % sheet.stored.size: text})
 
     @has_tables
-    @rule(i=index, tool=st.sampled_from([tools.normalise, tools.complement, tools.uniform]))
+    @rule(i=index, tool=st.sampled_from([table_tools.normalise, table_tools.complement, table_tools.uniform]))
     def use_tool(self, i, tool):
         name = some(self.model.factors, i)
         with self.session.refusals():
-            tools.apply(self.session, name, tool, self.session.sheet(name).rows_where({}))
+            table_tools.apply(self.session, name, tool, self.session.sheet(name).rows_where({}))
 
     @rule(gesture=st.sampled_from(["undo", "undo", "redo", "convert", "retract", "arrange"]))
     def press(self, gesture):

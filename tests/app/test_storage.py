@@ -5,9 +5,10 @@ from dataclasses import replace
 import numpy as np
 import pytest
 
-from bayesboard import history, opening
-from bayesboard.history import History, Work
-from bayesboard.storage import browser, packing
+from bayesboard.editor import history, opening, packing
+from bayesboard.editor.history import History, Work
+from bayesboard.runtime.connection import Connection
+from bayesboard.runtime.storage import browser
 from inference import edits, limits
 from inference.document import Document
 from inference.errors import BadFile, Refusal, TooLarge
@@ -112,7 +113,7 @@ def test_a_document_too_large_to_be_read_back_is_held_by_the_session(monkeypatch
     session.open(Work(noise(30)))
     large = session.document
     opening.open_example(session, "student")
-    browser.save(session)
+    browser.save(Connection(session))
     [left] = sent["left"]
     assert left["body"] is None
     assert send(session, "reopen", saved=left) is large

@@ -12,16 +12,16 @@ from itertools import count
 
 import pytest
 
-from bayesboard import opening
-from bayesboard.session import Session
-from bayesboard.shell.inbox import receive
-from bayesboard.storage import browser as storage
-from bayesboard.storage import packing
+from bayesboard.editor import opening, packing
+from bayesboard.editor.session import Session
+from bayesboard.runtime.connection import Connection
+from bayesboard.runtime.inbox import receive
+from bayesboard.runtime.storage import browser as storage
 from inference import formats
 from tests import live
 from tests.browser.hands import FILL_STORAGE
 
-SOURCE = live.ROOT / "bayesboard"
+SOURCE = live.ROOT / "bayesboard/runtime"
 EXAMPLES = {"Sprinkler": "sprinkler", "Asia": "asia"}
 
 
@@ -34,7 +34,7 @@ def script(name, *paths):
 PAGE = f"""<!doctype html><meta charset="utf-8"><body data-test-connection-state="CONNECTED">
 <div id="band">{(SOURCE / "storage/outbox.html").read_text("utf-8")}</div>
 <div id="list">{(SOURCE / "storage/recents.html").read_text("utf-8")}</div>
-{script("inbox", *sorted((SOURCE / "shell").glob("*.js")))}
+{script("inbox", *(SOURCE / f"{name}.js" for name in ("typing", "keys", "once", "inbox")))}
 {script("outbox", SOURCE / "storage/outbox.js")}
 {script("recents", SOURCE / "storage/recents.js")}
 <script>
@@ -50,7 +50,7 @@ class Tab:
     """A version is known by its title. `steps` is what undo must go through, ending with the version on show."""
 
     page: object
-    session: Session = field(default_factory=Session)
+    connection: Connection = field(default_factory=lambda: Connection(Session()))
     steps: list[str] = field(default_factory=list)
     undone: list[str] = field(default_factory=list)
     borrowed: str | None = None
@@ -61,7 +61,7 @@ class Tab:
         return self.steps[-1]
 
     def connect(self):
-        self.session = Session()
+        self.connection = Connection(Session())
         self.page.evaluate("listen(false)")
         self.run()
 
@@ -69,8 +69,8 @@ class Tab:
         """Until the browser has nothing more to say."""
         for _ in range(10):
             if mail := self.page.evaluate("() => [window.mail, (window.mail = null)][0]"):
-                receive(self.session, json.loads(mail))
-            storage.save(self.session)
+                receive(self.connection, json.loads(mail))
+            storage.save(self.connection)
             draw = "data => (listen(true), outbox({ data, parentElement: band }), bayesboard.events.length)"
             if not self.page.evaluate(draw, storage._outbox.data):
                 return
@@ -119,7 +119,7 @@ class TwoTabs:
     def new_tab(self, _):
         if self.spare:
             tab = self.arrive()
-            self.opened(tab, tab.session.document.title)
+            self.opened(tab, tab.connection.session.document.title)
 
     def duplicate(self, tab):
         if self.spare:
@@ -147,7 +147,9 @@ class TwoTabs:
         """Another document may be opened before the browser has heard of the edit."""
         before, number = tab.shown, next(self.names)
         title = f"Version {number}"
-        tab.session.commit(replace(tab.session.document, title=title, description=" ".join(map(str, range(number)))))
+        tab.connection.session.commit(
+            replace(tab.connection.session.document, title=title, description=" ".join(map(str, range(number))))
+        )
         tab.steps, tab.undone = [*tab.steps, title], []
         self.changed(tab, before)
         if self.rng.random() < 0.2:
@@ -172,7 +174,7 @@ class TwoTabs:
 
     def open_example(self, tab):
         title = self.rng.choice(list(EXAMPLES))
-        opening.open_example(tab.session, EXAMPLES[title])
+        opening.open_example(tab.connection.session, EXAMPLES[title])
         tab.run()
         self.opened(tab, title)
 
@@ -191,7 +193,7 @@ class TwoTabs:
 
     def open_file(self, tab):
         document, kept = self.original()
-        opening.open_upload(tab.session, formats.write(document, ".json").data, "copy.json")
+        opening.open_upload(tab.connection.session, formats.write(document, ".json").data, "copy.json")
         tab.run()
         self.opened(tab, document.title, borrowed=kept)
 
@@ -223,7 +225,7 @@ class TwoTabs:
         self.watcher.evaluate("for (const key of Object.keys(localStorage)) if (+key) localStorage.removeItem(key)")
 
     def check(self):
-        assert [tab.session.document.title for tab in self.tabs] == [tab.shown for tab in self.tabs]
+        assert [tab.connection.session.document.title for tab in self.tabs] == [tab.shown for tab in self.tabs]
         for _ in range(200):  # Tabs hear of each other's writes a moment later.
             unsaved = [title for tab in self.tabs if tab.warns() for title in tab.page.evaluate("rows().map(titleOf)")]
             if not (gone := self.owed - {*self.stored(), *unsaved}):

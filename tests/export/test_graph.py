@@ -9,7 +9,8 @@ import numpy as np
 import pytest
 from PIL import Image, ImageColor
 
-from bayesboard import layout, palette
+from bayesboard.board import palette
+from bayesboard.editor import layout
 from bayesboard.export import EXPORTS, Source, cairo, figure
 from inference import BayesNet, Do, Factor, FactorGraph, Refusal, Variable, budget
 from inference.document import Document, Node

@@ -8,8 +8,8 @@ import re
 import pytest
 
 import inference
-from bayesboard import launch, server
 from bayesboard.cli import main
+from bayesboard.runtime import launch, server
 from inference import BadFile, FileNote, formats
 from inference.formats.table_csv import read_table
 from tests.formats.samples import NAMED, SAMPLES, XMLBIF, weather

@@ -5,8 +5,8 @@ import sys
 from contextlib import ExitStack
 from unittest.mock import MagicMock, patch
 
-from bayesboard.lessons import controls
-from bayesboard.session import Session
+from bayesboard.editor.session import Session
+from bayesboard.views.lessons import controls
 
 
 class _Settings(controls.Controls):

@@ -5,7 +5,7 @@ import pytest
 from pytest import approx
 from scipy import signal, stats
 
-from bayesboard.lessons.metropolis import HASTINGS, SWEEP, WALK
+from bayesboard.views.lessons.metropolis import HASTINGS, SWEEP, WALK
 from inference.continuous.formulas import read_density
 from inference.continuous.metropolis import MetropolisRun, RandomWalk
 from tests.continuous.targets import after

@@ -4,8 +4,8 @@ import numpy as np
 import pytest
 from pytest import approx
 
-from bayesboard.lessons.integration import DIMENSION, IMPORTANCE
-from bayesboard.lessons.weighting import REPEATS, ROBOT
+from bayesboard.views.lessons.integration import DIMENSION, IMPORTANCE
+from bayesboard.views.lessons.weighting import REPEATS, ROBOT
 from tests.lessons.stage import Shown, on
 
 

@@ -5,7 +5,7 @@ import pytest
 from pytest import approx
 from scipy import stats
 
-from bayesboard.lessons.variational import DIRECTIONS, FACTORISED, FIT
+from bayesboard.views.lessons.variational import DIRECTIONS, FACTORISED, FIT
 from tests.lessons.stage import Shown, on
 
 THREE_MODES = on("normal(x,-5,0.3) + 2 normal(x,0,0.3) + normal(x,5,0.3)", -8, 8)

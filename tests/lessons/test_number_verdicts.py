@@ -5,8 +5,8 @@ import pytest
 from pytest import approx
 from scipy import stats
 
-from bayesboard.lessons.generators import TWO_SEEDS
-from bayesboard.lessons.transforms import INTERVAL, INVERSE, REJECTION
+from bayesboard.views.lessons.generators import TWO_SEEDS
+from bayesboard.views.lessons.transforms import INTERVAL, INVERSE, REJECTION
 from inference.errors import Refusal
 from tests.lessons.stage import Shown, on
 

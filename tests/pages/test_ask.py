@@ -7,10 +7,10 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 import inference
-from bayesboard.steps import maths
-from bayesboard.steps.ask import typeset
-from bayesboard.steps.ask.derivation import Working
-from bayesboard.steps.ask.page import VIEWS
+from bayesboard.views.ask import typeset
+from bayesboard.views.ask.derivation import Working
+from bayesboard.views.ask.page import VIEWS
+from bayesboard.views.steps import maths
 from inference import BayesNet, Do, Factor, FactorGraph, Variable
 from inference.document import Document
 from inference.evidence import Likelihood

@@ -4,7 +4,7 @@ import re
 import pytest
 
 import inference
-from bayesboard.steps.count.source import EXAMPLES
+from bayesboard.views.count.source import EXAMPLES
 from inference import BayesNet, Factor, FactorGraph, Variable
 from inference.counting import count
 from inference.document import Document

@@ -11,10 +11,10 @@ from hypothesis import strategies as st
 from pytest import approx
 
 import inference
-from bayesboard.steps import maths
-from bayesboard.steps.eliminate.derivation import RULES, Derivation, Question
-from bayesboard.steps.eliminate.export import to_latex
-from bayesboard.steps.terms import summed_onto
+from bayesboard.views.eliminate.derivation import RULES, Derivation, Question
+from bayesboard.views.eliminate.export import to_latex
+from bayesboard.views.steps import maths
+from bayesboard.views.steps.terms import summed_onto
 from inference import BayesNet, Do, ImpossibleEvidence
 from inference.document import Document
 from inference.exact import queries

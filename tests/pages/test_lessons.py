@@ -9,8 +9,8 @@ import pytest
 from pytest import approx
 from scipy import stats
 
-from bayesboard.lessons import generators, integration, metropolis, transforms, variational, weighting
-from bayesboard.lessons.figures import number, position
+from bayesboard.board.plots.figures import number, position
+from bayesboard.views.lessons import generators, integration, metropolis, transforms, variational, weighting
 from tests.headless import ROOT, open_page, run
 
 PAGES = {

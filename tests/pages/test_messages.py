@@ -9,11 +9,11 @@ from hypothesis import strategies as st
 from pytest import approx
 
 import inference
-from bayesboard.steps.messages import field_trace, propagation_trace, tree_trace
-from bayesboard.steps.messages.field_trace import FieldTrace
-from bayesboard.steps.messages.propagation_trace import PropagationTrace
-from bayesboard.steps.messages.tree_trace import TreeTrace
-from bayesboard.steps.terms import summed_onto
+from bayesboard.views.messages import field_trace, propagation_trace, tree_trace
+from bayesboard.views.messages.field_trace import FieldTrace
+from bayesboard.views.messages.propagation_trace import PropagationTrace
+from bayesboard.views.messages.tree_trace import TreeTrace
+from bayesboard.views.steps.terms import summed_onto
 from inference import BayesNet, Do, infer
 from inference.answer import by_state
 from inference.document import Document

@@ -4,7 +4,7 @@ from dataclasses import replace
 
 import pytest
 
-from bayesboard.steps.messages.propagation_trace import PropagationTrace
+from bayesboard.views.messages.propagation_trace import PropagationTrace
 from inference.examples import example_document
 from tests.exact.reading import column, press, tables, words
 from tests.headless import canvas, open_page, run
@@ -50,7 +50,7 @@ def test_a_guess_is_not_judged_against_another_row():
 def test_a_steps_verdict_stays_when_another_row_is_picked():
     at = press(page("eliminate"), "eliminate-forward", 3)
     run(box(at).input("63"))
-    at.session_state.session.kept("cell")["Wet"] = 1
+    at.session_state.session.memo.kept("cell")["Wet"] = 1
     assert "Right:] “sum” at Wet = T" in said(run(at))
 
 

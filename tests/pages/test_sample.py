@@ -7,7 +7,7 @@ from html import unescape
 import pytest
 
 import inference
-from bayesboard.steps.sample.typed import read_numbers, read_sample
+from bayesboard.views.sample.typed import read_numbers, read_sample
 from inference import BayesNet, Factor, Refusal, Variable
 from inference.document import Document
 from inference.evidence import Do, Likelihood, OneOf

@@ -7,11 +7,12 @@ import pyarrow as pa
 import pytest
 from streamlit.runtime.scriptrunner import RerunData, get_script_run_ctx
 
-from bayesboard import launch, patience, playback
+from bayesboard.board import playback
+from bayesboard.board.playback import SPEEDS, Playback
+from bayesboard.board.race.race import Race
+from bayesboard.editor.memo import Cancelled
 from bayesboard.export import EXPORTS
-from bayesboard.playback import SPEEDS, Playback
-from bayesboard.session import Cancelled
-from bayesboard.workbench.race import Race
+from bayesboard.runtime import jobs, launch
 from inference import edits, infer
 from inference.document import Document, Node
 from inference.evidence import Do, Likelihood, OneOf
@@ -33,7 +34,7 @@ def grid(at):
 def workbench(document, node=None, tab="Table"):
     at = open_page(document=example_document(document) if isinstance(document, str) else document)
     session = at.session_state.session
-    session.chosen, session.tab = node and Node("variable", node), tab
+    session.selection.chosen, session.tab = node and Node("variable", node), tab
     return run(at), session
 
 
@@ -64,7 +65,7 @@ def test_a_model_is_built_by_ordinary_controls_alone(kind):
         at.multiselect(key="new-scope").set_value(["A", "B"])
         at = run(at.button(key="add-factor").click())
     at = run(labelled(at.number_input, "x").set_value(700))
-    assert session.document.positions[session.selection][0] == 700
+    assert session.document.positions[session.selected][0] == 700
     session.tab = "Fill"
     labelled(run(at).text_input, "A formula").set_value("0.9 if A else 0.2" if kind is BayesNet else "A or B")
     at = run(labelled(at.button, "Fill the table").click())
@@ -147,13 +148,13 @@ def test_one_variable_at_a_time_gets_stuck_on_asia_and_says_why():
     at, session = workbench("asia")
     assert "Moved together: {" in figures(at)
     run(at.toggle(key="singly").set_value(True))
-    session.kept("playback").run.advance(20_000)
+    session.memo.kept("playback").run.advance(20_000)
     assert "disagree" in figures(run(at))
     assert "either" in figures(at)
 
 
 def after(at, samples):
-    at.session_state.session.kept("playback").run.advance(samples)
+    at.session_state.session.memo.kept("playback").run.advance(samples)
     return figures(run(at))
 
 
@@ -185,7 +186,7 @@ def test_numbers_drop_no_state_without_a_word(count, last):
 def test_importance_starts_from_a_proposal_whose_weights_matter(name):
     at = open_page(document=example_document(name))
     at.session_state["methods"] = ["importance"]
-    race = run(at).session_state.session.kept("playback").run
+    race = run(at).session_state.session.memo.kept("playback").run
     race.advance(2000)
     assert 30 < race.standings()[0].estimate.effective_samples < 0.9 * 2000
 
@@ -201,23 +202,23 @@ def test_deterministic_methods_say_whether_they_converged():
 
 def test_the_save_menu_offers_every_export():
     at, session = workbench("asia")
-    session.kept("playback").run.advance(2000)
+    session.memo.kept("playback").run.advance(2000)
     for export in EXPORTS:
         at.session_state["chrome-menu-Save-0"], at.session_state["save-as"] = True, export.name
         assert run(at).get("download_button"), export.name
-    assert session.kept("written").data.count(b"\n") == 1 + 2000
+    assert session.memo.kept("written").data.count(b"\n") == 1 + 2000
 
 
 def test_a_cancelled_job_stays_cancelled_until_it_is_asked_for_again():
     session, calls = start("asia"), []
 
     def job():
-        calls.append(session.halted)
-        if session.halted:
+        calls.append(session.memo.halted)
+        if session.memo.halted:
             raise Cancelled("cancelled")
         return "done"
 
-    patience.halt(session)
+    jobs.halt(session)
     for _ in range(2):
         with pytest.raises(Cancelled):
             session.memo("job", 1, job)
@@ -248,12 +249,12 @@ def test_the_default_pace_and_the_same_result_at_any_speed(monkeypatch):
 
 def test_a_newer_request_does_not_cut_an_edit_short():
     at, session = workbench("sprinkler", "Rain")
-    flush = session.flush
+    flush = session.cells.flush
 
     def flush_as_a_request_arrives():
         get_script_run_ctx().script_requests.request_rerun(RerunData())
         flush()
 
-    session.flush = flush_as_a_request_arrives
+    session.cells.flush = flush_as_a_request_arrives
     run(at.button("tool-Uniform").click())
     assert session.document.model.factors["Rain"].table.tolist() == [[0.5, 0.5], [0.5, 0.5]]

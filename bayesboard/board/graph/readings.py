@@ -1,0 +1,66 @@
+"""The numbers and findings that the canvas shows, or why it shows none."""
+
+import math
+from collections.abc import Iterable
+from itertools import islice
+from typing import Any
+
+from bayesboard.board import palette
+from bayesboard.editor import layout
+from bayesboard.editor.session import Session
+from bayesboard.text import percent
+from bayesboard.views import quiz
+from inference.answer import Marginals
+from inference.document import Document
+from inference.errors import ImpossibleEvidence, Refusal, TooLarge
+from inference.evidence import Do, weights
+from inference.model import BayesNet
+from inference.numbers import format_exp
+
+
+def percentages(marginals: Marginals, names: Iterable[str]) -> dict[str, list[str]]:
+    return {name: list(map(percent, islice(marginals[name].values(), layout.MOST_ROWS))) for name in names}
+
+
+def findings(document: Document) -> dict[str, Any]:
+    return {
+        name: {
+            "colour": palette.FINDINGS[type(finding)][0],
+            "tag": palette.FINDINGS[type(finding)][1],
+            "weights": weights(document.model.variables[name], finding)[: layout.MOST_ROWS].tolist(),
+        }
+        for name, finding in document.evidence.items()
+    }
+
+
+def normaliser_name(document: Document) -> str:
+    if isinstance(document.model, BayesNet):
+        return "P(evidence)"
+    return "Z under the evidence" if document.evidence else "Z"
+
+
+def _normaliser(log_z: float) -> str:
+    """Six digits, or every digit before the point while logarithms can be trusted with them."""
+    return format_exp(log_z, max(6, int(log_z / math.log(10)) + 1) if 0 < log_z < 25 else 6)
+
+
+def exact(session: Session, names: Iterable[str]) -> dict[str, Any]:
+    document = session.document
+    name = normaliser_name(document)
+    for table in session.work.drafts:
+        return {"exact": {}, "status": f"No answers until the table of “{table}” is complete", "alarm": True}
+    try:
+        answer = session.exact()
+    except ImpossibleEvidence:
+        cause = "the evidence is impossible" if document.evidence else "no assignment is possible"
+        return {"exact": {}, "status": f"{name} = 0: {cause}", "alarm": True}
+    except Refusal as refusal:
+        cause = "too large for exact inference" if isinstance(refusal, TooLarge) else "not computed"
+        return {"exact": {}, "status": f"{name}: {cause}", "alarm": True}
+
+    def is_set(variable: str) -> bool:
+        return isinstance(document.evidence.get(variable), str | Do)
+
+    shown = [name for name in names if name in answer.marginals and (quiz.shows(name) or is_set(name))]
+    value = _normaliser(answer.log_z or 0.0) if quiz.shows(None) else "?"
+    return {"exact": percentages(answer.marginals, shown), "status": f"{name} = {value}", "blank": "?"}

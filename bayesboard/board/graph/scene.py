@@ -1,0 +1,96 @@
+"""The nodes, edges and options that pyvis builds for a document."""
+
+import json
+from collections.abc import Mapping
+from functools import lru_cache
+from itertools import islice
+from typing import Any, NamedTuple
+
+from pyvis.network import Network
+
+from bayesboard.editor import layout
+from bayesboard.editor.selection import node_id
+from inference.document import Document, Node, Point
+from inference.model import BayesNet, Model
+
+MOST_DRAWN = 6000
+"""Nodes and edges together. A larger model is shown one neighbourhood at a time."""
+MOST_NEIGHBOURS = 60
+
+_OPTIONS = {
+    "autoResize": False,
+    "physics": False,
+    "layout": {"improvedLayout": False},
+    "edges": {"smooth": False, "width": 1.6, "chosen": False, "arrowStrikethrough": False},
+    "interaction": {"dragNodes": False, "selectable": False, "zoomSpeed": 0.7},
+}
+
+
+class View(NamedTuple):
+    """Which part of a document is drawn, and how."""
+
+    focus: Node | None = None
+    hide_unary: bool = False
+    bare: bool = False
+    plain: bool = False
+
+
+class Scene(NamedTuple):
+    json: str
+    variables: tuple[str, ...]
+
+
+def is_too_large(model: Model) -> bool:
+    return len(model.variables) + sum(len(factor.scope) for factor in model.factors.values()) > MOST_DRAWN
+
+
+def neighbourhood(model: Model, centre: Node) -> list[Node]:
+    """The centre and whatever shares a table with it: for a variable, its Markov blanket."""
+    found = {centre: None}
+    for name, factor in model.factors.items():
+        if centre.name in factor.scope if centre.kind == "variable" else centre.name == name:
+            if not isinstance(model, BayesNet):
+                found[Node("factor", name)] = None
+            found |= {Node("variable", member): None for member in factor.scope}
+    return list(islice(found, MOST_NEIGHBOURS))
+
+
+@lru_cache(maxsize=4)
+def _arranged(sizes: tuple[tuple[Node, layout.Size], ...], links: tuple[layout.Edge, ...], layered: bool) -> Any:
+    return layout.arrange(dict(sizes), links, layered)
+
+
+def build(document: Document, view: View) -> Scene:
+    model = document.model
+    directed = isinstance(model, BayesNet)
+    sizes = layout.node_sizes(model, view.plain)
+    if view.focus:
+        sizes = {node: sizes[node] for node in neighbourhood(model, view.focus)}
+    if not directed and (view.hide_unary or view.bare):
+        hidden = {name for name, factor in model.factors.items() if view.bare or len(factor.scope) == 1}
+        sizes = {node: size for node, size in sizes.items() if node.kind == "variable" or node.name not in hidden}
+    links = tuple((a, b) for a, b in layout.edges(model) if a in sizes and b in sizes)
+    positions: Mapping[Node, Point] = document.positions
+    if view.focus:
+        positions = _arranged(tuple(sizes.items()), links, directed)
+    # Always directed: pyvis searches all edges for each undirected one that is added.
+    network = Network(directed=True)
+    for node, size in sizes.items():
+        (x, y), card = positions[node], _card(model, node, size, view.plain)
+        network.add_node(node_id(node), label=" ", shape="custom", x=x, y=y, card=card)
+    for a, b in () if view.bare else links:
+        network.add_edge(node_id(a), node_id(b), arrows={"to": {"enabled": directed, "scaleFactor": 0.7}})
+    network.set_options(json.dumps(_OPTIONS))
+    content = {"nodes": network.nodes, "edges": network.edges, "options": network.options}
+    return Scene(json.dumps(content), tuple(node.name for node in sizes if node.kind == "variable"))
+
+
+def _card(model: Model, node: Node, size: layout.Size, plain: bool) -> dict[str, Any]:
+    card: dict[str, Any] = {"title": node.name, "size": size, "states": [], "labels": [], "more": 0}
+    if node.kind == "variable":
+        variable = model.variables[node.name]
+        card |= {"title": variable.label or variable.name, "description": variable.description[:500]}
+        if not plain:
+            states, labels = variable.states[: layout.MOST_ROWS], variable.state_labels[: layout.MOST_ROWS]
+            card |= {"states": states, "labels": labels, "more": len(variable) - len(states)}
+    return card

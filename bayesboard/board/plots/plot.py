@@ -1,0 +1,135 @@
+"""Plots as layers of marks over two axes.
+
+Altair builds a spec once for each arrangement of layers. Every layer's numbers travel as a data set of their own,
+and the browser redraws only those that changed.
+"""
+
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass
+from functools import lru_cache
+from html import escape
+from typing import Any, NamedTuple
+
+import altair as alt
+import numpy as np
+import pyarrow as pa
+import streamlit as st
+from numpy.typing import ArrayLike
+
+from bayesboard.board import charts
+from bayesboard.board.palette import ACCENT
+from bayesboard.runtime.connection import current
+
+_POWER_LABEL = (
+    "datum.value >= 0.001 && datum.value <= 1000 ? format(datum.value, '~g')"
+    " : replace(format(datum.value, '.0e'), '+', '')"
+)
+_SCALED = {"strokeWidth": 1, "size": 2}  # The power of the projector's scale by which each grows.
+
+
+@dataclass(frozen=True)
+class Axis:
+    title: str
+    low: float
+    high: float
+    log: bool = False
+    numbered: bool = True
+    ticks: tuple[float, ...] = ()
+
+    def near(self, values: ArrayLike) -> np.ndarray:
+        """Far-off values are brought to where SVG can still draw towards them, out of sight."""
+        span = self.high - self.low
+        ends = (self.low / 1e6, self.high * 1e6) if self.log else (self.low - 20 * span, self.high + 20 * span)
+        return np.clip(np.asarray(values, dtype=float), *ends)
+
+    def pin(self, values: ArrayLike) -> np.ndarray:
+        """For marks that should stay in sight at the edge."""
+        return np.clip(np.asarray(values, dtype=float), self.low, self.high)
+
+    def encoding(self, channel: Any, field: str, scale: float) -> Any:
+        axis: dict[str, Any] = {"title": self.title or None, "grid": field == "y" and self.numbered}
+        axis |= {"labels": self.numbered, "ticks": False, "labelPadding": 4, "labelOverlap": "parity"}
+        axis |= {"domain": field == "x", "domainColor": "#8888", "labelSeparation": 4, "labelFlush": True}
+        ticks = self.ticks
+        if self.log and not ticks:
+            first, last = int(np.ceil(np.log10(self.low))), int(np.floor(np.log10(self.high)))
+            ticks = tuple(10.0**power for power in range(first, last + 1, 1 + (last - first) // 7))
+        axis |= {"values": ticks} if ticks else {"tickCount": 4 if field == "y" else 6}
+        axis |= {"labelExpr": _POWER_LABEL if self.log else "format(datum.value, '~g')"}
+        if field == "y":
+            axis |= {"titleX": -34 * scale}
+        domain = {"domain": [self.low, self.high], "nice": False} | ({"type": "log"} if self.log else {"zero": False})
+        return channel(field, type="quantitative", scale=domain, axis=axis)
+
+
+class Style(NamedTuple):
+    """Everything about a layer but its numbers."""
+
+    mark: tuple[tuple[str, Any], ...]
+    channels: tuple[str, ...]
+
+
+class Layer(NamedTuple):
+    style: Style
+    columns: Mapping[str, Any]
+    legend: str
+
+
+def layer(mark: Mapping[str, Any], glyph: str, label: str, **columns: Any) -> Layer:
+    """`columns` are named after Vega-Lite's channels. With a label, the layer is listed above its plot."""
+    look = f"color:{mark['color']};opacity:{mark.get('strokeOpacity', 1)}"
+    legend = f'<span><i style="{look}">{glyph}</i>{escape(label)}</span>' if label else ""
+    return Layer(Style(tuple(mark.items()), tuple(columns)), columns, legend)
+
+
+@lru_cache(maxsize=128)
+def _spec(x: Axis, y: Axis, styles: tuple[Style, ...], drag: str, scale: float) -> charts.Spec:
+    channels = {"x": x.encoding(alt.X, "x", scale), "y": y.encoding(alt.Y, "y", scale)}
+    channels |= {"x2": alt.X2("x2"), "y2": alt.Y2("y2"), "url": alt.Url("url", type="nominal")}
+    channels |= {"size": alt.Size("size", type="quantitative", scale={"domain": [0, 1], "range": [0, 70 * scale**2]})}
+    layers = []
+    for number, style in enumerate(styles):
+        mark = {name: value * scale ** _SCALED[name] if name in _SCALED else value for name, value in style.mark}
+        encoding = alt.FacetedEncoding(**{channel: channels[channel] for channel in style.channels})
+        layers.append(alt.Chart(charts.streamed(f"layer{number}"), encoding, alt.MarkDef(clip=True, **mark)))
+    if drag:
+        brush = alt.BrushConfig(fill=ACCENT, fillOpacity=0.2, stroke=ACCENT)
+        along: list[Any] = list(drag)
+        select = alt.selection_interval("drag", encodings=along, translate=False, zoom=False, mark=brush)
+        layers[0] = layers[0].add_params(select)
+    # Fixed margins keep neighbouring plots aligned, and spare Vega a layout for every frame.
+    left, bottom = (48 if y.title else 34) * scale, (34 if x.title else 18) * scale
+    padding = {"left": left, "right": 8 * scale, "top": 7 * scale, "bottom": bottom}
+    spec = charts.to_spec(alt.layer(*layers, padding=padding, autosize={"type": "none", "contains": "padding"}), scale)
+    spec["config"]["legend"] = {"disable": True}
+    return spec
+
+
+def _table(columns: Mapping[str, Any], x: Axis, y: Axis) -> pa.Table:
+    axes = {"x": x, "x2": x, "y": y, "y2": y}
+    arrays = (axes[name].near(values) if name in axes else values for name, values in columns.items())
+    return pa.table(dict(zip(columns, np.broadcast_arrays(*map(np.atleast_1d, arrays)), strict=True)))
+
+
+def plot(title: str, x: Axis, y: Axis, *layers: Layer, on_drag: Callable[..., None] | None = None) -> None:
+    """Later layers lie on top. `on_drag` is given the ends of the stretch of x, and over a shaded plane of y too."""
+    name = "".join(letter if letter.isalnum() else "-" for letter in title.lower())
+    key = f"{'drag' if on_drag else 'chart'}-{name}"
+    drag = "" if on_drag is None else "xy" if "url" in layers[0].columns else "x"
+
+    def dragged() -> None:
+        if on_drag and (stretches := st.session_state[key]["selection"].get("drag")):
+            on_drag(*(sorted(stretches[field]) for field in drag))
+
+    spec = _spec(x, y, tuple(one.style for one in layers), drag, current().scale)
+    datasets = {f"layer{number}": _table(one.columns, x, y) for number, one in enumerate(layers)}
+    with st.container(gap=None, height="stretch"):
+        st.html(f'<div class="caption"><b>{escape(title)}</b>{"".join(one.legend for one in layers)}</div>')
+        st.vega_lite_chart(
+            spec=spec | {"datasets": datasets},
+            width="stretch",
+            height="stretch",
+            key=key,
+            alt=title,
+            on_select=dragged if drag else "ignore",
+        )

@@ -1,0 +1,1 @@
+"""Methods racing beside the exact answer."""

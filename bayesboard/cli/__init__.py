@@ -1,0 +1,221 @@
+"""The `bayesboard` command."""
+
+import argparse
+import io
+import sys
+import warnings
+from collections.abc import Callable, Sequence
+from contextlib import suppress
+from pathlib import Path
+from typing import NoReturn
+
+from bayesboard.cli import findings, printout
+from bayesboard.editor import layout, opening
+from bayesboard.runtime import launch, server
+from inference import budget, counting, formats
+from inference.errors import Refusal
+from inference.evidence import Evidence
+from inference.exact import queries
+from inference.formats.decoding import NAME_IT, SUCH_AS
+from inference.formats.spreadsheet import as_text, to_csv
+from inference.language import questions
+from inference.language.scanner import quote
+from inference.model import Model
+from inference.query import DEFAULT_SAMPLES, METHODS, infer
+from inference.sampling.settings import ORDERS, PROPOSALS
+
+_OPTIONS = {
+    **{name: f"--{name}" for name in ("samples", "seed", "proposal", "order", "thinning", "chains", "damping")},
+    "burn_in": "--burn-in",
+    "blocks": "--one-at-a-time",
+}
+_ENCODING_HELP = f"of a file that is not Unicode{SUCH_AS}"
+_DRAWN = (".net", ".oobn", ".xdsl", ".dne", ".dnet")
+"""The formats of editors, in which nodes without positions would lie on one spot."""
+
+
+class _Parser(argparse.ArgumentParser):
+    def error(self, message: str) -> NoReturn:
+        raise Refusal(f"{message[0].upper()}{message[1:]}. See “{self.prog} --help”.")
+
+
+def _whole(text: str, least: int = 0) -> int:
+    with suppress(ValueError):
+        if int(text) >= least:
+            return int(text)
+    raise argparse.ArgumentTypeError(f"“{text}” is not a whole number, {least} or more")
+
+
+def _positive(text: str) -> int:
+    return _whole(text, least=1)
+
+
+def _say(text: str) -> None:
+    print(text.replace(NAME_IT, f"{NAME_IT} with --encoding"), file=sys.stderr)
+
+
+def _note(text: object) -> None:
+    _say(f"Note: {text}")
+
+
+def _problem(arguments: argparse.Namespace) -> tuple[formats.Opened, Evidence]:
+    opened = formats.open_file(arguments.file, arguments.encoding)
+    return opened, findings.parse(opened.document.model, arguments.evidence)
+
+
+def _notes(opened: formats.Opened) -> None:
+    """After the work, so that a refusal stays the only line on standard error."""
+    for note in opened.notes:
+        _note(note)
+    if saved := {**opened.findings, **opened.document.evidence}:
+        _note(f"Evidence saved in the file is not applied: {opening.listed(saved)}.")
+
+
+def _infer(arguments: argparse.Namespace) -> None:
+    opened, evidence = _problem(arguments)
+    model = opened.document.model
+    given = {name: value for name in _OPTIONS if (value := getattr(arguments, name)) is not None}
+    if arguments.joint or arguments.map is not None or arguments.draw:
+        unfit = ["--method"] * (arguments.method != "exact") + ["--json"] * arguments.json
+        unfit += [_OPTIONS[name] for name in given if name != "seed" or not arguments.draw]
+        if unfit:
+            raise Refusal(f"--joint, --map and --draw are exact, and print text. Leave out {' and '.join(unfit)}.")
+        text = _about_several(model, evidence, arguments)
+        _notes(opened)
+        print(text)
+        return
+    answer = infer(model, evidence, arguments.method, **given)
+    error, method = printout.error_of(answer, model, evidence), METHODS[answer.method]
+    _notes(opened)
+    if idle := [_OPTIONS[name] for name in given if name not in method.settings]:
+        _note(f"{method.title} makes no use of {' and '.join(idle)}.")
+    if answer.converged is False:
+        _note(f"{method.title} did not converge in {answer.iterations} rounds.")
+    print((printout.as_json if arguments.json else printout.as_text)(answer, error))
+
+
+def _about_several(model: Model, evidence: Evidence, arguments: argparse.Namespace) -> str:
+    if arguments.draw:
+        with budget.reserve(64 * arguments.draw * len(model.variables), "The table of draws"):
+            states = [list(map(as_text, variable.states)) for variable in model.variables.values()]
+            draws = queries.draw(model, evidence, arguments.draw, arguments.seed).tolist()
+            rows = ([names[i] for names, i in zip(states, draw, strict=True)] for draw in draws)
+            return "\n".join(to_csv([list(map(as_text, model.variables)), *rows]).decode("utf-8-sig").splitlines())
+    names = ", ".join(quote(model.variable(name).name) for name in arguments.joint or arguments.map)
+    question = f"P({names})" if arguments.joint else f"MAP({names})" if names else "MPE()"
+    return questions.format_result(questions.ask(model, question, evidence))
+
+
+def _ask(arguments: argparse.Namespace) -> None:
+    opened, evidence = _problem(arguments)
+    result = questions.ask(opened.document.model, arguments.question, evidence)
+    _notes(opened)
+    print(questions.format_result(result))
+
+
+def _count(arguments: argparse.Namespace) -> None:
+    opened, evidence = _problem(arguments)
+    total = counting.count(opened.document.model, evidence)
+    _notes(opened)
+    print(counting.digits(total))
+
+
+def _convert(arguments: argparse.Namespace) -> None:
+    opened = formats.open_file(arguments.file, arguments.encoding)
+    document = layout.placed(opened.document) if arguments.out.suffix.lower() in _DRAWN else opened.document
+    with warnings.catch_warnings(action="ignore", category=formats.FileNote):
+        notes = formats.save(document, arguments.out)
+    for note in (*opened.notes, *notes):
+        _note(note)
+    if opened.findings:
+        _note("The findings saved in the file are not part of the model, and were left out.")
+
+
+def _serve(arguments: argparse.Namespace) -> None:
+    if arguments.file:
+        launch.prepare(arguments.file, arguments.encoding)
+    elif arguments.encoding:
+        raise Refusal("--encoding needs a file to open.")
+    server.serve(arguments.file, arguments.host, arguments.port, not arguments.no_browser, arguments.memory)
+
+
+_COMMANDS: dict[str, tuple[Callable[[argparse.Namespace], None], str]] = {
+    "infer": (_infer, "print every variable's marginal"),
+    "ask": (_ask, "answer a question such as “P(lung=yes | xray=yes)”"),
+    "count": (_count, "count the assignments of positive weight"),
+    "convert": (_convert, "save a model in the format of another suffix"),
+}
+
+
+def _app_parser() -> _Parser:
+    parser = _Parser(
+        prog="bayesboard",
+        description="Start the app.",
+        epilog="other commands:\n" + "\n".join(f"  bayesboard {n:<8} {about}" for n, (_, about) in _COMMANDS.items()),
+        formatter_class=argparse.RawDescriptionHelpFormatter,
+    )
+    parser.add_argument("file", nargs="?", type=Path, help="a model to open")
+    parser.add_argument("--encoding", help=_ENCODING_HELP)
+    parser.add_argument("--port", type=_positive, help=f"default: the first free one from {server.DEFAULT_PORT}")
+    parser.add_argument("--host", default="127.0.0.1", help="0.0.0.0 serves everyone on the network")
+    parser.add_argument("--no-browser", action="store_true")
+    parser.add_argument("--memory", type=_positive, metavar="MIB", help=f"for one job; default {launch.APP_MEMORY_MIB}")
+    return parser
+
+
+def _command_parser(command: str) -> _Parser:
+    about = _COMMANDS[command][1]
+    parser = _Parser(prog=f"bayesboard {command}", description=f"{about[0].upper()}{about[1:]}.")
+    parser.add_argument("file", type=Path)
+    parser.add_argument("--encoding", help=_ENCODING_HELP)
+    parser.add_argument(
+        "--memory", type=_positive, metavar="MIB", help=f"default {budget.DEFAULT_MEMORY // budget.MIB}"
+    )
+    if command == "convert":
+        parser.add_argument("out", type=Path)
+        return parser
+    parser.add_argument("-e", "--evidence", action="append", default=[], metavar="VAR=STATE", help=findings.HELP)
+    if command == "ask":
+        parser.add_argument("question")
+    if command == "infer":
+        parser.add_argument("-m", "--method", default="exact", help=", ".join(METHODS))
+        parser.add_argument("-n", "--samples", type=_positive, help=f"default {DEFAULT_SAMPLES:,}")
+        parser.add_argument("--seed", type=_whole)
+        parser.add_argument("--json", action="store_true")
+        parser.add_argument("--proposal", choices=PROPOSALS, help="for importance sampling")
+        parser.add_argument("--damping", type=float, help="for belief propagation")
+        several = parser.add_argument_group("in place of the marginals").add_mutually_exclusive_group()
+        several.add_argument("--joint", nargs="+", metavar="VAR", help="their joint table")
+        several.add_argument("--map", nargs="*", metavar="VAR", help="the most probable states of these, or of all")
+        several.add_argument("--draw", type=_positive, metavar="N", help="exact draws from the posterior, as CSV")
+        chains = parser.add_argument_group("Gibbs and Metropolis")
+        chains.add_argument("--order", choices=ORDERS)
+        chains.add_argument("--burn-in", type=int)
+        chains.add_argument("--thinning", type=_positive)
+        chains.add_argument("--chains", type=_positive)
+        chains.add_argument("--one-at-a-time", dest="blocks", action="store_false", default=None)
+    return parser
+
+
+def main(argv: Sequence[str] | None = None) -> int:
+    words = list(sys.argv[1:] if argv is None else argv)
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        sys.stdout.reconfigure(encoding="utf-8")  # Names come out as typed, whatever the locale.
+    try:
+        if words and words[0] in _COMMANDS:
+            arguments = _command_parser(words[0]).parse_args(words[1:])
+            with budget.allow((arguments.memory or 0) * budget.MIB):
+                _COMMANDS[words[0]][0](arguments)
+        else:
+            _serve(_app_parser().parse_args(words))
+    except Refusal as refusal:
+        _say(" ".join(str(refusal).splitlines()))
+        return 1
+    except MemoryError:
+        print("The job needs more memory than this machine could supply.", file=sys.stderr)
+        return 1
+    except BrokenPipeError:
+        return 141
+    except KeyboardInterrupt:
+        return 130
+    return 0

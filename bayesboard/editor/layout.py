@@ -1,0 +1,205 @@
+"""How large nodes are and where they stand."""
+
+import math
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
+from itertools import count
+from pathlib import PurePath
+from unicodedata import east_asian_width
+
+import numpy as np
+
+from bayesboard.editor import graphviz
+from inference.document import Document, Node, Point
+from inference.formats import Opened
+from inference.model import BayesNet, Model, Variable
+
+HEADER = 25
+ROW = 19
+PADDING = 4
+MOST_ROWS = 30
+FACTOR = 26
+GAP = 18
+
+Size = tuple[float, float]
+Edge = tuple[Node, Node]
+
+
+def text_width(text: str) -> float:
+    return sum(14 if east_asian_width(letter) in "WF" else 8.4 if letter.isupper() else 6.9 for letter in text)
+
+
+def card_size(variable: Variable) -> Size:
+    """A header over one row a state. Past `MOST_ROWS`, a last row says how many more there are."""
+    states = max(map(text_width, (variable.state_labels or variable.states)[:MOST_ROWS]))
+    width = max(132, text_width(variable.label or variable.name) * 1.08 + 34, states + 104)
+    return round(min(width, 280)), HEADER + ROW * min(len(variable), MOST_ROWS + 1) + 2 * PADDING
+
+
+def _label_size(variable: Variable) -> Size:
+    return round(min(max(44, text_width(variable.label or variable.name) * 1.08 + 24), 320)), 34
+
+
+def node_sizes(model: Model, plain: bool = False) -> dict[Node, Size]:
+    """Every node that is drawn. Plain variables show their names alone."""
+    size = _label_size if plain else card_size
+    sizes = {Node("variable", name): size(variable) for name, variable in model.variables.items()}
+    if not isinstance(model, BayesNet):
+        sizes |= {Node("factor", name): (FACTOR, FACTOR) for name in model.factors}
+    return sizes
+
+
+def edges(model: Model) -> list[Edge]:
+    """Arcs from parent to child, or lines from factor to variable."""
+    if isinstance(model, BayesNet):
+        return [(Node("variable", p), Node("variable", name)) for name in model.variables for p in model.parents(name)]
+    return [(Node("factor", name), Node("variable", v)) for name, f in model.factors.items() for v in f.scope]
+
+
+def arranged(document: Document, plain: bool = False) -> Document:
+    """Every node placed afresh: in layers, causes first, for a Bayes net; by springs for a factor graph."""
+    model = document.model
+    return replace(document, positions=arrange(node_sizes(model, plain), edges(model), isinstance(model, BayesNet)))
+
+
+def arrange(sizes: dict[Node, Size], links: Sequence[Edge], layered: bool) -> dict[Node, Point]:
+    if not links or len(sizes) > min(2500, 6000 - len(links)):
+        return _grid(sizes)
+    number = {node: i for i, node in enumerate(sizes)}
+    pairs, boxes = [(number[a], number[b]) for a, b in links], np.array(list(sizes.values()), dtype=float)
+    # Past a few hundred nodes, layers are a ribbon too flat to read.
+    points = (_layers if layered and len(sizes) <= 300 and len(links) <= 700 else _springs)(boxes, pairs)
+    if points is None:
+        return _grid(sizes)
+    return {node: (round(x), round(y)) for node, (x, y) in zip(sizes, points.tolist(), strict=True)}
+
+
+def _layers(sizes: np.ndarray, links: graphviz.Links) -> np.ndarray | None:
+    """Downwards, or left to right if that fits a wide canvas much better."""
+    down = graphviz.positions(sizes.tolist(), links, "dot")
+    across = graphviz.positions(sizes[:, ::-1].tolist(), links, "dot") if down and len(sizes) > 12 else None
+    if down is None:
+        return None
+    options = [np.array(down) * (1, -1), *([np.array(across)[:, ::-1] * -1] if across else [])]
+    spans = [((np.ptp(points, axis=0) + sizes.max(axis=0)) / (2, 1)).max() for points in options]
+    return options[-1] if spans[-1] < 0.85 * spans[0] else options[0]
+
+
+def _springs(sizes: np.ndarray, links: graphviz.Links) -> np.ndarray | None:
+    found = graphviz.positions(sizes.tolist(), links, "neato" if len(sizes) <= 300 else "sfdp")
+    return None if found is None else _parted(np.array(found), sizes, links)
+
+
+def _parted(points: np.ndarray, sizes: np.ndarray, links: graphviz.Links) -> np.ndarray:
+    """Lying lengthways, with room for every node, and with none on top of another."""
+    points = points - points.mean(axis=0)
+    points = points @ np.linalg.eigh(points.T @ points)[1][:, ::-1]
+    distances = np.linalg.norm(np.subtract(*points[np.array(links).T]), axis=1)
+    if distances.any():  # A typical edge comes to be longer than the nodes at its ends; more so in a crowd.
+        wanted = (np.mean(sizes[np.array(links), 0]) + 3 * GAP) * (1 if len(sizes) <= 300 else 2)
+        points *= wanted / np.median(distances[distances > 0]) * np.array([1.1, 0.9])
+    boxes = np.hstack([points, sizes])
+    order = np.argsort(-sizes[:, 0], kind="stable")
+    for count_placed, i in enumerate(order):
+        boxes[i, :2] = _free_spot(points[i], tuple(sizes[i]), boxes[order[:count_placed]])
+    return boxes[:, :2]
+
+
+def with_factors(network: Document, graph: Document) -> Document:
+    """A Bayes net's factor graph, drawn like the net, stretched to let each factor in before its variable."""
+    if graph is network or len(network.positions) > 1500:
+        return placed(graph)
+    positions: dict[Node, Point] = {
+        node: (round(1.15 * x), round(1.45 * y)) for node, (x, y) in network.positions.items()
+    }
+    sizes = node_sizes(graph.model)
+    boxes = np.array([(*point, *sizes[node]) for node, point in positions.items()])
+    for name, factor in graph.model.factors.items():
+        *parents, child = (np.array(positions[Node("variable", member)]) for member in factor.scope)
+        above = child - (0, sizes[Node("variable", factor.scope[-1])][1] / 2 + FACTOR + GAP)
+        near = (np.mean(parents, axis=0) + child) / 2 if parents else above
+        positions[Node("factor", name)] = _free_spot(near, (FACTOR, FACTOR), boxes)
+        boxes = np.vstack([boxes, (*positions[Node("factor", name)], FACTOR, FACTOR)])
+    return replace(graph, positions=positions)
+
+
+def _grid(sizes: dict[Node, Size]) -> dict[Node, Point]:
+    columns = math.isqrt(len(sizes)) + 1
+    across, down = (max((size[axis] for size in sizes.values()), default=0) + 2 * GAP for axis in (0, 1))
+    return {node: (i % columns * across, i // columns * down) for i, node in enumerate(sizes)}
+
+
+def placed(document: Document, plain: bool = False) -> Document:
+    """With a position for every node. Those that have one keep it; others go to free space by their neighbours."""
+    model, positions = document.model, dict(document.positions)
+    drawn = len(model.variables) + (0 if isinstance(model, BayesNet) else len(model.factors))
+    if len(positions) == drawn and all(Node("variable", name) in positions for name in model.variables):
+        return document
+    sizes = node_sizes(model, plain)
+    positions = {node: point for node, point in positions.items() if node in sizes}
+    missing = [node for node in sizes if node not in positions]
+    if not positions or len(missing) > 1500:
+        return arranged(document, plain)
+    neighbours: dict[Node, list[Node]] = {node: [] for node in sizes}
+    for a, b in edges(model):
+        neighbours[a].append(b)
+        neighbours[b].append(a)
+    boxes = np.array([(*point, *sizes[node]) for node, point in positions.items()])
+    for node in missing:
+        near = [positions[other] for other in neighbours[node] if other in positions] or [boxes[:, :2].mean(axis=0)]
+        positions[node] = _free_spot(np.mean(near, axis=0), sizes[node], boxes)
+        boxes = np.vstack([boxes, (*positions[node], *sizes[node])])
+    return replace(document, positions=positions)
+
+
+def free_spot(document: Document, near: Point, size: Size) -> Point:
+    sizes = node_sizes(document.model)
+    boxes = np.array([(*point, *sizes[node]) for node, point in document.positions.items()]).reshape(-1, 4)
+    return _free_spot(np.array(near), size, boxes)
+
+
+def _free_spot(near: np.ndarray, size: Size, boxes: np.ndarray) -> Point:
+    reach = (boxes[:, 2:] + size) / 2 + GAP
+    for spots in _rings(near):
+        close = (np.abs(boxes[:, :2] - near) < reach + np.abs(spots - near).max()).all(axis=1)
+        across, down = (np.abs(boxes[close, axis] - spots[:, axis, None]) < reach[close, axis] for axis in (0, 1))
+        if len(free := spots[~(across & down).any(axis=1)]):
+            break
+    return round(free[0, 0]), round(free[0, 1])
+
+
+def _rings(centre: np.ndarray) -> Iterator[np.ndarray]:
+    """Ever wider, the straight directions first."""
+    yield centre[None]
+    for ring in count():
+        angles = np.pi / 2 * (np.arange(4) - 1 + np.array([[0], [0.5], [0.25], [0.75]]))
+        yield centre + 40 * 1.2**ring * np.stack([np.cos(angles), np.sin(angles)], axis=-1).reshape(-1, 2)
+
+
+def laid_out(opened: Opened, filename: str) -> Opened:
+    """A file's document, ready for the canvas."""
+    ours = ".json" in PurePath(filename.lower()).suffixes
+    return opened._replace(document=placed(opened.document if ours else spread(opened.document)))
+
+
+def spread(document: Document) -> Document:
+    """Another tool's layout, stretched until our larger cards no longer cover one another."""
+    sizes = node_sizes(document.model)
+    nodes = [node for node in document.positions if node in sizes]
+    if not 1 < len(nodes) <= 1500:
+        return document
+    points = np.array([document.positions[node] for node in nodes], dtype=float)
+    if not np.ptp(points, axis=0).any():
+        return replace(document, positions={})
+    extent = np.array([sizes[node] for node in nodes], dtype=float)
+    first, second = np.triu_indices(len(nodes), 1)
+    # The stretch that would part each pair, along each axis. Pairs that all but coincide are left as they are.
+    needed = ((extent[first] + extent[second]) / 2 + 1.5 * GAP) / np.maximum(
+        np.abs(points[first] - points[second]), 1e-9
+    )
+    needed = needed[(needed.min(axis=1) > 1) & (needed.min(axis=1) <= 6)]
+    if not len(needed):
+        return document
+    options = [(x, needed[needed[:, 0] > x, 1].max(initial=1)) for x in np.linspace(1, 6, 51)]
+    stretch = min(options, key=sum)
+    return replace(document, positions=dict(zip(nodes, map(tuple, np.round(points * stretch).tolist()), strict=True)))

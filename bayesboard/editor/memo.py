@@ -1,0 +1,40 @@
+"""Results that are kept until their inputs change."""
+
+from collections.abc import Callable
+from typing import Any, TypeVar
+
+from inference.errors import Refusal
+
+T = TypeVar("T")
+
+
+class Cancelled(Refusal):
+    """The user stopped a long job."""
+
+
+class Memo:
+    def __init__(self) -> None:
+        self._kept: dict[str, tuple[object, Any, Refusal | None]] = {}
+        self.halted = False
+        """Long jobs stay cancelled until the document changes or the user resumes."""
+
+    def __call__(self, name: str, inputs: object, compute: Callable[[], T]) -> T:
+        """The last result (or refusal) kept under `name`, computed again only when `inputs` differ."""
+        kept = self._kept.get(name)
+        if kept is None or kept[0] != inputs or (isinstance(kept[2], Cancelled) and not self.halted):
+            del kept
+            self.forget(name)
+            try:
+                self._kept[name] = (inputs, compute(), None)
+            except Refusal as refusal:
+                self._kept[name] = (inputs, None, type(refusal)(*refusal.args))  # Not its frames and their tables.
+        _, result, refused = self._kept[name]
+        if refused:
+            raise type(refused)(*refused.args)
+        return result
+
+    def kept(self, name: str) -> object:
+        return self._kept[name][1] if name in self._kept else None
+
+    def forget(self, name: str) -> None:
+        self._kept.pop(name, None)

@@ -1,0 +1,12 @@
+"""What the user is told about a gesture."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from typing import Literal
+
+
+@dataclass(frozen=True)
+class Notice:
+    text: str
+    tone: Literal["info", "error"] = "error"
+    action: tuple[str, Callable[[], object]] | None = None

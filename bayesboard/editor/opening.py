@@ -1,0 +1,64 @@
+"""Bringing a document into the app. A refusal leaves the open one as it was."""
+
+from collections.abc import Callable
+from dataclasses import replace
+
+from bayesboard.editor import layout
+from bayesboard.editor.encodings import read_with_choice
+from bayesboard.editor.history import Work
+from bayesboard.editor.notices import Notice
+from bayesboard.editor.session import Session
+from inference import formats
+from inference.document import Document
+from inference.evidence import Evidence, describe
+from inference.examples import example_document
+from inference.formats.text import some
+from inference.model import Model
+
+
+def open_example(session: Session, name: str) -> None:
+    session.open(Work(example_document(name), pristine=True))
+
+
+def open_empty(session: Session, kind: type[Model]) -> None:
+    session.open(Work(Document(kind()), pristine=True))
+
+
+def open_upload(session: Session, data: bytes, filename: str) -> None:
+    if filename.lower().endswith(".evid"):
+        session.edit(with_findings, formats.read_evidence(data, session.document.model))
+    else:
+        open_file(session, lambda encoding: layout.laid_out(formats.read(data, filename, encoding), filename))
+
+
+def with_findings(document: Document, findings: Evidence) -> Document:
+    return replace(document, evidence={**document.evidence, **findings})
+
+
+def open_file(session: Session, read: Callable[[str | None], formats.Opened]) -> None:
+    shown = False
+
+    def show(encoding: str | None) -> None:
+        nonlocal shown
+        opened = read(encoding)
+        if shown:  # In place of the garbled reading, which would otherwise stay under Recent.
+            session.commit(opened.document)
+        else:
+            session.open(Work(opened.document))
+        shown = True
+        _tell(session, opened)
+
+    read_with_choice(session, show)
+
+
+def _tell(session: Session, opened: formats.Opened) -> None:
+    notes, action = list(opened.notes), None
+    if findings := opened.findings:
+        notes.append(f"The file has saved findings: {listed(findings)}.")
+        action = ("Apply findings", lambda: session.edit(with_findings, findings))
+    if notes:
+        session.notice = Notice(" ".join(notes), "info", action)
+
+
+def listed(evidence: Evidence) -> str:
+    return some([describe(name, finding) for name, finding in evidence.items()], 6)

@@ -1,0 +1,43 @@
+"""Which node is selected, and where the canvas should look. Undo does not cover these."""
+
+from dataclasses import dataclass
+
+from inference.document import Node
+
+
+def node_id(node: Node) -> str:
+    """How the browser names a node."""
+    return f"{node.kind[0]}:{node.name}"
+
+
+def node_of(identifier: str) -> Node:
+    return Node("variable" if identifier.startswith("v:") else "factor", identifier[2:])
+
+
+@dataclass(eq=False)
+class Handle:
+    """Follows a node through a change of name, so that its controls carry on."""
+
+    node: Node
+
+
+@dataclass
+class Selection:
+    chosen: Node | None = None
+    inspected: Handle | None = None
+    focus: Node | None = None
+    """Only this node and its neighbours are drawn."""
+    fits: int = 0
+    """Goes up when the canvas should fit the whole graph again."""
+    jumps: int = 0
+    """Goes up when the canvas should bring the selected node into view."""
+
+    def inspect(self, node: Node) -> Handle:
+        if self.inspected is None or self.inspected.node != node:
+            self.inspected = Handle(node)
+        return self.inspected
+
+    def jump_to(self, node: Node) -> None:
+        self.chosen = node
+        self.focus = self.focus and node
+        self.jumps += 1

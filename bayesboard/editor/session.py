@@ -1,0 +1,149 @@
+"""One user's work: the document and its history, and what goes with them."""
+
+from collections.abc import Callable, Hashable, Iterator, Mapping, Sequence
+from contextlib import contextmanager
+from dataclasses import dataclass, field, replace
+
+from bayesboard.editor import layout
+from bayesboard.editor.cells import Cells
+from bayesboard.editor.drafts import Draft, carry
+from bayesboard.editor.history import History, Work
+from bayesboard.editor.memo import Memo
+from bayesboard.editor.notices import Notice
+from bayesboard.editor.selection import Selection
+from bayesboard.editor.sheet import Sheet
+from inference import edits
+from inference.answer import Answer
+from inference.document import Document, Node
+from inference.errors import Refusal
+from inference.examples import example_document
+from inference.model import Model
+from inference.query import infer
+
+FIRST_EXAMPLE = "sprinkler"
+
+
+@dataclass(eq=False)
+class Session:
+    """Plain Python, so gestures are testable without a browser and no rerun can interrupt one halfway."""
+
+    history: History = field(default_factory=lambda: History(Work(example_document(FIRST_EXAMPLE), pristine=True)))
+    left: dict[str, Work] = field(default_factory=dict)
+    """By slot: documents that were open before, until the browser says that it has their last version."""
+    selection: Selection = field(default_factory=Selection)
+    cells: Cells = field(default_factory=Cells)
+    memo: Memo = field(default_factory=Memo)
+    notice: Notice | None = None
+    admit: Callable[[Model], None] = lambda _: None
+    """The host may refuse a model that it has no room for."""
+    projector: bool = False
+    constraints: str | None = None
+    """As typed on the Count page. They belong to no document, but the browser keeps them too."""
+    tab: str = "Table"
+    hide_unary: bool = False
+    on_pick: Callable[[str], object] | None = None
+    presses: list[str] = field(default_factory=list)
+    """Keys that wait for the page's stepper or player: "forward", "back" or "play"."""
+
+    @property
+    def work(self) -> Work:
+        return self.history.present
+
+    @property
+    def document(self) -> Document:
+        return self.work.document
+
+    @property
+    def scale(self) -> float:
+        """How much larger type and strokes are drawn."""
+        return 1.5 if self.projector else 1.0
+
+    @property
+    def selected(self) -> Node | None:
+        """The node whose table is shown: the chosen one while it exists, else the table with most to show."""
+        document = self.document
+        if self.selection.chosen in document.positions:
+            return self.selection.chosen
+        tables = document.model.factors
+        if tables:
+            name = max(tables, key=lambda name: min(tables[name].table.size, 8))
+            self.selection.chosen = self.table_node(name)
+            return self.selection.chosen
+        return next(iter(document.positions), None)
+
+    def table_node(self, name: str) -> Node:
+        return Node("factor", name) if Node("factor", name) in self.document.positions else Node("variable", name)
+
+    @contextmanager
+    def refusals(self) -> Iterator[None]:
+        """A refusal inside becomes a notice, and changes nothing."""
+        try:
+            yield
+        except Refusal as refusal:
+            self.notice = Notice(str(refusal))
+
+    def tell(self, notes: Sequence[str]) -> None:
+        if notes:
+            self.notice = Notice(" ".join(notes), "info")
+
+    def edit(self, change: Callable[..., Document], *arguments: object) -> None:
+        """Apply `change(document, *arguments)` as one step of undo."""
+        self.cells.flush()
+        with self.refusals():
+            self.commit(change(self.document, *arguments))
+
+    def commit(self, document: Document, drafts: Mapping[str, Draft] | None = None) -> None:
+        """Typed cells that make their table valid go into it. Others are kept as they were typed."""
+        drafts = dict(carry(self.work.drafts, self.document.model, document.model) if drafts is None else drafts)
+        for name, draft in list(drafts.items()):
+            if not (sheet := Sheet(document.model, name, draft)).problems:
+                document = edits.set_table(document, name, sheet.values)
+                del drafts[name]
+        if document is not self.document or drafts != self.work.drafts:
+            self.admit(document.model)
+            work = replace(self.work, document=layout.placed(document), drafts=drafts, pristine=False)
+            self._go(self.history.commit(work))
+
+    def sheet(self, name: str) -> Sheet:
+        return Sheet(self.document.model, name, self.work.drafts.get(name, {}))
+
+    def type_cells(self, name: str, cells: Draft) -> None:
+        self.commit(self.document, {**self.work.drafts, name: {**self.sheet(name).draft, **cells}})
+
+    def open(self, work: Work) -> None:
+        """Another document. Undo starts afresh, and the last one goes to the browser's list."""
+        self.cells.flush()
+        self.admit(work.document.model)
+        work = replace(work, document=layout.placed(work.document))
+        if not self.work.pristine or self.history.future:
+            self.left[self.work.slot] = self.work
+        self.left.pop(work.slot, None)
+        self._go(History(work))
+        self.selection.chosen = self.selection.focus = None
+
+    def take_presses(self) -> list[str]:
+        presses, self.presses = self.presses, []
+        return presses
+
+    def undo(self) -> None:
+        if self.cells.unapplied:
+            self.cells.unapplied.pop()
+        elif self.history.past:
+            self._go(self.history.undo())
+        else:
+            self.tell(["There is nothing to undo here. Earlier documents are under Open, Recent."])
+
+    def redo(self) -> None:
+        self._go(self.history.redo())
+
+    def _go(self, history: History) -> None:
+        self.history, self.notice, self.memo.halted = history, None, False
+
+    @property
+    def subject(self) -> Hashable:
+        """Changes whenever the answers may: with the model or the evidence, not with positions."""
+        return self.document.model, frozenset(self.document.evidence.items())
+
+    def exact(self) -> Answer:
+        """The current exact posterior. Raises a refusal if there is none."""
+        return self.memo("exact", self.subject, lambda: infer(self.document.model, self.document.evidence))

@@ -1,0 +1,101 @@
+"""A table as rows of text: what was typed, and what is wrong with it."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass
+from fractions import Fraction
+from functools import cached_property, lru_cache
+
+import numpy as np
+from numpy.typing import NDArray
+
+from bayesboard.editor.drafts import Draft
+from inference.errors import InvalidModel
+from inference.factor import Table
+from inference.model import BayesNet, Model, Variable
+from inference.numbers import parse_number
+
+Rows = NDArray[np.intp]
+
+_TOLERANCE = 1e-9
+
+
+@lru_cache(maxsize=4096)
+def number_text(value: float) -> str:
+    """A short decimal if there is one, else a simple fraction such as 1/3, else twelve digits."""
+    decimal = f"{value:.12g}"
+    if len(decimal) > 10 and 1e-3 < value < 1e3:
+        fraction = Fraction(value).limit_denominator(99)
+        if abs(fraction - value) < 1e-14:
+            return str(fraction)
+    return decimal
+
+
+@dataclass(frozen=True)
+class Sheet:
+    """A CPT has a row for each state of the parents; a factor has one for each assignment, with a single cell."""
+
+    model: Model
+    name: str
+    draft: Draft
+
+    @property
+    def conditional(self) -> bool:
+        return isinstance(self.model, BayesNet)
+
+    @cached_property
+    def row_variables(self) -> list[Variable]:
+        scope = self.model.factors[self.name].scope
+        return [self.model.variables[name] for name in (scope[:-1] if self.conditional else scope)]
+
+    @property
+    def columns(self) -> tuple[str, ...]:
+        return self.model.variables[self.name].states if self.conditional else ("Value",)
+
+    @property
+    def stored(self) -> Table:
+        return self.model.factors[self.name].table.reshape(-1, len(self.columns))
+
+    def row_states(self, rows: Rows) -> list[Rows]:
+        sizes = [len(variable) for variable in self.row_variables]
+        return [rows // int(np.prod(sizes[axis + 1 :])) % size for axis, size in enumerate(sizes)]
+
+    def row_name(self, row: int) -> str:
+        states = self.row_states(np.array([row]))
+        return ", ".join(f"{v.name} = {v.states[i[0]]}" for v, i in zip(self.row_variables, states, strict=True))
+
+    def rows_where(self, wanted: Mapping[str, str]) -> Rows:
+        rows = np.arange(len(self.stored)).reshape([len(variable) for variable in self.row_variables])
+        return rows[
+            tuple(v.index(wanted[v.name]) if v.name in wanted else slice(None) for v in self.row_variables)
+        ].ravel()
+
+    def text(self, cell: int) -> str:
+        return self.draft[cell] if cell in self.draft else number_text(float(self.stored.flat[cell]))
+
+    @cached_property
+    def _parsed(self) -> tuple[Table, dict[int, str]]:
+        if not self.draft:
+            return self.stored, {}
+        values, errors = self.stored.copy(), {}
+        for cell, text in sorted(self.draft.items()):
+            try:
+                values.flat[cell] = parse_number(text, decimal_comma=self.conditional)
+            except InvalidModel as error:
+                values.flat[cell], errors[cell] = np.nan, str(error)
+        return values, errors
+
+    @property
+    def values(self) -> Table:
+        """With what was typed in place, and NaN where that is no number."""
+        return self._parsed[0]
+
+    @cached_property
+    def problems(self) -> dict[int, str]:
+        """By row, in order."""
+        width, found = len(self.columns), {}
+        for row in {cell // width for cell in self.draft} if self.conditional else ():
+            if abs((total := sum(self.values[row].tolist())) - 1) > _TOLERANCE:
+                found[row] = f"Sums to {total:.10g}, not 1."
+        for cell, error in reversed(self._parsed[1].items()):
+            found[cell // width] = f"Under {self.columns[cell % width]}: {error}" if self.conditional else error
+        return dict(sorted(found.items()))

@@ -1,0 +1,43 @@
+"""Serves the package's ES modules and style sheets, under an address that changes whenever one of them does."""
+
+import gzip
+import hashlib
+from functools import cache
+from importlib.metadata import version
+from pathlib import Path
+
+from starlette.requests import Request
+from starlette.responses import Response
+from starlette.routing import Route
+
+from bayesboard.board.modules import VENDORED
+
+PACKAGE = Path(__file__).parents[1]
+_TYPES = {".js": "text/javascript", ".css": "text/css"}
+_OURS = {
+    path.relative_to(PACKAGE).as_posix(): path.read_bytes()
+    for path in sorted(PACKAGE.rglob("*"))
+    if path.suffix in _TYPES
+}
+_STAMP = hashlib.sha256(repr((_OURS, version("pyvis"), version("vl-convert-python"))).encode()).hexdigest()[:12]
+
+
+def address(path: str) -> str:
+    """Relative to any page of the app."""
+    return f"_board/{_STAMP}/{path}"
+
+
+@cache
+def _zipped(path: str) -> bytes:
+    return gzip.compress(_OURS[path] if path in _OURS else VENDORED[path](), 6)
+
+
+def _serve(request: Request) -> Response:
+    path = request.path_params["path"]
+    if path not in _OURS and path not in VENDORED:
+        return Response(status_code=404)
+    headers = {"Content-Encoding": "gzip", "Cache-Control": "max-age=31536000, immutable"}
+    return Response(_zipped(path), headers=headers, media_type=_TYPES[Path(path).suffix])
+
+
+ROUTE = Route("/{base:path}_board/{stamp}/{path:path}", _serve)

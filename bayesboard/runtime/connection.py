@@ -1,0 +1,40 @@
+"""One browser tab, as the server knows it."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+
+import streamlit as st
+
+from bayesboard.editor.session import Session
+from bayesboard.runtime import capacity
+
+
+@dataclass(eq=False)
+class Connection:
+    session: Session
+    restored: bool = False
+    """Whether the browser has said what it had saved."""
+    has_library: bool = False
+    """Whether the browser has said that it has the canvas's code."""
+    grids: int = 0
+    """Goes up when the table editor must be made anew."""
+    acknowledged: tuple[str, int] = ("", 0)
+    """The page load that is sending gestures, and the number of the last one applied."""
+    pages: int = 0
+    """Counts the times that the whole page was drawn."""
+    shortcut: bool = False
+    """Whether the last of them allows a change of evidence to redraw only the answers."""
+    job: Callable[[], object] | None = None
+    """Slow work that a callback has left for the next run, where it can show its progress."""
+
+
+def current() -> Session:
+    if "session" not in st.session_state:
+        st.session_state.session = Session(admit=capacity.admit)
+    return st.session_state.session
+
+
+def connection() -> Connection:
+    if "connection" not in st.session_state:
+        st.session_state.connection = Connection(current())
+    return st.session_state.connection

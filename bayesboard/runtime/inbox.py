@@ -1,0 +1,63 @@
+"""Numbered events from the browser, each applied exactly once."""
+
+import time
+from typing import Any
+
+import streamlit as st
+
+from bayesboard.editor.gestures import GESTURES
+from bayesboard.runtime import redraw
+from bayesboard.runtime.components import component
+from bayesboard.runtime.connection import Connection, connection
+from bayesboard.runtime.storage import browser
+
+_GREETING_SECONDS = 8
+
+_inbox = component(__file__, "inbox", "storage/store", "typing", "keys", "once")
+
+
+def receive(tab: Connection, mail: dict[str, Any]) -> None:
+    session = tab.session
+    if not tab.restored:
+        if not mail.get("hello"):
+            return
+        browser.restore(tab, mail["hello"])
+    tab.has_library = bool(mail.get("library"))
+    session.cells.flush()
+    for event in mail["events"]:
+        client, last = tab.acknowledged
+        if client == mail["client"] and event["number"] <= last:
+            continue
+        tab.acknowledged = (mail["client"], event["number"])
+        with session.refusals():
+            if event["type"] == "follow":
+                browser.follow_link(session, event["fragment"])
+            elif event["type"] == "reopen":
+                browser.reopen(session, event["saved"])
+            elif event["type"] == "taken":
+                browser.release(session, event["slots"])
+            elif event["type"] == "paste":
+                session.cells.paste(event["text"])
+            elif event["type"] == "press":
+                session.presses.append(event["name"])
+            elif event["type"] != "reconnected":
+                GESTURES[event["type"]](session, event)
+
+
+def listen(tab: Connection) -> None:
+    session = tab.session
+
+    def on_mail() -> None:
+        # Mail that coincides with a change of page finds no inbox, and is sent again.
+        if mail := st.session_state.get("inbox", {}).get("mail"):
+            model = session.document.model
+            receive(tab, mail)
+            if session.document.model is model:  # Not so if a cell was typed just before.
+                redraw.take(session, mail["events"], mail.get("page"))
+
+    _inbox(key="inbox", data={"restored": tab.restored}, on_mail_change=on_mail)
+    # Only a real browser reports a time zone. Its greeting interrupts this wait; until then nothing is drawn over
+    # what it shows, so that after a server restart even a half-typed cell is still there.
+    deadline = time.monotonic() + _GREETING_SECONDS
+    while st.context.timezone and not connection().restored and time.monotonic() < deadline:
+        time.sleep(0.01)

@@ -1,0 +1,73 @@
+"""Starting the app."""
+
+import os
+import signal
+import socket
+import sys
+from collections.abc import AsyncIterator
+from contextlib import asynccontextmanager
+from pathlib import Path
+
+from bayesboard.runtime import launch
+from inference.errors import Refusal
+
+DEFAULT_PORT = 8501
+_LOOPBACK = ("127.0.0.1", "localhost", "::1")
+
+
+def app_script() -> Path:
+    """Inside the package when installed from a wheel, beside it in a checkout."""
+    package = Path(__file__).parents[1]
+    return next(path for path in (package / "site/app.py", package.parent / "app.py") if path.exists())
+
+
+def _listenable(host: str, port: int | None) -> int:
+    for candidate in range(DEFAULT_PORT, DEFAULT_PORT + 50) if port is None else [port]:
+        try:
+            with socket.create_server((host, candidate), family=socket.AF_INET6 if ":" in host else socket.AF_INET):
+                return candidate
+        except (OSError, OverflowError) as error:
+            cause = str(getattr(error, "strerror", error)).split(" (while")[0].rstrip(".").lower()
+    raise Refusal(f"Cannot listen on {host}, port {port or DEFAULT_PORT}: {cause}.")
+
+
+def serve(file: Path | None, host: str, port: int | None, browser: bool, memory_mib: int | None) -> None:
+    """The `bayesboard` command's way to say `streamlit run app.py`."""
+    from streamlit.web import cli
+
+    port = _listenable(host, port)
+    if file:
+        os.environ[launch.FILE] = str(file.absolute())
+    if memory_mib:
+        os.environ[launch.MEMORY] = str(memory_mib)
+    options = {"address": host, "port": port, "headless": not browser}
+    sys.argv = ["streamlit", "run", str(app_script()), *(f"--server.{name}={value}" for name, value in options.items())]
+    signal.signal(signal.SIGINT, lambda *_: sys.exit())  # Ctrl+C is how it is meant to end, not a failure.
+    cli.main()
+
+
+@asynccontextmanager
+async def lifespan(_app: object) -> AsyncIterator[None]:
+    """Entered once the port is open, and before any request is answered."""
+    from streamlit import cli_util, config, net_util
+
+    # Streamlit would ask a website for our address whenever a page of another origin connects. It has no switch.
+    vars(net_util).update(get_external_ip=lambda: None, get_internal_ip=lambda: None)
+    url = _announce(config.get_option("server.address"), config.get_option("server.port"))
+    if not config.get_option("server.headless"):
+        cli_util.open_browser(url)
+    yield
+
+
+def _announce(host: str, port: int) -> str:
+    own = "127.0.0.1" if host in ("0.0.0.0", "::") else host
+    url = f"http://{f'[{own}]' if ':' in own else own}:{port}"
+    print(f"Bayesboard is at {url} (Ctrl+C stops it).", flush=True)
+    if host not in _LOOPBACK:
+        file = launch.starting_file()
+        print(
+            f"Anyone on the network can now use it, with no password, at this machine's address and port {port}: "
+            f"try http://{socket.gethostname()}:{port}" + (f". They will all see {file.name}." if file else ""),
+            flush=True,
+        )
+    return url

@@ -1,0 +1,107 @@
+"""Saving to the browser after each change, and taking up what it had saved."""
+
+from dataclasses import replace
+from typing import Any
+
+import streamlit as st
+
+from bayesboard.editor import opening, packing
+from bayesboard.editor.history import Work
+from bayesboard.editor.session import Session
+from bayesboard.runtime import launch
+from bayesboard.runtime.components import component
+from bayesboard.runtime.connection import Connection
+from bayesboard.text import plural
+from inference.document import Node
+from inference.errors import BadFile, TooLarge
+from inference.model import BayesNet
+
+_outbox = component(__file__, "outbox", "store")
+_recents = component(__file__, "recents", "store")
+
+
+def _saved(work: Work) -> dict[str, Any]:
+    model = work.document.model
+    try:
+        body = packing.to_save(work)
+    except TooLarge:
+        body = None  # The browser lists it and warns. Only this session has it.
+    kind = "Bayes net" if isinstance(model, BayesNet) else "Factor graph"
+    return {
+        "slot": work.slot,
+        "body": body,
+        "pristine": work.pristine,
+        "title": work.document.title,
+        "summary": f"{kind}, {plural(len(model.variables), 'variable')}",
+    }
+
+
+def save(tab: Connection) -> None:
+    session = tab.session
+    left = tuple(session.left.values())
+    data = {
+        "save": session.memo("save", session.work, lambda: _saved(session.work)),
+        "left": session.memo("left", left, lambda: list(map(_saved, left))),
+        "constraints": session.constraints,
+        # What a new server process needs in order to carry on as if nothing had happened.
+        "resume": {
+            "acknowledged": tab.acknowledged,
+            "chosen": session.selection.chosen,
+            "fits": session.selection.fits,
+            "projector": session.projector,
+        },
+    }
+    _outbox(key="outbox", data=data)
+
+
+def mark_end(tab: Connection) -> None:
+    """By this the browser knows that it has the whole page, which table editor is on it, and if that is up to date."""
+    marks = {"page": tab.pages, "grids": tab.grids, "echoes": st.session_state.get("echoes", 0)}
+    attributes = " ".join(f'data-{name}="{value}"' for name, value in marks.items())
+    st.html(f'<span class="page-end" {attributes}></span>')
+
+
+def show_recents() -> None:
+    _recents(key="recents")
+
+
+def reopen(session: Session, saved: dict[str, Any] | None) -> None:
+    if saved and saved["slot"] == session.work.slot:
+        return  # Asked for twice.
+    if saved and saved["slot"] in session.left:
+        session.open(session.left[saved["slot"]])
+    elif saved and saved["body"]:
+        session.open(replace(packing.from_save(saved["body"], saved["slot"]), pristine=bool(saved.get("pristine"))))
+    else:
+        raise BadFile("That document is not in this browser any more.")
+
+
+def release(session: Session, slots: list[str]) -> None:
+    for slot in slots:
+        session.left.pop(slot, None)
+
+
+def follow_link(session: Session, fragment: str) -> None:
+    session.open(Work(packing.from_fragment(fragment)))
+
+
+def restore(tab: Connection, hello: dict[str, Any]) -> None:
+    """This tab's own work comes first, then the file on the command line, then the latest work in this browser."""
+    session = tab.session
+    with session.refusals():
+        if hello.get("own"):
+            reopen(session, hello["own"])
+        elif path := launch.starting_file():
+            opening.open_file(session, lambda encoding: launch.read(path, encoding))
+        elif hello.get("latest"):
+            reopen(session, hello["latest"])
+    session.constraints = hello.get("constraints")
+    if resume := hello.get("resume"):
+        tab.acknowledged = (resume["acknowledged"][0], resume["acknowledged"][1])
+        session.selection.chosen = Node(*resume["chosen"]) if resume["chosen"] else None
+        tab.grids, session.selection.fits, session.projector = (
+            int(resume.get("grids", 0)),
+            resume["fits"],
+            resume["projector"],
+        )
+    tab.restored = True

@@ -1,0 +1,1 @@
+"""The pages, in Streamlit, and the widgets that they share."""

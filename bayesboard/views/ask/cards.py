@@ -1,0 +1,37 @@
+"""The graph's cards, under the same conditions as the answer that stands beside them."""
+
+from contextlib import suppress
+from dataclasses import replace
+from textwrap import shorten
+
+from bayesboard.editor.session import Session
+from bayesboard.views import quiz
+from bayesboard.views.canvas import Overlay
+from inference.document import Node
+from inference.errors import Refusal
+from inference.evidence import Do, Evidence, describe
+from inference.language import questions
+from inference.language.question_parser import Question
+from inference.query import infer
+
+_MOST_LETTERS = 44
+
+
+def given(session: Session, overlay: Overlay, question: Question, evidence: Evidence) -> Overlay:
+    """`overlay` as it is if the answer takes just the document's evidence as given, else with numbers of its own."""
+    model, findings = session.document.model, session.document.evidence
+    events = tuple(map(question.excerpt, question.given.events))
+    subject = (model, events, frozenset(question.interventions.items()), frozenset(evidence.items()))
+    forced = {name: Do(state or "each state") for name, state in question.interventions.items()}
+    taken, marginals = {**evidence, **forced}, None
+    with suppress(Refusal):  # The answer may have come by a cheaper way. The cards then go without numbers.
+        known = session.memo("ask setting", subject, lambda: questions.setting(model, question, evidence))
+        taken = {**known.evidence, **{name: f for name, f in taken.items() if isinstance(f, Do)}}
+        if taken == findings:
+            return overlay
+        if not quiz.active() and None not in question.interventions.values():
+            marginals = session.memo("ask cards", subject, lambda: infer(*known).marginals)
+    listed = ", ".join([*events, *(describe(*item) for item in {**evidence, **forced}.items())]) or "nothing"
+    status = f"Given {shorten(listed, _MOST_LETTERS, placeholder=' …')}"
+    unused = {Node("variable", name): "not used" for name, finding in findings.items() if taken.get(name) != finding}
+    return replace(overlay, badges={**unused, **overlay.badges}, exact=marginals or {}, status=status)

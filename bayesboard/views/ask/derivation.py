@@ -1,0 +1,168 @@
+"""How an answer comes about: the joint table with its rows marked, the two sums, the division."""
+
+import math
+from collections.abc import Hashable, Sequence
+from typing import NamedTuple
+
+import numpy as np
+import streamlit as st
+from numpy.typing import NDArray
+
+from bayesboard.editor.session import Session
+from bayesboard.text import markdown
+from bayesboard.views import quiz, stepper
+from bayesboard.views.ask import typeset
+from bayesboard.views.steps import frame, maths, sum_product, tables
+from inference.evidence import Evidence
+from inference.language.questions import JOINT_CELLS, Joint, Probability
+from inference.model import BayesNet, Model
+
+Cell = tuple[int, ...]
+
+
+class Step(NamedTuple):
+    words: str
+    equation: str = ""
+    rows: NDArray[np.bool_] | None = None
+
+
+class Working:
+    """The formulas for one cell of an answer. Weights are probabilities if they add up to 1, else parts of Z."""
+
+    def __init__(self, model: Model, result: Probability, evidence: Evidence, cell: Cell) -> None:
+        self.result, self.cell, self.normalised = result, cell, _is_normalised(model)
+        self.states = {variable.name: variable.states[i] for variable, i in zip(result.variables, cell, strict=True)}
+        self.context, self.background = typeset.context(evidence, result.question), typeset.context(evidence)
+        self.varied = [name for name, state in result.question.interventions.items() if state is None]
+        self.joint = result.joint and _in_model_order(model, result.joint, self.varied)
+
+    def asked(self, states: dict[str, str]) -> list[str]:
+        named = [maths.assignment(v.name, states.get(v.name)) for v in self.result.asked]
+        return named + list(map(typeset.formula, self.result.question.asked.events))
+
+    def given(self, states: dict[str, str]) -> list[str]:
+        return [maths.assignment(v.name, states.get(v.name)) for v in self.result.given if v.name not in self.varied]
+
+    def done(self, states: dict[str, str]) -> list[str]:
+        """The interventions that take each state in turn."""
+        return [rf"\mathrm{{do}}({maths.assignment(name, states.get(name))})" for name in self.varied]
+
+    def weight(self, parts: Sequence[str], states: dict[str, str]) -> str:
+        if self.normalised:
+            done = typeset.listed([*self.done(states), *self.context.done])
+            return maths.probability(typeset.listed(parts) or maths.name("anything"), done)
+        return f"Z({typeset.listed(parts)})" if parts else "Z"
+
+    def answer(self, states: dict[str, str]) -> str:
+        if self.result.question.kind == "Z":
+            return self.weight([*self.asked(states), *self.context.seen], states)
+        return self.context.probability(self.asked(states), [*self.done(states), *self.given(states)])
+
+    def steps(self) -> list[Step]:
+        result, cell = self.result, self.cell
+        condition = [*self.given(self.states), *self.context.seen]
+        top, bottom = float(result.log_numerator[cell]), float(result.log_denominator[cell[: len(result.given)]])
+        divides = result.question.kind == "P" and bool(condition or not self.normalised)
+        steps = [Step(self._opening())]
+        if divides:
+            rows = self._rows(len(result.given), self.joint and self.joint.condition)
+            words = "**Add the rows that meet the condition.**" if condition else "**Add all the rows** to get Z."
+            steps.append(Step(words, self._sum(condition, rows, bottom), rows))
+        rows = self._rows(len(cell), self.joint and self.joint.event)
+        words = f"**Add the rows that match the question**{', condition and all' * bool(condition)}."
+        steps.append(Step(words, self._sum([*self.asked(self.states), *condition], rows, top), rows))
+        if divides:
+            fraction = rf"\frac{{{maths.number_exp(top)}}}{{{maths.number_exp(bottom)}}}"
+            if bottom == -math.inf:
+                words, ending = (
+                    "The condition has probability zero, so **the answer is undefined**.",
+                    r"\text{ is undefined}",
+                )
+            else:
+                words, ending = "**Divide** the second sum by the first.", f"= {maths.number_exp(top - bottom)}"
+            steps.append(Step(words, f"{self.answer(self.states)} = {fraction} {ending}", rows))
+        return steps
+
+    def _opening(self) -> str:
+        if not self.joint:
+            return "**No joint table is listed**: it would be too large. Variable elimination adds its rows unseen."
+        words = "**Start from the joint table**: the product of the model’s tables, summed over any other variables."
+        if self.varied:
+            names = markdown(", ".join(self.varied))
+            words += f" Each way to set {names} has a table of its own, with the arcs into {names} cut."
+        return words
+
+    def _rows(self, fixed: int, marks: NDArray[np.bool_] | None) -> NDArray[np.bool_] | None:
+        if not self.joint or marks is None:
+            return None
+        names = (variable.name for variable in self.result.variables[:fixed])
+        return np.asarray(marks & tables.matching(self.joint.variables, dict(zip(names, self.cell, strict=False))))
+
+    def _sum(self, parts: Sequence[str], rows: NDArray[np.bool_] | None, log_total: float) -> str:
+        terms = self.joint.logs[rows].tolist() if self.joint else []
+        added = [maths.joined(terms, " + ", maths.number_exp, most=9)] if len(terms) > 1 else []
+        return " = ".join([self.weight(parts, self.states), *added, maths.number_exp(log_total)])
+
+
+def _is_normalised(model: Model) -> bool:
+    """A Bayes net, or a joint probability table written as one factor."""
+    if isinstance(model, BayesNet):
+        return True
+    if len(model.factors) != 1:
+        return False
+    [factor] = model.factors.values()
+    return len(factor.scope) == len(model.variables) and factor.table.max() <= 1 and math.isclose(factor.table.sum(), 1)
+
+
+def _in_model_order(model: Model, joint: Joint, first: Sequence[str]) -> Joint:
+    place = {name: i for i, name in enumerate(dict.fromkeys([*first, *model.variables]))}
+    axes = sorted(range(len(joint.variables)), key=lambda axis: place.get(joint.variables[axis].name, len(place)))
+    variables = tuple(joint.variables[axis] for axis in axes)
+    return Joint(variables, joint.logs.transpose(axes), joint.condition.transpose(axes), joint.event.transpose(axes))
+
+
+def show(session: Session, result: Probability, evidence: Evidence, subject: Hashable) -> None:
+    """The whole working at first; the stepper goes back through it. A click on the answer picks another cell."""
+    picked: list[Cell] = session.memo("ask cell", subject, lambda: [(0,) * len(result.variables)])
+    logs = session.memo("ask logs", result, lambda: result.logs)
+    work = Working(session.document.model, result, evidence, picked[0])
+    steps, where = work.steps(), ", ".join(f"{name} = {state}" for name, state in work.states.items())
+    label = " ".join(result.question.text.split())[:100] + (f" at {where}" if where else "")
+    revealed = sum_product.predict(label, float(logs[picked[0]]), ("ask", subject))
+    start = len(steps) - 1 if revealed else 0
+    index = stepper.stepper("ask", len(steps), (subject, revealed), start=start)
+    st.markdown(steps[index].words)
+    if revealed and index:
+        with st.container(key="arithmetic", gap="xxsmall"):
+            for step in steps[1 : index + 1]:
+                sum_product.formula(step.equation)
+    with st.container(horizontal=True, gap="medium"):
+        if joint := work.joint:
+            names = (maths.name(v.name) for v in joint.variables if v.name not in work.varied)
+            title = work.weight([*names, *work.background.seen], {})
+            last = steps[-1].rows
+            gives_it_away = last is not None and last.sum() == 1 and np.isclose(joint.logs[last], logs[picked[0]]).all()
+            tables.show_table(
+                "joint",
+                joint.variables,
+                {"probability" if work.normalised else "weight": joint.logs},
+                title=maths.inline(title),
+                logs=True,
+                marked=steps[index].rows,
+                hidden=bool(gives_it_away) and quiz.active() and not revealed,
+            )
+        if result.variables:
+            tables.show_table(
+                "answer",
+                result.variables,
+                {"answer": logs},
+                title=maths.inline(work.answer({})),
+                logs=True,
+                marked=tables.matching(result.variables, dict(zip(work.states, picked[0], strict=True))),
+                hidden=not revealed or index < len(steps) - 1,
+                on_pick=lambda cell: picked.__setitem__(0, cell),
+            )
+    if result.variables:
+        frame.hint("Click a row of the answer to see its working.")
+    if not joint:
+        st.caption(f"Joint tables are listed up to {JOINT_CELLS:,} rows, where they are cheap to form.")

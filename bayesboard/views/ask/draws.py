@@ -1,0 +1,46 @@
+"""Configurations drawn exactly from P, or from P given an event."""
+
+import numpy as np
+import streamlit as st
+from numpy.typing import NDArray
+
+from bayesboard.editor.session import Session
+from bayesboard.views import quiz, stepper
+from bayesboard.views.ask import cards, controls, typeset
+from bayesboard.views.canvas import Overlay
+from bayesboard.views.steps import frame, maths
+from bayesboard.views.steps.assignments import show_draws
+from inference.answer import by_state
+from inference.exact import queries
+from inference.language import questions
+from inference.language.question_parser import parse_condition
+
+DRAWS = 1000
+
+
+def show(session: Session) -> Overlay:
+    model = session.document.model
+    with frame.row():
+        text = controls.condition(session, "draw")
+        seed = st.number_input("Seed", 0, 10**9, 1, key="ask-seed", width=round(130 * session.scale))
+        evidence = controls.evidence(session, "draw")
+    condition = parse_condition(model, text)
+    subject = (model, text, frozenset(evidence.items()), seed)
+
+    def draw() -> NDArray[np.int16]:
+        known, findings = questions.setting(model, condition, evidence)
+        return queries.draw(known, findings, DRAWS, seed)[:, : len(model.variables)]
+
+    draws, variables = session.memo("ask draws", subject, draw), list(model.variables.values())
+    index = stepper.stepper("draws", DRAWS, subject, noun="Draw")
+    source = maths.inline(typeset.context(evidence, condition).probability([r"\,\cdot\,"]))
+    st.markdown(f"**Independent draws** from {source}, each made by going back through variable elimination’s tables.")
+    show_draws(variables, index + 1, lambda i: draws[i].tolist())
+    shares = {}
+    # The cards' exact bars are given the document's evidence, so only then are the two comparable.
+    if not text.strip() and evidence == session.document.evidence and not quiz.active():
+        columns = zip(variables, draws[: index + 1].T, strict=True)
+        shares = dict(by_state(model, {v.name: np.bincount(seen, minlength=len(v)) / len(seen) for v, seen in columns}))
+        st.caption("The graph marks the latest draw, and shows each state’s share so far beside its probability.")
+    marks = {v.name: v.states[i] for v, i in zip(variables, draws[index], strict=True)}
+    return cards.given(session, Overlay(marks=marks, beliefs=shares), condition, evidence)

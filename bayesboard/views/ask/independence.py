@@ -1,0 +1,145 @@
+"""Independence both ways: from the paths of the graph, and from the numbers."""
+
+from collections.abc import Hashable, Sequence
+from contextlib import suppress
+from itertools import pairwise
+
+import numpy as np
+import streamlit as st
+
+from bayesboard.editor.session import Session
+from bayesboard.text import markdown, plural
+from bayesboard.views import quiz, stepper
+from bayesboard.views.ask import cards, controls, typeset
+from bayesboard.views.canvas import Link, Overlay
+from bayesboard.views.steps import frame, maths, tables
+from bayesboard.views.steps.terms import multiplied
+from inference import structure
+from inference.errors import Refusal
+from inference.evidence import Evidence
+from inference.language.question_parser import Question
+from inference.model import BayesNet, Model
+from inference.probability import Independence, independence
+
+_MOST_NAMED = 14
+
+
+def show(session: Session) -> Overlay:
+    model = session.document.model
+    first, second = _first_pair(session)
+    with frame.row():
+        x = controls.one(session, "x", "Is", list(model.variables), first)
+        y = controls.one(session, "y", "independent of", [name for name in model.variables if name != x], second)
+        others = [name for name in model.variables if name not in (x, y)]
+        given = controls.several(session, "given", "given", others, "Click in the graph")
+        evidence = controls.evidence(session, "independence", apart_from=[x, y])
+
+    def toggle(name: str) -> None:
+        controls.choices(session)["given"] = [n for n in given if n != name] if name in given else [*given, name]
+
+    subject = (model, x, y, given, frozenset(evidence.items()))
+    found = session.memo("separation", subject, lambda: structure.separation(model, x, y, given, evidence))
+    roles = frame.lit("related", [*given, *evidence]) | frame.lit("focus", [x, y])
+    badges = dict.fromkeys(frame.lit("related", [*given, *evidence]), "given")
+
+    def numbers() -> Independence:
+        return session.memo("independence", subject, lambda: independence(model, x, y, given, evidence))
+
+    if quiz.active():
+        holds = found.separated
+        with suppress(Refusal):
+            holds = numbers().holds
+        if not _guessed(holds, subject):
+            return cards.given(session, Overlay(roles, badges, on_pick=toggle), Question(""), evidence)
+    links = []
+    if path := _show_paths(model, found, subject):
+        links = [Link(a, b) for a, b in pairwise(path.nodes)]
+        roles = frame.lit("good", [j.name for j in path.junctions if not path.blockers]) | roles
+        roles |= (blockers := frame.lit("bad", [junction.name for junction in path.blockers]))
+        badges |= dict.fromkeys(blockers, "blocks")
+    try:
+        _show_numbers(model, numbers(), [*given, x, y], evidence, found.separated)
+    except Refusal as refusal:
+        st.markdown(f"**By the numbers: not known.** {markdown(refusal)}")
+    return cards.given(session, Overlay(roles, badges, links, on_pick=toggle), Question(""), evidence)
+
+
+def _first_pair(session: Session) -> Sequence[str]:
+    """Two causes of one effect, if there are any."""
+    model = session.document.model
+    if isinstance(model, BayesNet):
+        for name in model.order:
+            if len(model.parents(name)) > 1:
+                return model.parents(name)[:2]
+    return controls.cause_and_effect(session)[::-1]
+
+
+def _guessed(holds: bool, subject: Hashable) -> bool:
+    options, key = ["Independent", "Dependent"], f"ask-guess-{hash(subject):x}"
+    if guess := st.segmented_control("Your prediction", options, key=key):
+        right = (guess == options[0]) == holds
+        st.markdown(":green[:material/check_circle: Right.]" if right else ":orange[:material/cancel: Not right.]")
+    return bool(guess)
+
+
+def _show_paths(model: Model, found: structure.Separation, subject: Hashable) -> structure.Path | None:
+    prefix = "d-" if isinstance(model, BayesNet) else ""
+    if not found.separated:
+        st.markdown(f"**By the graph: not {prefix}separated.** A path is active, so they may be dependent.")
+    else:
+        reason = "Every path is blocked" if found.paths else "No path joins them"
+        st.markdown(f"**By the graph: {prefix}separated.** {reason}, so they are independent whatever the numbers.")
+    if not found.paths:
+        return None
+    several = len(found.paths) > 1
+    path = found.paths[stepper.stepper("paths", len(found.paths), subject, noun="Path") if several else 0]
+    with st.container(key="arithmetic", gap="xxsmall"):
+        st.markdown(f"{'Blocked' if path.blockers else 'Active'}: {markdown(_written(model, path))}")
+        if reasons := [_reason(junction) for junction in (path.blockers or path.junctions)[:6]]:
+            st.caption(markdown(" ".join(reasons)))
+    if not found.complete:
+        st.caption(f"The search lists {plural(len(found.paths), 'path')}; the verdict covers them all.")
+    return path
+
+
+def _written(model: Model, path: structure.Path) -> str:
+    steps = []
+    for before, after in pairwise(node.name for node in path.nodes):
+        arrow = "—" if not isinstance(model, BayesNet) else "→" if before in model.parents(after) else "←"
+        steps.append(f"{arrow} {after}")
+    if len(steps) > _MOST_NAMED:
+        steps[_MOST_NAMED - 2 : -1] = ["…"]
+    return " ".join([path.nodes[0].name, *steps])
+
+
+def _reason(junction: structure.Junction) -> str:
+    name, kind, blocks, opened_by = junction
+    if kind != "collider":
+        role = "" if kind == "undirected" else f", the middle of a {kind},"
+        return f"{name}{role} is {'given, so it blocks' if blocks else 'not given'}."
+    if blocks:
+        return f"{name} is a collider with nothing given at or below it, so it blocks."
+    return f"{name} is a collider, opened because {'it' if opened_by == name else opened_by} is given."
+
+
+def _show_numbers(model: Model, found: Independence, names: list[str], evidence: Evidence, separated: bool) -> None:
+    *given, x, y = map(maths.name, names)
+    context, holds = typeset.context(evidence), found.holds
+    joint, first, second = (context.probability(event, given) for event in ([x, y], [x], [y]))
+    equation = maths.inline(" ".join([multiplied([joint]), "=" if holds else r"\neq", multiplied([first, second])]))
+    if holds:
+        remark = "" if separated else " The graph does not promise this: it comes from these particular numbers."
+        st.markdown(f"**By the numbers: independent.** {equation} in every row.{remark}")
+    else:
+        gap = np.nanmax(np.abs(np.exp(found.joint) - np.exp(found.product)))
+        st.markdown(f"**By the numbers: dependent.** {equation} in the marked rows, by up to {maths.plain(gap, 3)}.")
+    rest = " | …" * bool(given or evidence)
+    columns = {f"P({names[-2]}{rest})": found.of_x, f"P({names[-1]}{rest})": found.of_y}
+    tables.show_table(
+        "independence",
+        [model.variables[name] for name in names],
+        columns | {"product": found.product, "joint": found.joint},
+        logs=True,
+        marked=found.differs,
+        page_rows=12,
+    )

@@ -1,0 +1,127 @@
+"""The graph, drawn by vis-network from what pyvis builds, on the workbench and on every step page."""
+
+from collections.abc import Hashable
+from importlib.resources import files
+from typing import Any
+
+import streamlit as st
+
+from bayesboard.board import palette
+from bayesboard.board.graph import readings, scene
+from bayesboard.board.graph.overlay import NOTHING, Link, Overlay
+from bayesboard.editor import layout
+from bayesboard.editor.selection import node_id
+from bayesboard.editor.session import Session
+from bayesboard.runtime.components import component
+from bayesboard.runtime.connection import connection, current
+from inference import edits
+from inference.document import Document, Node
+from inference.model import BayesNet
+
+__all__ = ["Link", "Overlay", "as_factor_graph", "load_library", "show"]
+
+_VIS = (files("pyvis") / "lib/vis-9.1.2/vis-network.min.js").read_text("utf-8")
+_LOOK = {
+    "header": layout.HEADER,
+    "row": layout.ROW,
+    "padding": layout.PADDING,
+    "accent": palette.ACCENT,
+    "exact": palette.EXACT,
+    "roles": {"focus": palette.ACCENT, "related": palette.ORANGE, "good": palette.GREEN, "bad": palette.VERMILION},
+}
+
+# The library has a component of its own, so that it is sent once and not with every click.
+_library = component(
+    scene.__file__, "library", "cards", "links", "pending", "pointer", "toolbar", "board", prelude=_VIS
+)
+_canvas = component(scene.__file__, "canvas")
+
+
+def load_library() -> None:
+    if not connection().has_library:
+        _library()
+
+
+def as_factor_graph() -> Document:
+    """The current document, with a Bayes net's CPTs as factors between its variables."""
+    session = current()
+    document = session.document
+    return session.memo(
+        "factor graph", document, lambda: layout.with_factors(document, edits.to_factor_graph(document))
+    )
+
+
+def show(
+    overlay: Overlay = NOTHING,
+    document: Document | None = None,
+    *,
+    height: str = "max(340px, min(100vh - 120px, 58vw))",
+    editable: bool = False,
+    view: Hashable = None,
+) -> None:
+    """Draw the current document or, with fixed nodes, one derived from it. It is fitted anew when `view` changes.
+
+    `height` is a CSS length. There is one canvas on a page.
+    """
+    session = current()
+    session.on_pick = overlay.on_pick
+    document = document or session.document
+    own = document is session.document
+    focus = _focus(session, document, overlay, editable)
+    settings = scene.View(focus, session.hide_unary, overlay.bare, overlay.plain)
+    placed = document if own else session.memo("placed", document, lambda: layout.placed(document, overlay.plain))
+    drawn = session.memo("scene", (placed.model, placed.positions, settings), lambda: scene.build(placed, settings))
+    network, selection = isinstance(document.model, BayesNet), session.selected
+    data: dict[str, Any] = {
+        "scene": drawn.json,
+        "look": _LOOK,
+        "height": height,
+        "scale": session.scale,
+        "editable": editable and not session.projector,
+        "movable": own and not focus,
+        "network": network,
+        "acknowledged": connection().acknowledged,
+        "fit": repr((session.work.slot, session.selection.fits, focus, session.projector, network, own, view)),
+        "jumps": session.selection.jumps,
+        "selected": node_id(selection) if selection and editable else None,
+        "focus": focus and {"node": node_id(focus), "optional": not scene.is_too_large(document.model)},
+        "hasUnary": not (network or overlay.bare) and any(len(f.scope) == 1 for f in document.model.factors.values()),
+        "hideUnary": session.hide_unary,
+        "undo": bool(session.history.past),
+        "redo": bool(session.history.future),
+        "freeName": edits.fresh_name(document.model.variables, "X"),
+        "findings": readings.findings(document if overlay.plain else session.document),
+        **(
+            readings.exact(session, () if overlay.plain else drawn.variables)
+            if overlay.status is None
+            else {
+                "exact": readings.percentages(overlay.exact, overlay.exact.keys() & drawn.variables),
+                "findings": {},
+                "status": overlay.status,
+            }
+        ),
+        **_overlay_data(overlay, set(drawn.variables)),
+    }
+    with st.container(key="board"):
+        _canvas(key="canvas", data=data)
+
+
+def _focus(session: Session, document: Document, overlay: Overlay, editable: bool) -> Node | None:
+    wanted = [session.selection.focus] if editable else []
+    if scene.is_too_large(document.model):
+        wanted += [node for node, role in overlay.roles.items() if role == "focus"]
+        wanted += [session.selected, Node("variable", next(iter(document.model.variables)))]
+    tables = {"variable": document.model.variables, "factor": document.model.factors}
+    return next((node for node in wanted if node and node.name in tables[node.kind]), None)
+
+
+def _overlay_data(overlay: Overlay, variables: set[str]) -> dict[str, Any]:
+    return {
+        "roles": {node_id(node): role for node, role in overlay.roles.items()},
+        "badges": {node_id(node): text for node, text in overlay.badges.items()},
+        "links": [[node_id(a), node_id(b), style, label] for a, b, style, label in overlay.links],
+        "marks": dict(overlay.marks),
+        "beliefs": readings.percentages(overlay.beliefs, variables.intersection(overlay.beliefs)),
+        "colour": overlay.colour,
+        "picking": overlay.on_pick is not None,
+    }

@@ -1,0 +1,73 @@
+"""The interaction graph as elimination changes it."""
+
+from collections.abc import Callable
+from dataclasses import replace
+from itertools import combinations
+
+import numpy as np
+
+from bayesboard.editor import layout
+from bayesboard.editor.session import Session
+from bayesboard.views.canvas import Link, Overlay
+from bayesboard.views.eliminate.derivation import Question
+from bayesboard.views.steps import frame
+from inference.document import Document, Node
+from inference.exact.plan import Plan
+from inference.model import BayesNet
+
+MOST_LINKS = 4000
+ROOMY_VARIABLES = 12
+MOST_ARRANGED = 100
+
+
+def _node(name: str) -> Node:
+    return Node("variable", name)
+
+
+def closed_up(session: Session) -> Document:
+    """Names take less room than cards, so a crowded graph can close up and be drawn larger. It is then fixed."""
+    document = session.document
+    if isinstance(document.model, BayesNet) and ROOMY_VARIABLES < len(document.model.variables) <= MOST_ARRANGED:
+        positions = session.memo("names alone", document.model, lambda: layout.arranged(document, plain=True).positions)
+    elif session.projector and _is_tall(document):
+        positions = {node: (x, 0.6 * y) for node, (x, y) in document.positions.items()}
+    else:
+        return document
+    return session.memo("closed up", document, lambda: replace(document, positions=positions))
+
+
+def _is_tall(document: Document) -> bool:
+    width, height = np.ptp([document.positions[_node(name)] for name in document.model.variables], axis=0)
+    return bool(height > 0.75 * width)
+
+
+def overlay(question: Question, plan: Plan[str], index: int | None, on_pick: Callable[[str], object] | None) -> Overlay:
+    """While the variable at `index` of the order goes. After the last, or with None, it has every fill edge.
+
+    Without `on_pick` it lights the model's own drawing, where a click observes.
+    """
+    past = plan.steps if index is None else plan.steps[: max(index + 1, 0)]
+    now = past[-1] if past and len(past) - 1 == index else None
+    gone = {step.variable for step in past[:-1]} if now else set()
+    roles = frame.lit("faded", [*question.pruned, *gone]) | frame.lit("good", question.query)
+    links: list[Link] = []
+    if now:
+        roles |= frame.lit("related", now.neighbours) | frame.lit("focus", [now.variable])
+    if on_pick:
+        original = {frozenset(pair): pair for s in question.problem.scopes.values() for pair in combinations(s, 2)}
+        links = [Link(_node(a), _node(b), "plain") for a, b in original.values() if a not in gone and b not in gone]
+    fill = [pair for step in past for pair in step.fill if gone.isdisjoint(pair)]
+    links += [Link(_node(a), _node(b), "dashed") for a, b in fill]
+    if len(links) > MOST_LINKS:
+        near = {_node(name) for name in (now.variable, *now.neighbours)} if now else set()
+        links = sorted(links, key=lambda link: -(link.source in near) - (link.target in near))[:MOST_LINKS]
+    if now and on_pick:
+        links = [Link(_node(now.variable), _node(other)) for other in now.neighbours] + links
+    return Overlay(
+        roles=roles,
+        badges={_node(name): str(place) for place, name in enumerate(plan.order, 1)},
+        links=links,
+        bare=bool(on_pick),
+        plain=bool(on_pick),
+        on_pick=on_pick,
+    )

@@ -1,0 +1,53 @@
+"""A lesson is a few topics. Each turns the user's settings into a scene: a run, and a way to draw it."""
+
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass, field
+from typing import Any, Generic
+
+from bayesboard.board.plots.figures import Figures
+from bayesboard.views.lessons.controls import Controls
+from inference.continuous.runs import R
+
+
+@dataclass(frozen=True)
+class Preset:
+    title: str
+    works: bool
+    changes: Mapping[str, Any] = field(default_factory=dict)
+    """How it differs from the topic's settings."""
+
+
+@dataclass(frozen=True)
+class Scene(Generic[R]):
+    start: Callable[[int], R]
+    """Makes the run from a seed."""
+    draw: Callable[[R], Figures]
+    """Draws the plots, and returns what goes under them."""
+    grid: str
+    """A CSS grid template, in which the plots are a, b, c… in the order drawn."""
+
+
+@dataclass(frozen=True)
+class Topic:
+    title: str
+    look: str
+    """What to look at, in two or three sentences."""
+    scene: Callable[[Controls], Scene]
+    settings: Mapping[str, Any]
+    presets: tuple[Preset, ...]
+    head_start: int
+    """Samples taken before the first frame, so that it already shows something."""
+    limit: int = 100_000
+    most: int = 10_000_000
+    unit: str = "Sample"
+    views: tuple[str, ...] = ()
+    """Settings that only change how a run is shown, and so do not restart it."""
+    by_hand: bool = False
+    """Whether the settings place the run's starting point, which a head start would hide."""
+
+    @property
+    def key(self) -> str:
+        return self.title.lower().replace(" ", "-")
+
+    def values(self, preset: Preset) -> dict[str, Any]:
+        return {**self.settings, **preset.changes}

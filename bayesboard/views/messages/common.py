@@ -1,0 +1,38 @@
+"""What the three views of the Messages page share."""
+
+from collections.abc import Hashable
+from typing import NamedTuple
+
+import streamlit as st
+from streamlit.delta_generator import DeltaGenerator
+
+from bayesboard.text import plural
+from bayesboard.views import stepper
+from bayesboard.views.canvas import Overlay
+from inference.answer import Answer
+from inference.document import Document
+
+KEY = "messages"
+
+
+class Picture(NamedTuple):
+    """What the canvas is to show; without a document, the current one."""
+
+    overlay: Overlay
+    document: Document | None = None
+
+
+def step_to_convergence(row: DeltaGenerator, count: int, subject: Hashable) -> int:
+    """The stepper, and a button that skips to its end."""
+    row.button("To convergence", "converge", on_click=stepper.go_to, args=(KEY, count), icon=":material/fast_forward:")
+    return stepper.stepper(KEY, count, subject)
+
+
+def show_ending(answer: Answer, unit: str, skipped: int) -> None:
+    count = plural(answer.iterations or 0, unit)
+    if answer.converged:
+        st.markdown(f":green[:material/check_circle:] **Converged** after {count}.")
+    else:
+        st.markdown(f":orange[:material/warning:] **Not converged** after {count}: these beliefs are still moving.")
+    if skipped:
+        st.caption(f"This trace is long, so the {skipped:,} {unit}s before the last were run but not kept.")

@@ -1,0 +1,23 @@
+"""The unit interval, cut into a part for each outcome, with the random number laid on it."""
+
+from collections.abc import Sequence
+from html import escape
+
+import streamlit as st
+
+from bayesboard.views.steps import maths
+
+_VISIBLE = 0.002
+
+
+def show(outcomes: Sequence[tuple[str, float]], uniform: float, chosen: int, colour: str) -> None:
+    """`outcomes` are names and probabilities, in order."""
+    parts, start = [], 0.0
+    for i, (name, width) in enumerate(outcomes):
+        if width >= _VISIBLE or i == chosen:
+            place = f"left:{100 * start:.3f}%;width:{100 * width:.3f}%"
+            parts.append(f'<span{" class=chosen" * (i == chosen)} style="{place}">{escape(name)}</span>')
+        start += width
+    label = f'<b style="transform:translateX(-{100 * uniform:.0f}%)">u = {maths.plain(uniform, 4)}</b>'
+    pointer = f'<i style="left:{100 * uniform:.3f}%">{label}</i>'
+    st.html(f'<div class="ruler" style="--method:{colour}">0<div>{"".join(parts)}{pointer}</div>1</div>')

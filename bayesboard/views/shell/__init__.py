@@ -1,0 +1,118 @@
+"""What surrounds every page: style, the document's bar, notices, and the line to the browser."""
+
+import gc
+from functools import cache
+from pathlib import Path
+
+import streamlit as st
+from streamlit.navigation.page import StreamlitPage
+from streamlit.runtime.pages_manager import PagesManager
+
+from bayesboard.editor.encodings import EncodingNotice
+from bayesboard.editor.notices import Notice
+from bayesboard.editor.session import Session
+from bayesboard.runtime import compat, inbox, launch, pacer, redraw
+from bayesboard.runtime.connection import connection, current
+from bayesboard.runtime.jobs import Watcher
+from bayesboard.runtime.scheduler import turn
+from bayesboard.runtime.storage import browser
+from bayesboard.views import encoding_menu
+from bayesboard.views.binding import refusals_shown
+from bayesboard.views.canvas import load_library
+from bayesboard.views.shell import bar
+from inference import budget
+
+_HERE = Path(__file__).parent
+_STYLE, _PROJECTOR_STYLE, _LOGO = (
+    (_HERE / name).read_text("utf-8") for name in ("style.css", "projector.css", "logo.svg")
+)
+
+
+def enter() -> None:
+    """Every page begins with this. As a server's first request, Streamlit runs a page by itself, without app.py.
+
+    That lasts until navigation has run once in the process. Pages in subfolders would be reported as not found.
+    """
+    if PagesManager.uses_pages_directory or not st.session_state.get("entered"):
+        st.session_state.entered = True
+        PagesManager.uses_pages_directory = False
+        st.rerun()
+
+
+def show(page: StreamlitPage, lesson: bool) -> None:
+    compat.protect()
+    st.set_page_config(page_title=f"{page.title} · Bayesboard", page_icon=_LOGO, layout="wide")
+    session, st.session_state.entered = current(), True
+    connection().pages, connection().shortcut, session.cells.unapplied = connection().pages + 1, False, []
+    pacer.begin_page()
+    # The same elements in the same order on every run: one that came and went would remount the canvas below it.
+    with st.container(key="unseen"):
+        st.html(f"<style>{_STYLE}{_PROJECTOR_STYLE if session.projector else ''}</style>")
+        inbox.listen(connection())
+        load_library()
+    title = page.title if lesson else None
+    floating = st.container(key="floating")
+    notices, watcher = floating.empty(), Watcher(session, floating.empty())
+    with turn(), budget.allow(launch.memory(), watcher):
+        opened = connection().job is not None
+        _do_job(session)
+        with st.container(key="unseen-save"):  # Before the page, which may take long or fail.
+            if connection().restored:
+                st.fragment(browser.save, key=redraw.OUTBOX)(connection())
+        top = bar.reserve()
+        if opened:
+            bar.show(top, session, title)
+        with st.container(key="page"), refusals_shown():
+            page.run()
+        session.presses.clear()  # Those that this page had no use for.
+        if not opened:  # The bar is as it was, so a click's answer can go first.
+            bar.show(top, session, title)
+    watcher.finish()
+    if notice := session.notice or (None if lesson or not page.url_path else _unfinished(session)):
+        with notices.container(key=f"notice-{notice.tone}", horizontal=True, vertical_alignment="center", wrap=False):
+            _show_notice(session, notice)
+    browser.mark_end(connection())
+    pacer.end_page()
+    _calm_the_collector()
+
+
+@cache
+def _calm_the_collector() -> None:
+    """Once the libraries are loaded. Searching their objects for garbage would stop every user for 0.15 s at a time."""
+    gc.collect()
+    gc.freeze()
+    gc.set_threshold(10_000)
+
+
+def _do_job(session: Session) -> None:
+    """A click may interrupt it, and then the next run begins it again."""
+    if job := connection().job:
+        try:
+            with session.refusals():
+                job()
+        except Exception:
+            connection().job = None
+            raise
+        connection().job = None
+
+
+def _unfinished(session: Session) -> Notice | None:
+    for name in session.work.drafts:
+        text = f"The table of “{name}” is unfinished on the workbench. This page uses its last complete numbers."
+        return Notice(text, "info", ("Discard what was typed", lambda: session.commit(session.document, {})))
+    return None
+
+
+def _show_notice(session: Session, notice: Notice) -> None:
+    def dismiss(act: bool) -> None:
+        session.notice = None
+        if act and notice.action:
+            notice.action[1]()
+
+    st.text(notice.text, width="stretch")
+    if isinstance(notice, EncodingNotice):
+        encoding_menu.show_menu(session, notice)
+    if notice.action:
+        st.button(notice.action[0], key="notice-action", on_click=dismiss, args=[True], type="primary", size="medium")
+    if notice is session.notice:
+        st.button("Dismiss", key="dismiss", on_click=dismiss, args=[False], size="medium")

@@ -1,0 +1,66 @@
+"""The document's bar: its title, the menus, and the switches for teaching."""
+
+from collections.abc import Callable
+from html import escape
+
+import streamlit as st
+from streamlit.delta_generator import DeltaGenerator
+
+from bayesboard.editor.session import Session
+from bayesboard.views import quiz
+from bayesboard.views.binding import bind
+from bayesboard.views.shell import menus, saving
+
+_MENUS: dict[str, tuple[str, Callable[[Session], None]]] = {
+    "Examples": (":material/grid_view:", menus.examples),
+    "Open": (":material/folder_open:", menus.open_document),
+    "Save": (":material/download:", saving.show),
+    "Share": (":material/link:", menus.share),
+}
+# Shown by storage/outbox.js, where the browser has declined to make its storage persistent.
+_EVICTABLE = (
+    '<small title="Browsers clear a site’s storage when space is short, and Safari after a week without a visit.">'
+    "Save a file: this browser may clear your work.</small>"
+)
+
+
+def reserve() -> DeltaGenerator:
+    return st.container(key="bar", horizontal=True, vertical_alignment="center", gap="xsmall")
+
+
+def show(place: DeltaGenerator, session: Session, lesson: str | None) -> None:
+    with place:
+        _fill(session, lesson)
+
+
+def _fill(session: Session, lesson: str | None) -> None:
+    document = session.document
+    title, description = (lesson, "") if lesson else (document.title, document.description[:600])
+    st.html(
+        f'<div class="title" title="{escape(description)}"><b>{escape(title[:200])}</b>'
+        f"<span>{escape(description)}</span>{'' if lesson else _EVICTABLE}</div>"
+    )
+    if not lesson:
+        for name, (icon, fill) in _MENUS.items():
+            shown = name == "Examples"  # A lecturer changes the example without leaving the projector.
+            key = f"{'' if shown else 'chrome-'}menu-{name}-{menus.generation()}"
+            menu = st.popover(name, icon=icon, key=key, on_change="rerun", type="tertiary")
+            if menu.open:
+                with menu:
+                    fill(session)
+            elif name == "Save":
+                session.memo.forget("written")
+        st.toggle(
+            "Predict",
+            document.quiz,
+            help="Predict, then reveal: hide each answer until it has been guessed.",
+            **bind("quiz", document.quiz, quiz.switch),
+        )
+
+    def toggle() -> None:
+        session.projector = not session.projector
+
+    if session.projector:
+        st.button("Leave", "leave-projector", on_click=toggle, icon=":material/close:", type="tertiary")
+    else:
+        st.button("Projector", "projector", on_click=toggle, icon=":material/co_present:", type="tertiary")

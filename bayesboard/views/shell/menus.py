@@ -1,0 +1,81 @@
+"""What the bar's menus hold."""
+
+from functools import partial
+from urllib.parse import urlsplit
+
+import streamlit as st
+
+from bayesboard.editor import opening, packing
+from bayesboard.editor.session import Session
+from bayesboard.runtime.connection import connection
+from bayesboard.runtime.storage import browser
+from bayesboard.text import markdown
+from bayesboard.views.binding import act
+from bayesboard.views.shell.saving import say_unfinished
+from bayesboard.views.uploads import upload_box
+from inference import formats
+from inference.errors import Refusal
+from inference.examples import EXAMPLES, example_document
+from inference.model import BayesNet, FactorGraph
+
+_KINDS = {"Bayes net": BayesNet, "factor graph": FactorGraph}
+
+
+def generation() -> int:
+    return st.session_state.get("menus closed", 0)
+
+
+def close() -> None:
+    """By making the menus anew. Setting them to closed would be lost if the run were interrupted."""
+    st.session_state["menus closed"] = generation() + 1
+
+
+def examples(session: Session) -> None:
+    def choose(name: str) -> None:
+        close()
+        opening.open_example(session, name)
+
+    def start(kind: type[BayesNet | FactorGraph]) -> None:
+        close()
+        opening.open_empty(session, kind)
+
+    with st.container(key="gallery", horizontal=True, gap="medium", width=760):
+        for title, kind in _KINDS.items():
+            with st.container(gap=None):
+                st.button(f"New {title}", f"new-{kind.__name__}", None, act(start, kind), icon=":material/add:")
+                for name in EXAMPLES:
+                    example = example_document(name)
+                    if isinstance(example.model, kind):
+                        label = f"**{markdown(example.title)}** :small[{markdown(example.description)}]"
+                        st.button(label, f"example-{name}", None, act(choose, name), type="tertiary", wrap=True)
+
+
+def open_document(session: Session) -> None:
+    def upload(data: bytes, name: str) -> None:
+        close()
+        connection().job, session.memo.halted = partial(opening.open_upload, session, data, name), False
+
+    with st.container(width=420):
+        upload_box("Open a file", "upload", upload)
+        st.caption(f"{', '.join(entry.name for entry in formats.FORMATS)}; or UAI evidence for the open model.")
+        st.markdown("**Recent**")
+        browser.show_recents()
+
+
+def share(session: Session) -> None:
+    document, page = session.document, st.context.url or ""
+    with st.container(width=420, key="share"):
+        try:
+            fragment = session.memo("link", document, lambda: packing.to_fragment(document))
+        except Refusal as refusal:
+            st.warning(markdown(refusal))
+            return
+        hidden = ", with the answers hidden" if document.quiz else ""
+        st.markdown(f"This link opens this page with the whole model and its evidence{hidden}.")
+        st.code(page + fragment, language=None)
+        say_unfinished(session)
+        if urlsplit(page).hostname in ("localhost", "127.0.0.1", "::1"):
+            st.caption(
+                "It works for anyone who runs Bayesboard on their own machine. For a class to use yours, "
+                "start it with `bayesboard --host 0.0.0.0` and open it by its network address."
+            )

@@ -1,0 +1,108 @@
+"""The Save menu: the model in any format, figures for slides, and numbers for spreadsheets."""
+
+from contextlib import suppress
+from dataclasses import replace
+
+import streamlit as st
+
+from bayesboard.board.race.race import Race
+from bayesboard.editor.session import Session
+from bayesboard.export import EXPORTS, Export, Source
+from bayesboard.text import file_name, markdown
+from bayesboard.views import quiz
+from bayesboard.views.binding import bind
+from inference import formats
+from inference.answer import Answer
+from inference.errors import NoEstimate, Refusal
+
+_CHOICES: dict[str, formats.Format | Export] = {
+    **{f"Model as {entry.name} ({entry.suffixes[0]})": entry for entry in formats.FORMATS if entry.write},
+    **{entry.name: entry for entry in EXPORTS},
+}
+
+
+def say_unfinished(session: Session) -> None:
+    for name in list(session.work.drafts)[:1]:
+        st.warning(f"The table of “{markdown(name)}” is unfinished. This holds its last complete numbers.")
+
+
+def _describe(session: Session) -> None:
+    def retitle(text: str) -> None:
+        session.commit(replace(session.document, title=text.strip() or "Untitled"))
+
+    def redescribe(text: str) -> None:
+        session.commit(replace(session.document, description=text))
+
+    title, description = session.document.title, session.document.description
+    st.text_input("Title", title, **bind("title", title, retitle))
+    st.text_area("Description", description, height=68, **bind("summary", description, redescribe))
+
+
+def _race(session: Session) -> Race | None:
+    """The workbench's run, if it is of the current model and evidence."""
+    race = getattr(session.memo.kept("playback"), "run", None)
+    document = session.document
+    return (
+        race if isinstance(race, Race) and (race.model, race.evidence) == (document.model, document.evidence) else None
+    )
+
+
+def _answers(session: Session) -> list[Answer]:
+    race, answers = _race(session), []
+    with suppress(Refusal):
+        answers.append(session.exact())
+    for entrant in race.entrants if race else ():
+        with suppress(NoEstimate):
+            answers += filter(None, [entrant.run.answer() if entrant.run else entrant.answer])
+    return answers
+
+
+def _source(session: Session, kind: str) -> Source:
+    document, race = session.document, _race(session)
+    hidden = not quiz.is_revealed("everything")
+    if kind == "graph":
+        bars = st.toggle("With belief bars and evidence", not hidden, key=f"bars-{hidden}", disabled=hidden)
+        if bars:
+            return Source(document, session.exact().marginals, session.hide_unary)
+        return Source(session.memo("bare", document, lambda: replace(document, evidence={})), None, session.hide_unary)
+    if kind == "tables":
+        names = st.multiselect("Tables", list(document.model.factors), placeholder="All of them", select_all=False)
+        return Source(document, tables=names or None)
+    if hidden:
+        raise NoEstimate("The answers are hidden. Reveal them all first, or switch Predict off.")
+    if kind == "results":
+        return Source(document, answers=_answers(session))
+    runs = {e.title: e.run for e in race.entrants if e.run and e.run.samples} if race else {}
+    if not runs:
+        raise NoEstimate("There are no samples yet. Press Run on the workbench.")
+    return Source(document, run=runs[st.selectbox("Sampler", list(runs))])
+
+
+def _written(session: Session, entry: formats.Format | Export) -> tuple[formats.Written, str]:
+    if isinstance(entry, formats.Format):
+        document, suffix = session.document, entry.suffixes[0]
+        return session.memo("written", (entry, document), lambda: formats.write(document, suffix)), suffix
+    source = _source(session, entry.kind)
+    inputs = (entry, source, source.run and source.run.samples)
+    return session.memo(
+        "written", inputs, lambda: formats.Written(entry.write(source), (entry.remark(source),))
+    ), entry.suffix
+
+
+def show(session: Session) -> None:
+    with st.container(width=420):
+        _describe(session)
+        choice = st.selectbox("Save", list(_CHOICES), key="save-as", persist_state="session")
+        try:
+            (data, notes), suffix = _written(session, _CHOICES[choice])
+        except Refusal as refusal:
+            st.warning(markdown(refusal))
+            return
+        say_unfinished(session)
+        if any(notes):
+            st.info(markdown(" ".join(notes)))
+        name = file_name(session.document.title, suffix)
+        mime = getattr(_CHOICES[choice], "mime", None)
+        st.download_button(
+            "Download", data, name, mime, "download", on_click="ignore", type="primary", icon=":material/download:"
+        )

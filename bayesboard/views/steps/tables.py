@@ -1,0 +1,152 @@
+"""Read-only tables for the step pages: compact, paged when long, with rows that can be marked or picked."""
+
+from collections.abc import Callable, Collection, Mapping, Sequence
+from html import escape
+
+import numpy as np
+import streamlit as st
+from numpy.typing import NDArray
+
+from bayesboard.runtime.components import component
+from bayesboard.runtime.connection import current
+from bayesboard.views.steps import maths
+from inference.factor import Table
+from inference.model import Variable
+
+PAGE_ROWS = 16
+PROJECTED_WHOLE, PROJECTED_ROWS = 10, 8
+"""On the projector: the longest table that is shown whole, and a page of a longer one."""
+HIDDEN = "?"
+
+_picker = component(__file__, "picker")
+
+
+def show_rows(
+    key: str,
+    headers: Sequence[str],
+    count: int,
+    row: Callable[[int], Sequence[object]],
+    *,
+    title: str = "",
+    labels: int = 1,
+    marked: Collection[int] | Callable[[int], bool] = (),
+    focus: int = 0,
+    page_rows: int = PAGE_ROWS,
+    on_pick: Callable[[int], object] | None = None,
+) -> None:
+    """`row(i)` gives plain text, and is asked only for the page shown, which at first is the one holding `focus`.
+
+    `title` is Markdown. The first `labels` columns are words, the rest numbers. `on_pick` hears of a clicked row.
+    """
+    is_marked = marked if callable(marked) else marked.__contains__
+    if current().projector and count > PROJECTED_WHOLE:
+        page_rows = min(page_rows, PROJECTED_ROWS)
+    with st.container(width="content", gap="xxsmall", key=f"table-{key}"):
+        if title:
+            st.markdown(title, width="content")
+        slot = st.empty()
+        shown = page(key, count, page_rows, focus)
+        pickable = f' tabindex="0" data-table="{escape(key)}"' if on_pick else ""
+        body = "".join(
+            f'<tr data-row="{i}"{pickable}{" class=marked" * bool(is_marked(i))}>{_cells("td", row(i), labels)}</tr>'
+            for i in shown
+        )
+        table = f"<table><thead><tr>{_cells('th', headers, labels)}</tr></thead><tbody>{body}</tbody></table>"
+        slot.html(f'<div class="step-table">{table}</div>', width="content")
+        if on_pick:
+            _listen(key, count, on_pick)
+
+
+def _cells(tag: str, texts: Sequence[object], labels: int) -> str:
+    return "".join(f"<{tag}{' class=label' * (i < labels)}>{escape(str(text))}</{tag}>" for i, text in enumerate(texts))
+
+
+def page(key: str, count: int, rows: int, focus: int = 0, noun: str = "Rows") -> range:
+    """The items to show, `rows` at a time. Where that is not all, draws a pager that says so."""
+    if count <= rows:
+        return range(count)
+    pages, first = -(-count // rows), min(focus, count - 1) // rows + 1
+    with st.container(horizontal=True, vertical_alignment="center", gap="xxsmall", width="content"):
+        # The key holds the first page, so that the table turns to a new focus.
+        number = st.pagination(
+            pages, default=first, max_visible_pages=3 if pages > 4 else 1, key=f"{key}-page-{pages}-{first}"
+        )
+        shown = range((number - 1) * rows, min(number * rows, count))
+        st.caption(f"{noun} {shown.start + 1:,}–{shown.stop:,} of {count:,}", width="content")
+    return shown
+
+
+def side_by_side(key: str, count: int, most: int) -> range:
+    """Which of several tables to show in a horizontal container, under a pager where that is not all."""
+    if count <= most:
+        return range(count)
+    with st.container(width="stretch", key=f"whole-row-{key}"):
+        return page(key, count, most, noun="Tables")
+
+
+def _listen(key: str, count: int, on_pick: Callable[[int], object]) -> None:
+    def picked() -> None:
+        index = st.session_state[f"picker-{key}"].get("pick")
+        if isinstance(index, int) and 0 <= index < count:
+            on_pick(index)
+
+    _picker(key=f"picker-{key}", data=key, on_pick_change=picked)
+
+
+def show_table(
+    key: str,
+    variables: Sequence[Variable],
+    columns: Mapping[str, Table],
+    *,
+    title: str = "",
+    logs: bool = False,
+    marked: NDArray[np.bool_] | None = None,
+    hidden: bool | Collection[str] = False,
+    page_rows: int = PAGE_ROWS,
+    on_pick: Callable[[tuple[int, ...]], object] | None = None,
+) -> None:
+    """A row for each assignment, last variable fastest. `columns` and `marked` broadcast over `variables`.
+
+    With `logs` the columns hold logarithms, and the numbers themselves are shown. `hidden` puts question marks in
+    every column, or in those that it names.
+    """
+    shape = tuple(map(len, variables))
+    arrays = {header: np.broadcast_to(values, shape) for header, values in columns.items()}
+    unseen = columns if hidden is True else hidden or ()
+    marks = np.broadcast_to(False if marked is None else marked, shape)
+    text = maths.plain_exp if logs else maths.plain
+
+    def cell(index: int) -> tuple[int, ...]:
+        return tuple(map(int, np.unravel_index(index, shape)))
+
+    def row(index: int) -> list[str]:
+        states = [variable.states[i] for variable, i in zip(variables, cell(index), strict=True)]
+        return states + [HIDDEN if h in unseen else text(float(values[cell(index)])) for h, values in arrays.items()]
+
+    first = 0
+    if marked is not None and marked.ndim:
+        # Found before broadcasting, which could be to a table too large to scan.
+        corner = (0,) * (len(shape) - marked.ndim) + np.unravel_index(marked.argmax(), marked.shape)
+        first = int(np.ravel_multi_index(corner, shape))
+    show_rows(
+        key,
+        [*(variable.name for variable in variables), *columns],
+        marks.size,
+        row,
+        title=title,
+        labels=len(variables),
+        marked=lambda index: bool(marks[cell(index)]),
+        focus=first,
+        page_rows=page_rows,
+        on_pick=(lambda index: on_pick(cell(index))) if on_pick else None,
+    )
+
+
+def matching(variables: Sequence[Variable], states: Mapping[str, int]) -> NDArray[np.bool_]:
+    """Marks for the rows that agree with these state indices."""
+    marks = np.ones((1,) * len(variables), bool)
+    for axis, variable in enumerate(variables):
+        if variable.name in states:
+            agrees = np.arange(len(variable)) == states[variable.name]
+            marks = marks & agrees.reshape(-1, *(1,) * (len(variables) - axis - 1))
+    return marks

@@ -1,0 +1,174 @@
+"""Whole tables at once: from a formula, from noisy-OR or noisy-MAX parameters, or from a CSV file."""
+
+from collections.abc import Mapping
+from secrets import token_hex
+
+import pandas as pd
+import streamlit as st
+
+from bayesboard.editor.drafts import Draft
+from bayesboard.editor.encodings import read_with_choice
+from bayesboard.editor.session import Session
+from bayesboard.editor.sheet import number_text
+from bayesboard.text import file_name, markdown
+from bayesboard.views.binding import act
+from bayesboard.views.uploads import upload_box
+from bayesboard.views.workbench.editor import Cell, Editor
+from inference import edits
+from inference.errors import InvalidModel, Refusal
+from inference.factor import Formula, NoisyMax, Recipe, Table
+from inference.formats import table_csv
+from inference.formats.table_block import read_block
+from inference.language import tables
+from inference.model import BayesNet, Variable
+from inference.noisy import noisy_max
+from inference.numbers import parse_number
+
+_MOST_PARAMETERS = 20_000
+_CAUSE = "Acting alone"
+
+
+def _fill(session: Session, name: str, table: Table, recipe: Recipe | None = None) -> None:
+    session.commit(edits.set_table(session.document, name, table, recipe), {**session.work.drafts, name: {}})
+    session.tab = "Table"
+
+
+def show(session: Session, name: str) -> None:
+    model = session.document.model
+    ways = {"Formula": _formula, "Noisy-OR": _noisy, "CSV file": _csv}
+    if not isinstance(model, BayesNet) or not model.parents(name) or len(model.variables[name]) < 2:
+        del ways["Noisy-OR"]
+    elif len(model.variables[name]) > 2:
+        ways = {"Formula": _formula, "Noisy-MAX": _noisy, "CSV file": _csv}
+    start = int(isinstance(model.factors[name].recipe, NoisyMax) and len(ways) == 3)
+    with st.container(horizontal=True, wrap=False):
+        way = st.radio("Fill from", list(ways), start, key=f"way-{name!r}", label_visibility="collapsed", width=110)
+        with st.container(gap="xsmall"):
+            ways[way](session, name)
+
+
+def _formula(session: Session, name: str) -> None:
+    model = session.document.model
+    recipe = model.factors[name].recipe
+
+    def apply() -> None:
+        factor = tables.fill(session.document.model, name, st.session_state[key])
+        _fill(session, name, factor.table, factor.recipe)
+
+    text = recipe.text if isinstance(recipe, Formula) else ""
+    key = f"formula-{name!r}-{text}"
+    with (
+        st.form("formula-form", border=False),
+        st.container(horizontal=True, vertical_alignment="bottom", gap="xsmall"),
+    ):
+        st.text_input(f"A formula over {markdown(', '.join(model.factors[name].scope))}", text, key=key)
+        st.form_submit_button("Fill the table", on_click=act(apply), type="primary")
+    if isinstance(model, BayesNet):
+        st.caption(
+            "Give the outcome from the parents: `A or not B`, `X + Y`, `0.9 if A else 0.1`. "
+            "A formula that mentions the variable itself gives weights, and each row is normalised."
+        )
+    else:
+        st.caption("True counts as 1 and false as 0: `X + Y >= 3`, `A or not B`, `3 if X + Y >= 3 else 1`.")
+
+
+def _noisy(session: Session, name: str) -> None:
+    model = session.document.model
+    factor, states = model.factors[name], model.variables[name].states
+    causes = [(parent, i) for parent in factor.scope[:-1] for i in range(len(model.variables[parent]))]
+    if len(causes) * len(states) > _MOST_PARAMETERS:
+        st.info(f"This would take more than the limit of {_MOST_PARAMETERS:,} parameters. Use a formula or a file.")
+        return
+    if isinstance(recipe := factor.recipe, NoisyMax):
+        rows = [*(recipe.causes[parent][i] for parent, i in causes), recipe.leak]
+    else:
+        rows = [(0.8 * (i == 0), *[0.0] * len(states)) for _, i in [*causes, ("", 1)]]
+    labels = [*(f"{parent} = {model.variables[parent].states[i]}" for parent, i in causes), "No cause (the leak)"]
+    editor, entries = session.memo(
+        "noisy", (factor, labels, states), lambda: (Editor(f"noisy-{token_hex(4)}"), list[Draft]())
+    )
+    width = len(states) - 1
+
+    def texts() -> list[list[str]]:
+        typed = {cell: text for entry in entries for cell, text in entry.items()}
+        return [[typed.get(i * width + j, number_text(row[j])) for j in range(width)] for i, row in enumerate(rows)]
+
+    def apply() -> None:
+        *effects, leak = map(_distribution, labels, texts())
+        by_parent = {p: tuple(e for (q, _), e in zip(causes, effects, strict=True) if q == p) for p, _ in causes}
+        filled = noisy_max(NoisyMax(by_parent, leak), factor.scope)
+        _fill(session, name, filled.table, filled.recipe)
+
+    with st.container(horizontal=True, vertical_alignment="center"):
+        order = f"The strongest effect wins: {' over '.join(states[:8])}. What is left of 1 goes to {states[-1]}."
+        st.caption(markdown(order))
+        st.button("Fill the table", "fill-noisy", on_click=act(apply), type="primary")
+    effect = Variable(name, states[:-1])
+    _listen(session, editor, entries, Variable(_CAUSE, tuple(labels)), effect)
+    _parameters(editor, labels, texts(), effect)
+
+
+def _listen(session: Session, editor: Editor, entries: list[Draft], cause: Variable, effect: Variable) -> None:
+    """What is typed or pasted is added to `entries`."""
+
+    def numbered(texts: Mapping[Cell, str]) -> Draft:
+        return {row * len(effect) + column: text for (row, column), text in texts.items()}
+
+    def absorb() -> None:
+        if typed := editor.take_typed():
+            entries.append(numbered(typed))
+
+    def paste(block: str) -> None:
+        cells, notes = read_block(block, numbered(editor.take_landed()), effect.name, [cause, effect], across=True)
+        entries.append(cells)
+        session.tell(notes)
+
+    session.cells.flush, session.cells.paste, session.cells.unapplied = absorb, paste, entries
+    absorb()
+
+
+def _parameters(editor: Editor, labels: list[str], texts: list[list[str]], effect: Variable) -> None:
+    frame = pd.DataFrame({"cause": labels} | {f"c{i}": [row[i] for row in texts] for i in range(len(effect))})
+    config = {f"c{i}": st.column_config.TextColumn(f"P({state})") for i, state in enumerate(effect.states)}
+    config["cause"] = st.column_config.TextColumn(_CAUSE, disabled=True)
+    st.data_editor(
+        editor.echoed(frame),
+        key=editor.key,
+        column_config=config,
+        hide_index=True,
+        row_height=27,
+        placeholder="",
+        on_change=act(lambda: None),
+    )
+
+
+def _distribution(label: str, texts: list[str]) -> tuple[float, ...]:
+    try:
+        chances = [parse_number(text, decimal_comma=True) for text in texts]
+    except Refusal as refusal:
+        raise InvalidModel(f"{label}: {refusal}") from None
+    if (rest := round(1 - sum(chances), 12)) < 0:
+        raise InvalidModel(f"{label}: the probabilities come to more than 1.")
+    return (*chances, rest)
+
+
+def _csv(session: Session, name: str) -> None:
+    model = session.document.model
+
+    def upload(data: bytes, _: str) -> None:
+        read_with_choice(session, lambda encoding: read(data, encoding))
+
+    def read(data: bytes, encoding: str | None) -> None:
+        table, notes = table_csv.read_table(session.document.model, name, data, encoding)
+        _fill(session, name, table)
+        session.notice = None
+        session.tell(notes)
+
+    st.download_button(
+        "Download this table",
+        lambda: table_csv.write_table(model, name),
+        file_name(name, ".csv"),
+        on_click="ignore",
+        icon=":material/download:",
+    )
+    upload_box("Upload it again. Rows are matched by their labels.", "csv", upload)

@@ -1,0 +1,181 @@
+"""The table editor."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass
+from functools import partial
+from typing import Any
+
+import numpy as np
+import pandas as pd
+import pyarrow as pa
+import streamlit as st
+
+from bayesboard.editor import table_tools
+from bayesboard.editor.cells import refuse_paste
+from bayesboard.editor.drafts import Draft
+from bayesboard.editor.session import Session
+from bayesboard.editor.sheet import Rows, Sheet
+from bayesboard.runtime.connection import connection
+from bayesboard.text import markdown, plural, signature
+from bayesboard.views.binding import act
+from bayesboard.views.workbench.editor import Cell, Editor
+from inference.edits import cpt_name
+from inference.formats.table_block import read_block
+
+_PAGE_CELLS = 20_000
+_FILTER_ROWS = 16
+_ROW_HEIGHT = 27
+_VISIBLE_ROWS = 9
+
+
+@dataclass
+class _Grid:
+    """An editor lives for as long as each of its cells means the same entry of the same table."""
+
+    editor: Editor
+    name: str
+    rows: Rows
+    layout: object
+
+    def cells(self, sheet: Sheet, texts: Mapping[Cell, str]) -> Draft:
+        return {int(self.rows[row]) * len(sheet.columns) + column: text for (row, column), text in texts.items()}
+
+
+def _layout(session: Session, name: str) -> object:
+    model = session.document.model
+    factor = model.factors.get(name)
+    return session.work.slot, type(model), factor and [model.variables[member] for member in factor.scope]
+
+
+def _absorb(session: Session, grid: _Grid) -> bool:
+    """Take in the cells that are new since the last time. Says whether there were any."""
+    if grid.layout != _layout(session, grid.name) or not (typed := grid.editor.take_typed()):
+        return False
+    session.type_cells(grid.name, grid.cells(session.sheet(grid.name), typed))
+    return True
+
+
+def _paste(session: Session, grid: _Grid, text: str) -> None:
+    if grid.layout != _layout(session, grid.name):
+        refuse_paste(text)
+    sheet = session.sheet(grid.name)
+    scope = [sheet.model.variables[member] for member in sheet.model.factors[grid.name].scope]
+    cells, notes = read_block(text, grid.cells(sheet, grid.editor.take_landed()), grid.name, scope, sheet.conditional)
+    session.type_cells(grid.name, cells)
+    session.tell(notes)
+
+
+def _grid_for(session: Session, name: str, rows: Rows) -> _Grid:
+    grid, layout = st.session_state.get("grid"), _layout(session, name)
+    if grid is None or (grid.name, grid.layout) != (name, layout) or not np.array_equal(grid.rows, rows):
+        connection().grids += grid is not None  # After a server restart, the browser's editor carries on.
+        grid = st.session_state.grid = _Grid(Editor(f"grid-{connection().grids}"), name, rows, layout)
+    return grid
+
+
+def _frame(sheet: Sheet, rows: Rows) -> pd.DataFrame:
+    """Columns are numbered, since the editor refuses some names."""
+    width = len(sheet.columns)
+    labels = zip(sheet.row_variables, sheet.row_states(rows), strict=True)
+    columns: dict[str, Any] = {f"r{i}": np.array(v.states, object)[states] for i, (v, states) in enumerate(labels)}
+    columns |= {f"c{i}": [sheet.text(row * width + i) for row in rows.tolist()] for i in range(width)}
+    notes = [[f"✗ {sheet.problems[row]}"] if row in sheet.problems else [] for row in rows.tolist()]
+    # A change of type would rebuild the editor in mid-row, so it is stated even when there are no notes.
+    return pd.DataFrame(columns, dtype=object).assign(check=pd.array(notes, pd.ArrowDtype(pa.list_(pa.string()))))
+
+
+def _editor(session: Session, sheet: Sheet, rows: Rows) -> None:
+    grid = _grid_for(session, sheet.name, rows)
+    session.cells.flush, session.cells.paste = partial(_absorb, session, grid), partial(_paste, session, grid)
+    content = grid.editor.key, sheet.model.factors[sheet.name], sheet.draft
+    frame = session.memo("frame", content, lambda: _frame(sheet, rows))
+    text = st.column_config.TextColumn
+    config = {f"r{i}": text(v.name, disabled=True, pinned=i < 3) for i, v in enumerate(sheet.row_variables)}
+    for i, state in enumerate(sheet.columns):
+        config[f"c{i}"] = text(f"P({state})" if sheet.conditional else state, width=_width(frame[f"c{i}"], state))
+    config["check"] = st.column_config.MultiselectColumn(
+        "",
+        disabled=True,
+        width=190 if len(frame.columns) > 5 else 230,
+        options=frame["check"].list.flatten().unique().tolist(),
+        color="#b84a00",
+    )
+    st.data_editor(
+        grid.editor.echoed(frame),
+        key=grid.editor.key,
+        column_config=config,
+        hide_index=True,
+        row_height=_ROW_HEIGHT,
+        height="auto" if len(rows) <= _VISIBLE_ROWS else _ROW_HEIGHT * _VISIBLE_ROWS + 35,
+        placeholder="",
+        on_change=act(lambda: None),
+        alt="The table. Type 0.25, 0,25, 1/4, 25% or 1e-5, or paste a block.",
+    )
+    if _absorb(session, grid):
+        st.rerun()  # Typed while the server was away.
+
+
+def _width(texts: pd.Series, state: str) -> int:
+    return min(max(72, 7 * max(len(state) + 6, *map(len, texts[:50])) + 20), 150)
+
+
+def _filter(sheet: Sheet) -> Mapping[str, str]:
+    if len(sheet.stored) <= _FILTER_ROWS:
+        return {}
+    wanted = {}
+    with st.container(horizontal=True, gap="xsmall"):
+        for variable in sheet.row_variables:
+            wanted[variable.name] = st.selectbox(
+                f"Only rows where {markdown(variable.name)} is",
+                variable.states,
+                index=None,
+                format_func=f"{variable.name} = ".__add__,
+                key=f"filter-{sheet.name!r}-{variable.name!r}",
+                placeholder=f"{variable.name}: any",
+                label_visibility="collapsed",
+                width=170,
+            )
+    return {name: state for name, state in wanted.items() if state is not None}
+
+
+def _tools(session: Session, sheet: Sheet, rows: Rows) -> None:
+    """None is ever disabled: the click on it may be what ends the typing that calls for it."""
+    normalise, complement = (
+        ("Divide each row by its sum.", "Give what is missing from 1 to the cells that you left alone.")
+        if sheet.conditional
+        else ("Divide the factor by its sum.", "Replace each x with 1 − x, which negates a constraint.")
+    )
+    for label, tool, explanation in (
+        ("Normalise", table_tools.normalise, normalise),
+        ("Complement", table_tools.complement, complement),
+        ("Uniform", table_tools.uniform, None),
+        ("Randomise", table_tools.randomise, None),
+    ):
+        on_click = act(table_tools.apply, session, sheet.name, tool, rows)
+        st.button(label, f"tool-{label}", explanation, on_click, width="stretch", size="small")
+
+
+def _caption(sheet: Sheet) -> str:
+    factor = sheet.model.factors[sheet.name]
+    for row, problem in sheet.problems.items():
+        where = f"Where {sheet.row_name(row)}: " if sheet.row_variables else ""
+        more = f" And {plural(len(sheet.problems) - 1, 'more row')}." if len(sheet.problems) > 1 else ""
+        return f":red[{markdown(where + problem + more)}]"
+    title = cpt_name(factor) if sheet.conditional else signature(sheet.name, factor.scope)
+    count = plural(len(sheet.stored), "row")
+    return markdown(f"{title} · {count}" if len(sheet.stored) > _VISIBLE_ROWS else title)
+
+
+def show(session: Session, name: str) -> None:
+    sheet = session.sheet(name)
+    st.markdown(_caption(sheet))
+    with st.container(horizontal=True, gap="xsmall", wrap=False):
+        with st.container(gap="xsmall"):
+            with st.container():
+                rows = sheet.rows_where(_filter(sheet))
+                size = max(1, _PAGE_CELLS // (len(sheet.columns) + len(sheet.row_variables)))
+                pages = -(-len(rows) // size)
+                page = st.pagination(pages, key=f"page-{name!r}-{pages}") if pages > 1 else 1
+            _editor(session, sheet, rows[(page - 1) * size : page * size])
+        with st.container(key="chrome-tools", width=108, gap="xxsmall"):
+            _tools(session, sheet, rows)

@@ -1,0 +1,149 @@
+"""A node's links, position and evidence, through ordinary controls: all that the canvas does, by keyboard."""
+
+from collections.abc import Sequence
+from functools import partial
+
+import streamlit as st
+
+from bayesboard.editor import actions
+from bayesboard.editor.session import Session
+from bayesboard.editor.sheet import number_text
+from bayesboard.text import markdown
+from bayesboard.views.binding import act, bind
+from bayesboard.views.workbench.states import name_box
+from inference import edits
+from inference.document import Node
+from inference.errors import InvalidModel, Refusal
+from inference.evidence import Do, Likelihood, OneOf
+from inference.model import BayesNet
+from inference.numbers import parse_number
+
+
+def _set_links(session: Session, table: str, old: Sequence[str], new: Sequence[str]) -> None:
+    document = session.document
+    for name in new:
+        document = document if name in old else edits.extend_scope(document, table, name)
+    session.commit(document)
+    actions.remove(session, [], [(table, name) for name in old if name not in new])
+
+
+def graph(session: Session, node: Node | None) -> None:
+    model = session.document.model
+    network = isinstance(model, BayesNet)
+    if node:
+        with st.container(horizontal=True, vertical_alignment="bottom", gap="xsmall"):
+            if node.kind == "factor":
+                with st.container(width=150):
+                    name_box(session, node)
+            if network or node.kind == "factor":
+                linked = list(model.factors[node.name].scope[: -1 if network else None])
+                refusal = session.notice if session.notice and session.notice.tone == "error" else None
+                st.multiselect(
+                    "Parents" if network else "Variables of this factor",
+                    [name for name in model.variables if not network or name != node.name],
+                    linked,
+                    select_all=False,
+                    # A refused arc must not stay in the box, so the refusal counts as its owner.
+                    **bind(
+                        "links",
+                        linked,
+                        partial(_set_links, session, node.name, linked),
+                        (node, id(refusal)),
+                    ),
+                )
+            _position(session, node)
+            handle = session.selection.inspect(node)
+
+            def delete() -> None:
+                actions.remove(session, [handle.node])  # The click may also have ended the typing of a new name.
+
+            st.button(f"Delete {node.kind}", "delete-node", on_click=act(delete))
+    _adders(session)
+
+
+def _position(session: Session, node: Node) -> None:
+    handle = session.selection.inspect(node)
+
+    def move(axis: str, value: int) -> None:
+        if at := session.document.positions.get(handle.node):
+            session.edit(edits.move, {handle.node: (value, at[1]) if axis == "x" else (at[0], value)})
+
+    for axis, value in zip("xy", map(round, session.document.positions[node]), strict=True):
+        st.number_input(axis, value=value, step=10, width=80, **bind(axis, value, partial(move, axis), handle))
+
+
+def _adders(session: Session) -> None:
+    model = session.document.model
+    free = edits.fresh_name(model.variables, "X")
+
+    def add_variable() -> None:
+        typed = st.session_state["new-name"]
+        try:
+            actions.add_variable(session, typed.strip() or edits.fresh_name(session.document.model.variables, "X"))
+        except Refusal:
+            st.session_state["new-name"] = typed  # The form has cleared itself, ready for the next name.
+            raise
+        session.selection.jumps += 1
+
+    def add_factor() -> None:
+        if not st.session_state["new-scope"]:
+            raise InvalidModel("Choose the variables of the new factor first.")
+        actions.add_factor(session, st.session_state["new-scope"])
+        st.session_state["new-scope"] = []
+
+    with st.container(horizontal=True, vertical_alignment="bottom", gap="xsmall"):
+        with (
+            st.form("new-variable", clear_on_submit=True, border=False, width=290),
+            st.container(horizontal=True, vertical_alignment="bottom", gap="xsmall", wrap=False),
+        ):
+            st.text_input("New variable", key="new-name", placeholder=free)
+            st.form_submit_button("Add variable", on_click=act(add_variable))
+        if not isinstance(model, BayesNet):
+            st.multiselect("New factor over", list(model.variables), key="new-scope", select_all=False)
+            st.button("Add factor", "add-factor", on_click=act(add_factor))
+
+
+def evidence(session: Session, node: Node) -> None:
+    name, model = node.name, session.document.model
+    variable, finding = model.variables[name], session.document.evidence.get(name)
+
+    def observe(given: object) -> None:
+        if given is None or given == []:
+            session.edit(edits.retract, [name])
+        else:
+            session.edit(edits.observe, name, given)
+
+    def weigh(text: str) -> None:
+        parts = text.replace(":", " ").replace(";", " ").replace(", ", " ").split()
+        observe(Likelihood(tuple(map(parse_number, parts))) if parts else None)
+
+    chosen = [finding] if isinstance(finding, str) else list(finding.states) if isinstance(finding, OneOf) else []
+    weights = " : ".join(map(number_text, finding.weights)) if isinstance(finding, Likelihood) else ""
+    with st.container(horizontal=True):
+        st.multiselect(
+            "Observed state",
+            variable.states,
+            chosen,
+            placeholder="Not observed",
+            help="Choose several for “A or B”.",
+            select_all=False,
+            **bind("observed", chosen, observe, node),
+        )
+        st.text_input(
+            "Or a likelihood",
+            weights,
+            placeholder=" : ".join(["0.8", *["0.2"] * (len(variable) - 1)][:6]),
+            help=f"P(what was seen | state) for {markdown(', '.join(variable.states[:12]))}, in that order.",
+            **bind("likelihood", weights, weigh, node),
+        )
+        if isinstance(model, BayesNet):
+            forced = finding.state if isinstance(finding, Do) else ""
+            options = ["", *variable.states]
+            st.selectbox(
+                "Or an intervention",
+                options,
+                options.index(forced),
+                format_func=lambda state: f"do({name} = {state})" if state else "None",
+                help="Sets the variable from outside, which cuts the arcs into it.",
+                **bind("forced", forced, lambda state: observe(Do(state) if state else None), node),
+            )

@@ -1,0 +1,170 @@
+"""The panel beside the canvas: choosing methods and variables, and the race between them."""
+
+from collections.abc import Sequence
+from functools import partial
+
+import streamlit as st
+
+from bayesboard.board.graph.readings import normaliser_name
+from bayesboard.board.graph.scene import neighbourhood
+from bayesboard.board.race import convergence, figures, histograms
+from bayesboard.board.race.race import Race
+from bayesboard.editor.memo import Cancelled
+from bayesboard.editor.session import Session
+from bayesboard.runtime import launch, pacer, redraw
+from bayesboard.text import markdown
+from bayesboard.views import quiz
+from bayesboard.views.binding import act, refusals_shown
+from bayesboard.views.player import Player
+from bayesboard.views.workbench import options, predictions
+from inference import budget, edits
+from inference.answer import Answer
+from inference.errors import ImpossibleEvidence, Refusal, TooLarge
+from inference.evidence import Do, describe
+from inference.query import infer
+
+_MOST_WATCHED = 12
+_AUTOMATIC_STATES = 16
+
+
+def _automatic(session: Session) -> list[str]:
+    """The unobserved variables; if they are too many, the selected one and its neighbours."""
+    document, selection = session.document, session.selected
+    variables = document.model.variables
+    names = [name for name in variables if not isinstance(document.evidence.get(name), str | Do)] or list(variables)
+    if selection and sum(len(variables[name]) for name in names) > _AUTOMATIC_STATES + 2:
+        free, around = set(names), neighbourhood(document.model, selection)
+        names = [node.name for node in around if node.kind == "variable" and node.name in free] or names
+        room = _AUTOMATIC_STATES - len(variables[names[0]])
+        names = [names[0], *(name for name in names[1:] if (room := room - len(variables[name])) >= 0)]
+    return names[:_MOST_WATCHED]
+
+
+def _watched(session: Session) -> tuple[list[str], bool]:
+    variables = session.document.model.variables
+    if any(name not in variables for name in st.session_state.get("watched", ())):
+        st.session_state.watched = [name for name in st.session_state.watched if name in variables]
+    with st.container(horizontal=True, gap="xsmall", wrap=False):
+        chosen = st.multiselect(
+            "Variables to watch",
+            list(variables),
+            key="watched",
+            max_selections=_MOST_WATCHED,
+            select_all=False,
+            placeholder="Choose the variables to watch",
+            label_visibility="collapsed",
+            persist_state="session",
+            wrap=False,
+        )
+        form = st.segmented_control(
+            "Show as",
+            ["Bars", "Numbers"],
+            default="Bars",
+            required=True,
+            key="form",
+            label_visibility="collapsed",
+            persist_state="session",
+        )
+    return chosen, form == "Numbers"
+
+
+def _way_back(session: Session) -> None:
+    model, evidence = session.document.model, session.document.evidence
+
+    def is_possible(without: Sequence[str]) -> bool:
+        try:
+            infer(model, {name: finding for name, finding in evidence.items() if name not in without})
+        except Refusal as refusal:
+            return isinstance(refusal, TooLarge)
+        return True
+
+    names = list(evidence)
+    enough = session.memo("way back", session.subject, lambda: next(filter(is_possible, (names[-1:], names)), None))
+    if not enough:
+        st.error("**No assignment is possible.** Some factor is 0 for each of them, so Z = 0.")
+        st.button("Undo", "way-back", on_click=act(session.undo), type="primary", disabled=not session.history.past)
+        return
+    listed = ", ".join(describe(name, evidence[name]) for name in names[-8:])
+    st.error(f"**The evidence is impossible.** It has probability 0: {markdown('…, ' * (len(names) > 8) + listed)}.")
+    label = markdown(describe(names[-1], evidence[names[-1]])) if len(enough) == 1 else "all evidence"
+    st.button(f"Retract {label}", "way-back", on_click=act(session.edit, edits.retract, enough), type="primary")
+
+
+def show(session: Session) -> None:
+    document = session.document
+    model = document.model
+    exact: Answer | None = None
+    refusal: Refusal | None = None
+    blocked = bool(session.work.drafts) or not model.variables
+    try:
+        exact = None if blocked else session.exact()
+    except Refusal as error:
+        refusal = error
+    blocked = blocked or isinstance(refusal, ImpossibleEvidence)
+
+    def start(seed: int) -> Race:
+        memory = budget.LARGE_JOB if isinstance(refusal, Cancelled) else None  # Not the cancelled job again.
+        known = exact and session.exact()
+        return Race(model, session.document.evidence, known, methods, seed, settings, options.damping(), memory)
+
+    player = Player("race", start, disabled=blocked)
+    # On a projector the picture needs the room, so the choices fold away too.
+    width = round(340 * session.scale)
+    choices = player.settings.container(width=width) if session.projector else st.container(gap="xsmall")
+    with choices:
+        methods = options.methods()
+        chosen, as_numbers = _watched(session)
+    with player.settings.container(width=width, gap="xsmall"):
+        settings = options.sampler_settings()
+    with st.container(gap="xsmall", key="race-remarks"):
+        if isinstance(refusal, ImpossibleEvidence):
+            _way_back(session)
+        elif refusal:
+            st.info(f"There is no exact answer to compare with. {markdown(refusal)}")
+        elif session.work.drafts:
+            _unfinished(session)
+        elif not model.variables:
+            st.caption("Once there is a variable, press Run to watch the samplers close in on the exact answer.")
+        if quiz.active() and not blocked:
+            predictions.show(session, exact, normaliser_name(document))
+    if blocked:
+        return
+
+    @st.fragment(key=redraw.RACE)
+    def race() -> None:
+        pacer.accept_document()  # The shortcut ends here. If it is cut short, the next frame redraws the page.
+        names = [name for name in chosen or _automatic(session) if quiz.shows(name)]
+        with budget.allow(launch.memory()), refusals_shown():
+            player.stream(partial(_draw, names, as_numbers, player.limit, session.scale), (session.subject, *field))
+        if not session.projector and player.playback and (player.playback.run.has_blocks or not settings.blocks):
+            options.blocks_switch()
+
+    field = (methods, settings, options.damping(), exact is None)
+    race()
+    if session.projector:
+        with choices:
+            options.blocks_switch()
+    if exact and session.tab != "Evidence":
+        redraw.offer(session)
+
+
+def _draw(names: Sequence[str], as_numbers: bool, limit: int, scale: float, race: Race) -> None:
+    if names and as_numbers:
+        figures.show_numbers(race, names)
+    elif names:
+        histograms.show(race, names, scale)
+    if race.exact is not None and not race.settled:
+        convergence.show(race, limit, scale)
+    figures.show_standings(race)
+
+
+def _unfinished(session: Session) -> None:
+    name = next(iter(session.work.drafts))
+    st.warning(f"The table of “{markdown(name)}” is unfinished. Answers return when its marked rows are mended.")
+    with st.container(horizontal=True, gap="xsmall"):
+        if session.selected != session.table_node(name):
+            st.button(
+                "Show that table", "show-draft", on_click=session.selection.jump_to, args=[session.table_node(name)]
+            )
+        rest = {**session.work.drafts, name: {}}
+        st.button("Discard what was typed", "discard", on_click=lambda: session.commit(session.document, rest))

@@ -1,0 +1,63 @@
+"""The panel under the canvas: everything about the selected node."""
+
+from functools import partial
+
+import streamlit as st
+
+from bayesboard.editor.selection import node_id, node_of
+from bayesboard.editor.session import Session
+from bayesboard.text import markdown, signature
+from bayesboard.views.binding import bind
+from bayesboard.views.workbench import fill, grid, inspector, states
+from inference.document import Node
+from inference.model import BayesNet
+
+_MOST_LISTED = 12
+
+
+def _label(identifier: str) -> str:
+    node = node_of(identifier)
+    return node.name if node.kind == "variable" else f"■ {node.name}"
+
+
+def show(session: Session) -> None:
+    document, node = session.document, session.selected
+    if node is None:
+        inspector.graph(session, None)
+        return
+    has_table = isinstance(document.model, BayesNet) or node.kind == "factor"
+    tabs = ["Table", *["Fill"] * has_table, *["States", "Evidence"] * (node.kind == "variable"), "Graph"]
+    tab = session.tab if session.tab in tabs else "Table"
+    nodes = sorted(map(node_id, document.positions), key=lambda text: (text[0] == "f", text.casefold()))
+    with st.container(horizontal=True, vertical_alignment="center", gap="xsmall", key="chrome-node"):
+        st.selectbox(
+            "Selected node",
+            nodes,
+            nodes.index(node_id(node)),
+            format_func=_label,
+            label_visibility="collapsed",
+            width=220,
+            **bind("node", node_id(node), lambda identifier: session.selection.jump_to(node_of(identifier))),
+        )
+        choice = bind("tab", tab, partial(setattr, session, "tab"), tabs)
+        st.segmented_control("Edit", tabs, default=tab, required=True, label_visibility="collapsed", **choice)
+    with st.container(gap="xxsmall", key="node-panel"):
+        if tab == "Table" or session.projector:
+            (grid.show if has_table else _factors_of)(session, node.name)
+        elif tab == "Fill":
+            fill.show(session, node.name)
+        else:
+            {"States": states.show, "Evidence": inspector.evidence, "Graph": inspector.graph}[tab](session, node)
+
+
+def _factors_of(session: Session, name: str) -> None:
+    factors = {key: factor for key, factor in session.document.model.factors.items() if name in factor.scope}
+    st.caption(
+        "In a factor graph the tables belong to the squares. These mention this variable:"
+        if factors
+        else "No factor mentions this variable yet. Press Factor, or drag it onto another variable."
+    )
+    with st.container(horizontal=True, gap="xsmall"):
+        for i, (key, factor) in enumerate(list(factors.items())[:_MOST_LISTED]):
+            label = markdown(signature(key, factor.scope))
+            st.button(label, f"factor-{i}", on_click=setattr, args=(session.selection, "chosen", Node("factor", key)))

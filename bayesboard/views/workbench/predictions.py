@@ -1,0 +1,30 @@
+"""Predict, then reveal, on the workbench: each guess uncovers one variable."""
+
+import math
+
+import streamlit as st
+
+from bayesboard.editor.session import Session
+from bayesboard.views import quiz
+from inference.answer import Answer
+
+_MOST_QUESTIONS = 2000
+
+
+def show(session: Session, exact: Answer | None, normaliser: str) -> None:
+    document = session.document
+    given = " | evidence" if document.evidence else ""
+    questions: dict[str, tuple[str | None, float | None]] = {}
+    for name, variable in document.model.variables.items():
+        if not isinstance(document.evidence.get(name), str) and len(questions) < _MOST_QUESTIONS:
+            for state in variable.states:
+                questions[f"P({name} = {state}{given})"] = (name, exact.marginals[name][state] if exact else None)
+    log_z = exact.log_z if exact else None
+    questions[normaliser] = (None, math.exp(log_z) if log_z is not None and abs(log_z) < 700 else None)
+    with st.container(border=True, gap="xsmall"):
+        with st.container(horizontal=True, gap="xsmall", wrap=False):
+            label = st.selectbox("Question", list(questions), key="question", label_visibility="collapsed")
+            st.button("Reveal all", "reveal-all", on_click=quiz.reveal_all, disabled=quiz.is_revealed("everything"))
+        if not quiz.is_revealed("everything"):
+            subject, answer = questions[label]
+            quiz.predict(label, answer, ("marginal", subject))
