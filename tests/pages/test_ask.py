@@ -36,7 +36,7 @@ class Ask(TabbedPage):
         return self.run()
 
     def marked(self):
-        return next(e.proto.body for e in self.at.get("html") if "step-table" in e.proto.body).count("class=marked")
+        return next(e.proto.body for e in self.at.get("html") if "step-table" in e.proto.body).count('class="marked"')
 
 
 @given(problems(), st.integers(0, 2**32))

@@ -1,12 +1,12 @@
 """Read-only tables for the step pages: compact, paged when long, with rows that can be marked or picked."""
 
 from collections.abc import Callable, Collection, Mapping, Sequence
-from html import escape
 
 import numpy as np
 import streamlit as st
 from numpy.typing import NDArray
 
+from bayesboard.board.tables import Row, table
 from bayesboard.runtime.components import component
 from bayesboard.runtime.connection import current
 from bayesboard.views.steps import maths
@@ -45,20 +45,14 @@ def show_rows(
         if title:
             st.markdown(title, width="content")
         slot = st.empty()
-        shown = page(key, count, page_rows, focus)
-        pickable = f' tabindex="0" data-table="{escape(key)}"' if on_pick else ""
-        body = "".join(
-            f'<tr data-row="{i}"{pickable}{" class=marked" * bool(is_marked(i))}>{_cells("td", row(i), labels)}</tr>'
-            for i in shown
-        )
-        table = f"<table><thead><tr>{_cells('th', headers, labels)}</tr></thead><tbody>{body}</tbody></table>"
-        slot.html(f'<div class="step-table">{table}</div>', width="content")
+        pickable = {"table": key} if on_pick else {}
+        rows = [
+            Row([*map(str, row(i))], "marked" if is_marked(i) else "", {"row": i, **pickable}, focusable=bool(on_pick))
+            for i in page(key, count, page_rows, focus)
+        ]
+        slot.html(f'<div class="step-table">{table(headers, rows, labels=labels)}</div>', width="content")
         if on_pick:
             _listen(key, count, on_pick)
-
-
-def _cells(tag: str, texts: Sequence[object], labels: int) -> str:
-    return "".join(f"<{tag}{' class=label' * (i < labels)}>{escape(str(text))}</{tag}>" for i, text in enumerate(texts))
 
 
 def page(key: str, count: int, rows: int, focus: int = 0, noun: str = "Rows") -> range:

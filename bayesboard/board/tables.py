@@ -1,0 +1,64 @@
+"""Every HTML table is built here. All text is escaped, and only strings are joined, since keyframes carry tables."""
+
+from collections.abc import Iterable, Mapping, Sequence
+from html import escape
+from typing import NamedTuple
+
+
+class Cell(NamedTuple):
+    """For a cell that is more than plain text."""
+
+    text: str
+    swatch: str = ""
+    """A colour to show before the text."""
+    small: str = ""
+    """A second line."""
+
+    def html(self) -> str:
+        swatch = self.swatch and f'<span class="swatch" style="background:{escape(self.swatch)}"></span>'
+        small = self.small and f"<br><small>{escape(self.small)}</small>"
+        return swatch + escape(self.text) + small
+
+
+class Row(NamedTuple):
+    cells: Sequence[str | Cell]
+    css_class: str = ""
+    data: Mapping[str, object] = {}
+    """`{"method": "gibbs"}` gives `data-method="gibbs"`. The keys are ours, the values anybody's."""
+    focusable: bool = False
+
+
+class Note(NamedTuple):
+    """A sentence across a whole row."""
+
+    text: str
+
+
+def table(head: Sequence[str | Cell], rows: Iterable[Row | Note], *, labels: int = 0, css_class: str = "") -> str:
+    """The cells of the first `labels` columns get the class `label`. A style sheet can make the `thead` sticky."""
+    body = "".join([_row(row, labels) if isinstance(row, Row) else _note(row, len(head)) for row in rows])
+    return (
+        f"<table{_class(css_class)}><thead><tr>{_cells('th', head, labels)}</tr></thead><tbody>{body}</tbody></table>"
+    )
+
+
+def _row(row: Row, labels: int) -> str:
+    data = "".join([f' data-{name}="{escape(str(value))}"' for name, value in row.data.items()])
+    focus = ' tabindex="0"' if row.focusable else ""
+    return f"<tr{data}{focus}{_class(row.css_class)}>{_cells('td', row.cells, labels)}</tr>"
+
+
+def _note(note: Note, columns: int) -> str:
+    return f'<tr class="note"><td colspan="{columns}">{escape(note.text)}</td></tr>'
+
+
+def _cells(tag: str, cells: Sequence[str | Cell], labels: int) -> str:
+    plain, label = f"<{tag}>", f'<{tag} class="label">'
+    return "".join(
+        f"{label if i < labels else plain}{cell.html() if isinstance(cell, Cell) else escape(cell)}</{tag}>"
+        for i, cell in enumerate(cells)
+    )
+
+
+def _class(name: str) -> str:
+    return name and f' class="{escape(name)}"'
