@@ -180,7 +180,7 @@ class TwoTabs:
 
     def original(self):
         """What one of the tabs shows, or showed when the last copy was made; and whether that is still kept."""
-        self.copied = [self.rng.choice(self.tabs).session.document, *self.copied[:1]]
+        self.copied = [self.rng.choice(self.tabs).connection.session.document, *self.copied[:1]]
         document = self.rng.choice(self.copied)
         return document, document.title in {*self.owed, *self.stored()}
 
