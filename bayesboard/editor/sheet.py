@@ -11,7 +11,8 @@ from numpy.typing import NDArray
 from bayesboard.editor.drafts import Draft
 from inference.errors import InvalidModel
 from inference.factor import Table
-from inference.model import BayesNet, Model, Variable
+from inference.labelled_rows import LabelledRows, labelled_rows
+from inference.model import Model, Variable
 from inference.numbers import parse_number
 
 Rows = NDArray[np.intp]
@@ -38,22 +39,25 @@ class Sheet:
     name: str
     draft: Draft
 
+    @cached_property
+    def _rows(self) -> LabelledRows:
+        return labelled_rows(self.model, self.name)
+
     @property
     def conditional(self) -> bool:
-        return isinstance(self.model, BayesNet)
+        return self._rows.child is not None
 
-    @cached_property
+    @property
     def row_variables(self) -> list[Variable]:
-        scope = self.model.factors[self.name].scope
-        return [self.model.variables[name] for name in (scope[:-1] if self.conditional else scope)]
+        return self._rows.keys
 
     @property
     def columns(self) -> tuple[str, ...]:
-        return self.model.variables[self.name].states if self.conditional else ("Value",)
+        return self._rows.child.states if self._rows.child else ("Value",)
 
     @property
     def stored(self) -> Table:
-        return self.model.factors[self.name].table.reshape(-1, len(self.columns))
+        return self._rows.numbers
 
     def row_states(self, rows: Rows) -> list[Rows]:
         sizes = [len(variable) for variable in self.row_variables]

@@ -9,7 +9,8 @@ from bayesboard.views.steps import maths
 from inference import budget
 from inference.document import Document
 from inference.errors import InvalidModel, TooLarge
-from inference.model import BayesNet, Model, Variable
+from inference.labelled_rows import LabelledRows, labelled_rows
+from inference.model import Variable
 
 MOST_CELLS = 1_000_000
 ROWS, COLUMNS = 48, 6
@@ -28,18 +29,20 @@ def _states(variable: Variable) -> Sequence[str]:
     return variable.state_labels or variable.states
 
 
-def _parts(model: Model, name: str) -> tuple[list[Variable], Sequence[str], str]:
-    """The variables that label a row, the headings of its numbers, and the caption."""
-    scope = [model.variables[member] for member in model.factor(name).scope]
-    names = [tex.name(_title(variable)) for variable in scope]
-    if isinstance(model, BayesNet):
-        condition = rf" $\mid$ {', '.join(names[:-1])}" if names[:-1] else ""
-        return scope[:-1], [f"P({state})" for state in _states(scope[-1])], f"$P$({names[-1]}{condition})"
-    return scope, ["weight"], tex.name(name) + (f"({', '.join(names)})" if names else "")
+def _headings(rows: LabelledRows) -> list[str]:
+    return [f"P({state})" for state in _states(rows.child)] if rows.child else ["weight"]
 
 
-def _width(keys: Sequence[Variable], headings: Sequence[str]) -> float:
-    columns = [[_title(key), *_states(key)] for key in keys] + [[_NUMBER, *headings]] * min(len(headings), COLUMNS)
+def _caption(rows: LabelledRows, name: str) -> str:
+    keys = ", ".join(tex.name(_title(key)) for key in rows.keys)
+    if rows.child:
+        return f"$P$({tex.name(_title(rows.child))}" + (rf" $\mid$ {keys})" if keys else ")")
+    return tex.name(name) + (f"({keys})" if keys else "")
+
+
+def _width(rows: LabelledRows) -> float:
+    headings = _headings(rows)
+    columns = [[_title(key), *_states(key)] for key in rows.keys] + [[_NUMBER, *headings]] * min(len(headings), COLUMNS)
     return sum(max(map(layout.text_width, texts)) * _POINTS_PER_PIXEL + _PADDING for texts in columns)
 
 
@@ -48,15 +51,14 @@ def _row(cells: Sequence[str]) -> str:
     return " & ".join([f"{{{cells[0]}}}", *cells[1:]]) + r" \\"
 
 
-def _table(model: Model, name: str) -> Iterator[str]:
-    keys, headings, caption = _parts(model, name)
-    numbers = model.factors[name].table.reshape(-1, len(headings))
-    labels = [list(map(tex.name, _states(key))) for key in keys]
-    yield rf"\subsubsection*{{{caption}}}"
+def _table(rows: LabelledRows, name: str) -> Iterator[str]:
+    keys, headings = rows.keys, _headings(rows)
+    yield rf"\subsubsection*{{{_caption(rows, name)}}}"
     for first in range(0, len(headings), COLUMNS):
         shown = headings[first : first + COLUMNS]
-        rows = zip(itertools.product(*labels), numbers[:, first : first + COLUMNS].tolist(), strict=True)
-        while part := list(itertools.islice(rows, ROWS)):
+        labels = rows.labels(lambda key: list(map(tex.name, _states(key))))
+        body = zip(labels, rows.numbers[:, first : first + COLUMNS].tolist(), strict=True)
+        while part := list(itertools.islice(body, ROWS)):
             budget.report()
             yield rf"\begin{{tabular}}[t]{{{'l' * len(keys)}{'r' * len(shown)}}}"
             yield r"\toprule"
@@ -75,9 +77,9 @@ def write(document: Document, names: Sequence[str] | None = None) -> bytes:
         raise InvalidModel("There is nothing to export: the model has no tables.")
     if (cells := sum(model.factor(name).table.size for name in names)) > MOST_CELLS:
         raise TooLarge(f"The tables have {cells:,} cells; the limit for LaTeX is {MOST_CELLS:,}.")
-    widest = max(_width(*_parts(model, name)[:2]) for name in names)
+    widest = max(_width(labelled_rows(model, name)) for name in names)
     paper = f"paperwidth={min(max(_A4, widest + 2 * _MARGIN), _WIDEST):.0f}pt, paperheight=297mm, margin={_MARGIN}pt"
     opening = "\n".join([r"\documentclass{article}", rf"\usepackage[{paper}]{{geometry}}", r"\usepackage{booktabs}"])
     lines = [r"\raggedright\raggedbottom\setlength{\lineskip}{2ex}", rf"\section*{{{tex.name(document.title)}}}"]
-    lines += [line for name in names for line in _table(model, name)]
+    lines += [line for name in names for line in _table(labelled_rows(model, name), name)]
     return tex.document(opening, "\n".join(lines)).encode()

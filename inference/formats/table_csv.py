@@ -18,6 +18,7 @@ from inference.formats.draft import conditional_rows, given, normalised, raised_
 from inference.formats.spreadsheet import as_text, number_reader, to_csv
 from inference.formats.table_labels import Header, HeaderFinder, Row, ignored, place_rows
 from inference.formats.text import ROUNDING, bad, quote, some
+from inference.labelled_rows import LabelledRows, labelled_rows
 from inference.model import BayesNet, Model, Variable
 
 _DELIMITERS = ",;\t|"
@@ -31,21 +32,17 @@ class Uploaded(NamedTuple):
     notes: tuple[str, ...]
 
 
-def _headings(model: Model, name: str) -> tuple[list[Variable], list[str]]:
-    """The variables that label a row, and the headings of its numbers."""
-    scope = [model.variables[member] for member in model.factor(name).scope]
-    if isinstance(model, BayesNet):
-        return scope[:-1], [f"{name} = {state}" for state in scope[-1].states]
-    return scope, ["weight"]
+def _headings(rows: LabelledRows) -> list[str]:
+    numbers = [f"{rows.child.name} = {state}" for state in rows.child.states] if rows.child else ["weight"]
+    return [*(key.name for key in rows.keys), *numbers]
 
 
 def write_table(model: Model, name: str) -> bytes:
     """A CPT has a column for each state of the child; a factor has one column of weights."""
-    keys, headings = _headings(model, name)
-    labels = itertools.product(*([as_text(state) for state in key.states] for key in keys))
-    numbers = model.factors[name].table.reshape(-1, len(headings))
-    rows = ([*states, *row.tolist()] for states, row in zip(labels, numbers, strict=True))
-    return to_csv(itertools.chain([[as_text(text) for text in (*(key.name for key in keys), *headings)]], rows))
+    rows = labelled_rows(model, name)
+    labels = rows.labels(lambda key: list(map(as_text, key.states)))
+    body = ([*states, *row.tolist()] for states, row in zip(labels, rows.numbers, strict=True))
+    return to_csv(itertools.chain([list(map(as_text, _headings(rows)))], body))
 
 
 def _rows(text: str, delimiter: str) -> Iterator[Row]:
@@ -70,8 +67,7 @@ def _find_header(text: str, model: Model, name: str) -> tuple[Header, str, Itera
                 if len(cells) == 1:
                     return header, "\t", (row for row in _rows(text, "\t") if row[0] > line)
                 return header, delimiter, rows
-    keys, headings = _headings(model, name)
-    wanted = some([quote(heading) for heading in (*(key.name for key in keys), *headings)], 10)
+    wanted = some(list(map(quote, _headings(labelled_rows(model, name)))), 10)
     raise BadFile(f"No row has the headings of the table of {quote(name)}: {wanted}.")
 
 

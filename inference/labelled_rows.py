@@ -1,0 +1,27 @@
+"""One of a model's tables as people write it down: in labelled rows, the last variable changing fastest."""
+
+import itertools
+from collections.abc import Callable, Iterator
+from typing import NamedTuple
+
+from inference.factor import Table
+from inference.model import BayesNet, Model, Variable
+
+
+class LabelledRows(NamedTuple):
+    keys: list[Variable]
+    """The variables that label a row: a CPT's parents, or a factor's whole scope."""
+    child: Variable | None
+    """A CPT has a column for each state of this. A factor has no child, and one column."""
+    numbers: Table
+
+    def labels(self, spell: Callable[[Variable], list[str]]) -> Iterator[tuple[str, ...]]:
+        """For each row of `numbers`. `spell` gives the texts of a variable's states."""
+        return itertools.product(*map(spell, self.keys))
+
+
+def labelled_rows(model: Model, name: str) -> LabelledRows:
+    factor = model.factor(name)
+    scope = [model.variables[member] for member in factor.scope]
+    child = scope.pop() if isinstance(model, BayesNet) else None
+    return LabelledRows(scope, child, factor.table.reshape(-1, len(child) if child else 1))
