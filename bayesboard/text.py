@@ -32,6 +32,21 @@ def latex(text: str) -> str:
     return re.sub(r"(?<=[-`'!?])(?=[-`'])", "{}", escaped)  # No ligatures.
 
 
+def plain(value: float, digits: int = 6) -> str:
+    """A number as plain text. Up to a trillion, no digit before the point is rounded away."""
+    if math.isnan(value):
+        return "undefined"
+    value += 0.0  # Turns -0.0 into 0.0.
+    return f"{value:.0f}" if 10**digits - 1 < abs(value) < 1e12 else re.sub(r"e([+-])0", r"e\1", f"{value:.{digits}g}")
+
+
+def latex_number(number: str) -> str:
+    """What `plain` wrote, for a formula."""
+    if number == "undefined":
+        return r"\text{undefined}"
+    return re.sub(r"e\+?(-?\d+)", r"{\\times}10^{\1}", number).replace("inf", r"\infty")
+
+
 def percent(probability: float) -> str:
     """Only the impossible reads 0% and only the certain 100%."""
     if probability <= 0 or probability >= 1:

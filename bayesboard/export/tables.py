@@ -5,7 +5,7 @@ from collections.abc import Iterator, Sequence
 
 from bayesboard.editor import layout
 from bayesboard.export import tex
-from bayesboard.views.steps import maths
+from bayesboard.text import latex_number, plain
 from inference import budget
 from inference.document import Document
 from inference.errors import InvalidModel, TooLarge
@@ -64,7 +64,7 @@ def _table(rows: LabelledRows, name: str) -> Iterator[str]:
             yield r"\toprule"
             yield _row(list(map(tex.name, [*map(_title, keys), *shown])))
             yield r"\midrule"
-            yield from (_row([*states, *(f"${maths.number(value)}$" for value in row)]) for states, row in part)
+            yield from (_row([*states, *(f"${latex_number(plain(value))}$" for value in row)]) for states, row in part)
             yield r"\bottomrule"
             yield r"\end{tabular}\quad"
 

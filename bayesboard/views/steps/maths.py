@@ -5,7 +5,7 @@ import re
 from collections.abc import Callable, Mapping, Sequence
 from typing import TypeVar
 
-from bayesboard.text import latex
+from bayesboard.text import latex, latex_number, plain
 from inference.evidence import Do, Evidence, Finding, Likelihood, OneOf
 from inference.model import BayesNet, Model
 from inference.numbers import format_exp
@@ -16,31 +16,17 @@ MOST_TERMS = 8
 LONGEST_NAME = 60
 
 
-def plain(value: float, digits: int = 6) -> str:
-    """A number as plain text. Up to a trillion, no digit before the point is rounded away."""
-    if math.isnan(value):
-        return "undefined"
-    value += 0.0  # Turns -0.0 into 0.0.
-    return f"{value:.0f}" if 10**digits - 1 < abs(value) < 1e12 else re.sub(r"e([+-])0", r"e\1", f"{value:.{digits}g}")
-
-
 def plain_exp(log_value: float, digits: int = 6) -> str:
     """The number with this logarithm, also where it is beyond a float."""
     return format_exp(log_value, digits) if abs(log_value) > 700 else plain(math.exp(log_value), digits)
 
 
 def number(value: float, digits: int = 6) -> str:
-    return _typeset(plain(value, digits))
+    return latex_number(plain(value, digits))
 
 
 def number_exp(log_value: float, digits: int = 6) -> str:
-    return _typeset(plain_exp(log_value, digits))
-
-
-def _typeset(text: str) -> str:
-    if text == "undefined":
-        return name(text)
-    return re.sub(r"e\+?(-?\d+)", r"{\\times}10^{\1}", text).replace("inf", r"\infty")
+    return latex_number(plain_exp(log_value, digits))
 
 
 def name(text: str) -> str:
