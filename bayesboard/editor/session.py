@@ -10,8 +10,10 @@ from bayesboard.editor.drafts import Draft, carry
 from bayesboard.editor.history import History, Work
 from bayesboard.editor.memo import Memo
 from bayesboard.editor.notices import Notice
+from bayesboard.editor.predict import Predict
 from bayesboard.editor.selection import Selection
 from bayesboard.editor.sheet import Sheet
+from bayesboard.editor.view import View
 from inference import edits
 from inference.answer import Answer
 from inference.document import Document, Node
@@ -30,6 +32,7 @@ class Session:
     history: History = field(default_factory=lambda: History(Work(example_document(FIRST_EXAMPLE), pristine=True)))
     left: dict[str, Work] = field(default_factory=dict)
     """By slot: documents that were open before, until the browser says that it has their last version."""
+    view: View = field(default_factory=View)
     selection: Selection = field(default_factory=Selection)
     cells: Cells = field(default_factory=Cells)
     memo: Memo = field(default_factory=Memo)
@@ -52,6 +55,10 @@ class Session:
     @property
     def document(self) -> Document:
         return self.work.document
+
+    @property
+    def predict(self) -> Predict:
+        return Predict(self)
 
     @property
     def scale(self) -> float:
@@ -120,6 +127,7 @@ class Session:
         self.left.pop(work.slot, None)
         self._go(History(work))
         self.selection.chosen = self.selection.focus = None
+        self.view.predict |= work.document.quiz
 
     def take_presses(self) -> list[str]:
         presses, self.presses = self.presses, []

@@ -31,7 +31,7 @@ def let_paint() -> None:
 
 def offer(session: Session) -> None:
     """The page says that nothing on it but those fragments shows the evidence."""
-    connection().shortcut = not (session.notice or session.work.drafts or session.document.quiz)
+    connection().shortcut = not (session.notice or session.work.drafts or session.predict.on)
 
 
 def take(session: Session, events: Sequence[dict[str, Any]], page_seen: int | None) -> None:

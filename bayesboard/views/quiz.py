@@ -1,7 +1,6 @@
-"""Predict, then reveal: while the switch is on, an answer shows only after a right guess or on request."""
+"""The box in which Predict takes a guess."""
 
-from collections.abc import Collection, Hashable, Iterable
-from dataclasses import replace
+from collections.abc import Collection, Hashable
 
 import streamlit as st
 
@@ -11,54 +10,15 @@ from bayesboard.text import markdown
 from inference.errors import Refusal
 
 
-def active() -> bool:
-    session = current()
-    if not session.document.quiz:
-        session.memo.forget("revealed")  # Switching on again hides everything.
-    return session.document.quiz
-
-
-def switch(on: bool) -> None:
-    session = current()
-    session.memo.forget("revealed")  # Two quick clicks may have no run between them, in which `active` would do it.
-    session.commit(replace(session.document, quiz=on))
-
-
-def _revealed() -> dict[Hashable, str]:
-    """The questions that are over, each with what was guessed right, if anything."""
-    session = current()
-    return session.memo("revealed", session.subject, dict)
-
-
-def is_revealed(question: Hashable) -> bool:
-    return not active() or question in _revealed()
-
-
-def still_hidden(questions: Iterable[Hashable]) -> list[Hashable]:
-    if not active():
-        return []
-    revealed = _revealed()
-    return [question for question in questions if question not in revealed]
-
-
-def shows(variable: str | None) -> bool:
-    """Whether this variable's marginal (or, for None, the probability of the evidence) may be shown."""
-    return is_revealed(("marginal", variable)) or is_revealed("everything")
-
-
-def reveal(questions: Iterable[Hashable]) -> None:
-    for question in still_hidden(questions):
-        _revealed()[question] = ""
-
-
-def reveal_all() -> None:
-    reveal(["everything"])
-
-
 def offer_earlier(questions: Collection[Hashable], key: str) -> None:
-    if still_hidden(questions):
+    hiding = current().predict
+    if hiding.still_hidden(questions):
         st.button(
-            "Reveal earlier steps", f"{key}-earlier", on_click=reveal, args=[questions], icon=":material/history:"
+            "Reveal earlier steps",
+            f"{key}-earlier",
+            on_click=hiding.reveal,
+            args=[questions],
+            icon=":material/history:",
         )
 
 
@@ -68,11 +28,12 @@ def predict(label: str, answer: Expected | None, question: Hashable = None, uses
     `question` is what a right guess uncovers, such as a whole table of which `label` names one row. `uses` are the
     earlier questions whose answers its working shows: they are uncovered with it, or before it on request.
     """
-    if not active():
+    hiding = current().predict
+    if not hiding.on:
         return True
-    question, revealed = label if question is None else question, _revealed()
+    question, revealed = label if question is None else question, hiding.revealed
     if question in revealed:
-        reveal(uses)
+        hiding.reveal(uses)
         if revealed[question]:
             st.markdown(f":green[:material/check_circle: Right:] {markdown(revealed[question])}")
         return True
@@ -89,7 +50,7 @@ def predict(label: str, answer: Expected | None, question: Hashable = None, uses
                 f"Predict {markdown(label)}", key=key, on_change=check, placeholder=_example(answer), autocomplete="off"
             )
             st.button("Check", f"{key}-check", on_click=check, type="primary")
-        st.button("Reveal", f"{key}-reveal", on_click=reveal, args=[[question]], icon=":material/visibility:")
+        st.button("Reveal", f"{key}-reveal", on_click=hiding.reveal, args=[[question]], icon=":material/visibility:")
         offer_earlier(uses, key)
     if text.strip() and answer is not None:
         st.markdown(_objection(text, answer))

@@ -4,9 +4,8 @@ from decimal import ROUND_HALF_DOWN, ROUND_HALF_UP, Decimal
 
 import pytest
 
+from bayesboard.editor.guesses import State, is_right
 from bayesboard.editor.session import Session
-from bayesboard.views import quiz
-from bayesboard.views.quiz import is_right
 
 
 @pytest.mark.parametrize(
@@ -64,15 +63,14 @@ def test_a_rounding_is_right_however_it_is_written():
     [(["low", "high"], " High", 1), (["low", "high"], "2", 1), (["0", "1"], "1", 1), (["a", "A"], "A", 1)],
 )
 def test_a_state_goes_by_its_name_before_its_row(states, typed, chosen):
-    assert [is_right(typed, quiz.State(states, i)) for i in range(2)] == [i == chosen for i in range(2)]
+    assert [is_right(typed, State(states, i)) for i in range(2)] == [i == chosen for i in range(2)]
 
 
-def test_switching_off_and_on_hides_the_answers_even_with_no_run_between(monkeypatch):
-    session = Session()
-    monkeypatch.setattr(quiz, "current", lambda: session)
-    quiz.switch(True)
-    quiz.reveal_all()
-    assert quiz.shows("Rain")
-    quiz.switch(False)
-    quiz.switch(True)
-    assert not quiz.shows("Rain")
+def test_switching_off_and_on_hides_the_answers_even_with_no_run_between():
+    predict = Session().predict
+    predict.switch(True)
+    predict.reveal_all()
+    assert predict.shows("Rain")
+    predict.switch(False)
+    predict.switch(True)
+    assert not predict.shows("Rain")

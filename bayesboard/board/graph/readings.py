@@ -9,7 +9,6 @@ from bayesboard.board import palette
 from bayesboard.editor import layout
 from bayesboard.editor.session import Session
 from bayesboard.text import percent
-from bayesboard.views import quiz
 from inference.answer import Marginals
 from inference.document import Document
 from inference.errors import ImpossibleEvidence, Refusal, TooLarge
@@ -61,6 +60,6 @@ def exact(session: Session, names: Iterable[str]) -> dict[str, Any]:
     def is_set(variable: str) -> bool:
         return isinstance(document.evidence.get(variable), str | Do)
 
-    shown = [name for name in names if name in answer.marginals and (quiz.shows(name) or is_set(name))]
-    value = _normaliser(answer.log_z or 0.0) if quiz.shows(None) else "?"
+    shown = [name for name in names if name in answer.marginals and (session.predict.shows(name) or is_set(name))]
+    value = _normaliser(answer.log_z or 0.0) if session.predict.shows(None) else "?"
     return {"exact": percentages(answer.marginals, shown), "status": f"{name} = {value}", "blank": "?"}

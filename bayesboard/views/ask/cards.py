@@ -5,7 +5,6 @@ from dataclasses import replace
 from textwrap import shorten
 
 from bayesboard.editor.session import Session
-from bayesboard.views import quiz
 from bayesboard.views.canvas import Overlay
 from inference.document import Node
 from inference.errors import Refusal
@@ -29,7 +28,7 @@ def given(session: Session, overlay: Overlay, question: Question, evidence: Evid
         taken = {**known.evidence, **{name: f for name, f in taken.items() if isinstance(f, Do)}}
         if taken == findings:
             return overlay
-        if not quiz.active() and None not in question.interventions.values():
+        if not session.predict.on and None not in question.interventions.values():
             marginals = session.memo("ask cards", subject, lambda: infer(*known).marginals)
     listed = ", ".join([*events, *(describe(*item) for item in {**evidence, **forced}.items())]) or "nothing"
     status = f"Given {shorten(listed, _MOST_LETTERS, placeholder=' …')}"

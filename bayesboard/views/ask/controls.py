@@ -8,7 +8,7 @@ import streamlit as st
 
 from bayesboard.editor.session import Session
 from bayesboard.text import markdown
-from bayesboard.views.binding import bind
+from bayesboard.views.binding import keyed
 from inference.errors import Refusal
 from inference.evidence import Evidence, describe
 from inference.language.scanner import quote, quote_state
@@ -20,7 +20,7 @@ def choices(session: Session) -> dict[str, Any]:
 
 
 def _bound(session: Session, key: str, value: object, owner: object = None) -> dict[str, Any]:
-    return bind(f"ask-{key}", value, partial(choices(session).__setitem__, key), owner)
+    return keyed(f"ask-{key}", value, partial(choices(session).__setitem__, key), owner)
 
 
 def text(session: Session, key: str, label: str, default: str = "", **options: Any) -> str:

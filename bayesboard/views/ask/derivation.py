@@ -10,7 +10,7 @@ from numpy.typing import NDArray
 
 from bayesboard.editor.session import Session
 from bayesboard.text import markdown
-from bayesboard.views import quiz, stepper
+from bayesboard.views import stepper
 from bayesboard.views.ask import typeset
 from bayesboard.views.steps import frame, maths, sum_product, tables
 from inference.evidence import Evidence
@@ -149,7 +149,7 @@ def show(session: Session, result: Probability, evidence: Evidence, subject: Has
                 title=maths.inline(title),
                 logs=True,
                 marked=steps[index].rows,
-                hidden=bool(gives_it_away) and quiz.active() and not revealed,
+                hidden=bool(gives_it_away) and session.predict.on and not revealed,
             )
         if result.variables:
             tables.show_table(

@@ -5,7 +5,7 @@ import streamlit as st
 from numpy.typing import NDArray
 
 from bayesboard.editor.session import Session
-from bayesboard.views import quiz, stepper
+from bayesboard.views import stepper
 from bayesboard.views.ask import cards, controls, typeset
 from bayesboard.views.canvas import Overlay
 from bayesboard.views.steps import frame, maths
@@ -38,7 +38,7 @@ def show(session: Session) -> Overlay:
     show_draws(variables, index + 1, lambda i: draws[i].tolist())
     shares = {}
     # The cards' exact bars are given the document's evidence, so only then are the two comparable.
-    if not text.strip() and evidence == session.document.evidence and not quiz.active():
+    if not text.strip() and evidence == session.document.evidence and not session.predict.on:
         columns = zip(variables, draws[: index + 1].T, strict=True)
         shares = dict(by_state(model, {v.name: np.bincount(seen, minlength=len(v)) / len(seen) for v, seen in columns}))
         st.caption("The graph marks the latest draw, and shows each state’s share so far beside its probability.")

@@ -9,7 +9,7 @@ import streamlit as st
 
 from bayesboard.editor.session import Session
 from bayesboard.text import markdown, plural
-from bayesboard.views import quiz, stepper
+from bayesboard.views import stepper
 from bayesboard.views.ask import cards, controls, typeset
 from bayesboard.views.canvas import Link, Overlay
 from bayesboard.views.steps import frame, maths, tables
@@ -45,7 +45,7 @@ def show(session: Session) -> Overlay:
     def numbers() -> Independence:
         return session.memo("independence", subject, lambda: independence(model, x, y, given, evidence))
 
-    if quiz.active():
+    if session.predict.on:
         holds = found.separated
         with suppress(Refusal):
             holds = numbers().holds

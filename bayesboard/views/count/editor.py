@@ -8,7 +8,7 @@ import streamlit as st
 from bayesboard.editor.notices import Notice
 from bayesboard.editor.session import Session
 from bayesboard.text import markdown
-from bayesboard.views.binding import bind
+from bayesboard.views.binding import keyed
 from bayesboard.views.count.source import EXAMPLES
 
 _MOST_LETTERS = 30
@@ -66,7 +66,7 @@ def edit(session: Session) -> str:
         height=round(125 * session.scale),
         placeholder="A or not B\nX, Y in 0..2\nX + Y >= 3",
         label_visibility="collapsed",
-        **bind("count-text", text, partial(_take, session)),
+        **keyed("count-text", text, partial(_take, session)),
     )
     return text
 

@@ -13,7 +13,7 @@ from bayesboard.editor.session import Session
 from bayesboard.runtime.connection import current
 from bayesboard.text import markdown, plural
 from bayesboard.views import canvas, stepper
-from bayesboard.views.binding import act, bind, refusals_shown
+from bayesboard.views.binding import act, keyed, refusals_shown
 from bayesboard.views.count import dynamic_programming, editor, results, search, source
 from bayesboard.views.count.lighting import Lighting
 from bayesboard.views.steps import frame
@@ -72,7 +72,7 @@ def show() -> None:
 
 def _choose(choices: Choices, field: str, label: str, options: tuple[str, ...]) -> str:
     value: str = getattr(choices, field)
-    control = bind(f"count-{field}", value, partial(setattr, choices, field))
+    control = keyed(f"count-{field}", value, partial(setattr, choices, field))
     st.segmented_control(label, options, default=value, required=True, label_visibility="collapsed", **control)
     return value
 
@@ -90,7 +90,7 @@ def _say_assumed(undeclared: Sequence[Variable]) -> None:
 
 def _offer_model(session: Session, choices: Choices, problem: Problem) -> None:
     def keep() -> None:
-        document = replace(source.as_document(problem, spacing=220).document, quiz=session.document.quiz)
+        document = source.as_document(problem, spacing=220).document
         session.open(Work(document))
         choices.origin = SOURCES[0]
 

@@ -61,7 +61,7 @@ def show(session: Session, results: Results) -> bool:
 def _count_on_request(session: Session, results: Results) -> int | None:
     problem = results.search.problem
     wanted: set[bool] = session.memo("count wanted", problem, set)
-    known = "**Z > 0.** " * (bool(results.search.found) and not quiz.active())
+    known = "**Z > 0.** " * (bool(results.search.found) and not session.predict.on)
     if not wanted:
         with st.container(horizontal=True, vertical_alignment="center"):
             st.markdown(f"{known}The count needs more work than this page can show.", width="content")

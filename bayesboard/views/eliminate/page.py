@@ -10,8 +10,8 @@ from bayesboard.editor.notices import Notice
 from bayesboard.editor.session import Session
 from bayesboard.runtime.connection import current
 from bayesboard.text import markdown
-from bayesboard.views import canvas, quiz, stepper
-from bayesboard.views.binding import bind
+from bayesboard.views import canvas, stepper
+from bayesboard.views.binding import keyed
 from bayesboard.views.eliminate import export, graph, orders, steps
 from bayesboard.views.eliminate.derivation import RULES, Derivation, Question
 from bayesboard.views.steps import frame
@@ -87,12 +87,12 @@ def _ask(session: Session, choices: Choices, row: DeltaGenerator) -> Question:
         query,
         max_selections=MOST_QUERIED,
         placeholder="None: find " + ("P(evidence)" if isinstance(model, BayesNet) else "Z"),
-        **bind("query", list(query), lambda names: setattr(choices, "query", tuple(names)), free),
+        **keyed("query", list(query), lambda names: setattr(choices, "query", tuple(names)), free),
     )
     if isinstance(model, BayesNet):
         hint = "Leave out variables with nothing asked or observed below them."
         row.toggle(
-            "Prune", choices.prune, help=hint, **bind("prune", choices.prune, partial(setattr, choices, "prune"))
+            "Prune", choices.prune, help=hint, **keyed("prune", choices.prune, partial(setattr, choices, "prune"))
         )
     inputs = (session.subject, query, choices.prune)
     return session.memo("eliminate question", inputs, lambda: Question(model, evidence, query, choices.prune))
@@ -105,7 +105,7 @@ def _order(question: Question, choices: Choices, row: DeltaGenerator) -> tuple[s
         question.summed,
         first,
         placeholder="Click in the graph",
-        **bind("first", list(first), lambda names: setattr(choices, "first", tuple(names)), question.summed),
+        **keyed("first", list(first), lambda names: setattr(choices, "first", tuple(names)), question.summed),
     )
     row.selectbox(
         "Then by" if first else "Order by",
@@ -114,7 +114,7 @@ def _order(question: Question, choices: Choices, row: DeltaGenerator) -> tuple[s
         RULES.__getitem__,
         filter_mode=None,
         width=round(150 * current().scale),
-        **bind("rule", choices.rule, partial(setattr, choices, "rule")),
+        **keyed("rule", choices.rule, partial(setattr, choices, "rule")),
     )
     return first
 
@@ -127,7 +127,7 @@ def _show_step(derivation: Derivation) -> int:
 
 
 def _offer_export(session: Session, derivation: Derivation, row: DeltaGenerator) -> None:
-    hidden = derivation.has_numbers and not quiz.is_revealed(derivation.prediction(len(derivation)))
+    hidden = derivation.has_numbers and not session.predict.is_revealed(derivation.prediction(len(derivation)))
     row.download_button(
         "LaTeX",
         partial(export.to_latex, derivation, session.document.title),

@@ -5,8 +5,8 @@ import math
 import streamlit as st
 
 from bayesboard.board import palette
+from bayesboard.runtime.connection import current
 from bayesboard.text import markdown
-from bayesboard.views import quiz
 from bayesboard.views.eliminate.derivation import Derivation
 from bayesboard.views.steps import frame, maths, sum_product
 from inference.exact.problem import impossible
@@ -84,7 +84,9 @@ def _show_result(derivation: Derivation) -> None:
     possible = derivation.log_z > -math.inf
     extra = {"probability": derivation.log_posterior} if query and possible else {}
     if sum_product.show(derivation.last, derivation.prediction(len(derivation)), extra):
-        quiz.reveal(map(derivation.prediction, range(len(derivation))))  # The export, now on offer, holds them all.
+        current().predict.reveal(
+            map(derivation.prediction, range(len(derivation)))
+        )  # The export, now on offer, holds them all.
         for formula in derivation.normalising() if query else ():
             sum_product.formula(formula)
         if not possible:

@@ -58,7 +58,7 @@ def show_beside_exact(beliefs: Marginals, truth: Answer | None, final: bool) -> 
         name, state, p = rows[index]
         beside = [maths.plain(truth.marginals[name][state], 4), error_text(errors[index])] if truth else []
         hidden = [tables.HIDDEN] * len(beside)
-        return [name, state, maths.plain(p, 4), *(beside if final or quiz.shows(name) else hidden)]
+        return [name, state, maths.plain(p, 4), *(beside if final or current().predict.shows(name) else hidden)]
 
     headers = ["Variable", "State", "Belief", *(["Exact", "Error"] if truth else [])]
     marked = [worst] if truth and error_text(errors[worst]) != "0" else []

@@ -40,11 +40,13 @@ def show(row: DeltaGenerator) -> common.Picture:
         name = moment.update.variable
         blanket = {other for scope in trace.field.problem.scopes.values() if name in scope for other in scope}
         roles = frame.lit("related", blanket) | frame.lit("focus", [name])
-        steps = trace.last_updates(index) if quiz.active() else {}
+        steps = trace.last_updates(index) if session.predict.on else {}
         sources = {other: ("mean-field", True, step) for other, step in steps.items()}
         uses: list[Hashable] = [sources[other] for other in blanket | {name} if other in sources]
         revealed = _show_update(trace, moment, moment.update, question, uses)
-        hidden = {other for other, source in (sources | {name: question}).items() if not quiz.is_revealed(source)}
+        hidden = {
+            other for other, source in (sources | {name: question}).items() if not session.predict.is_revealed(source)
+        }
         known: Marginals = {other: q for other, q in marginals.items() if other not in hidden}
     else:
         if not is_last:
@@ -98,7 +100,7 @@ def _show_update(trace: FieldTrace, moment: Moment, update: Update, question: Ha
     revealed = quiz.predict(f"the new q({name} = {variable.states[0]})", float(update.q[0]), question, uses)
     columns = {f"term {place}": values for place, (_, values) in enumerate(parts[:_MOST_COLUMNS], 1)}
     columns |= {"sum": update.expected, "old q": trace.sweeps[moment.sweep.number - 1].q[name], "new q": update.q}
-    hidden = columns if quiz.still_hidden(uses) else () if revealed else ("sum", "new q")
+    hidden = columns if current().predict.still_hidden(uses) else () if revealed else ("sum", "new q")
     tables.show_table("update", [variable], columns, hidden=hidden)
     return revealed
 
@@ -115,5 +117,5 @@ def _show_divergence(moment: Moment, truth: Answer | None) -> None:
         return
     log_z = maths.number(round(truth.log_z or 0.0, 11))
     subtraction = f"{log_z} - ({bound}) =" if bound.startswith("-") else f"{log_z} - {bound} ="
-    divergence = f"{subtraction * quiz.shows(None)} {maths.number(_divergence(moment.bound, truth))}"
+    divergence = f"{subtraction * current().predict.shows(None)} {maths.number(_divergence(moment.bound, truth))}"
     sum_product.formula(rf"\mathrm{{KL}}(q \,\|\, P) = \ln Z - \text{{bound}} = {divergence}")

@@ -7,7 +7,7 @@ from bayesboard.board import palette
 from bayesboard.board.graph.overlay import Role
 from bayesboard.runtime.connection import current
 from bayesboard.text import markdown, plural
-from bayesboard.views import canvas, quiz
+from bayesboard.views import canvas
 from bayesboard.views.canvas import Link, Overlay
 from bayesboard.views.messages import beliefs, common
 from bayesboard.views.messages.propagation_trace import Moment, PropagationTrace
@@ -39,9 +39,11 @@ def show(row: DeltaGenerator) -> common.Picture:
         _explain(trace, moment, names)
     if moment.sent:
         revealed = _show_message(trace, moment)
-        if quiz.active():
+        if session.predict.on:
             marginals = {
-                name: row for name, row in marginals.items() if not quiz.still_hidden(trace.heard(moment, name))
+                name: row
+                for name, row in marginals.items()
+                if not session.predict.still_hidden(trace.heard(moment, name))
             }
     else:
         revealed = beliefs.predict(marginals, ("bp", damping, moment.round.number))
@@ -59,7 +61,7 @@ def _show_message(trace: PropagationTrace, moment: Moment) -> bool:
     sum_product.formula(step.formula())
     revealed = sum_product.show(step, question, extra)
     if revealed and "previous" in extra:
-        quiz.reveal([trace.prediction(number - 1, send)])
+        current().predict.reveal([trace.prediction(number - 1, send)])
     return revealed
 
 
@@ -117,7 +119,7 @@ def _compare(trace: PropagationTrace, moment: Moment, marginals: Marginals, trut
         final = moment.round is trace.rounds[-1]
         beliefs.show_beside_exact(marginals, truth, final)
         if not trace.graph.is_tree:
-            errors = trace.errors if final or all(map(quiz.shows, marginals)) else []
+            errors = trace.errors if final or all(map(current().predict.shows, marginals)) else []
             curves = {"Largest error": errors, "Largest change": trace.changes}
             series = {title: dict(enumerate(values)) for title, values in curves.items() if values}
             with st.container(key="curves"):

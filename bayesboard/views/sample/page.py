@@ -141,15 +141,17 @@ def _show_trace(words: Words, choices: Choices, subject: Hashable) -> Overlay:
     )
     # Whatever was chosen comes first, since there may be no room on the screen for both.
     upper, lower = st.container(gap="xsmall"), st.container(gap="xsmall")
-    earlier = [(choices, i) for i in range(index) if quiz.active() and story.asks(words, trace.steps[i])]
-    awaited = next((i for _, i in earlier if _builds_on(trace, index, i) and not quiz.is_revealed((choices, i))), None)
+    earlier = [(choices, i) for i in range(index) if current().predict.on and story.asks(words, trace.steps[i])]
+    awaited = next(
+        (i for _, i in earlier if _builds_on(trace, index, i) and not current().predict.is_revealed((choices, i))), None
+    )
     for_step, for_results = (upper, lower) if view == "Steps" or awaited is not None else (lower, upper)
     with for_step, st.container(gap="xsmall", key="sample-step", border=True):
         if awaited is not None:
             _wait_for(awaited, earlier)
             index, revealed = awaited, False  # The graph and the results go no further either.
         elif revealed := story.show(words, trace.steps[index], (choices, index)):
-            quiz.reveal(earlier)
+            current().predict.reveal(earlier)
         if index == len(trace.steps) - 1 and trace.ran_out:
             st.caption("Your random numbers end here. Type more to go on.")
         elif index == len(trace.steps) - 1 and trace.capped:

@@ -78,7 +78,7 @@ def show_estimate(words: Words, count: int, subject: Hashable) -> None:
         figures = figures if revealed else [tables.HIDDEN] * len(figures)
         if exact:
             value = exact[variable.name][variable.states[state]]
-            figures.append(maths.plain(value, 4) if quiz.shows(variable.name) else tables.HIDDEN)
+            figures.append(maths.plain(value, 4) if current().predict.shows(variable.name) else tables.HIDDEN)
         return [f"{variable.name} = {variable.states[state]}", *figures]
 
     weighted = trace.method in ("likelihood-weighting", "importance")

@@ -7,8 +7,7 @@ import streamlit as st
 from streamlit.delta_generator import DeltaGenerator
 
 from bayesboard.editor.session import Session
-from bayesboard.views import quiz
-from bayesboard.views.binding import bind
+from bayesboard.views.binding import keyed
 from bayesboard.views.shell import menus, saving
 
 _MENUS: dict[str, tuple[str, Callable[[Session], None]]] = {
@@ -52,9 +51,9 @@ def _fill(session: Session, lesson: str | None) -> None:
                 session.memo.forget("written")
         st.toggle(
             "Predict",
-            document.quiz,
+            session.predict.on,
             help="Predict, then reveal: hide each answer until it has been guessed.",
-            **bind("quiz", document.quiz, quiz.switch),
+            **keyed("quiz", session.predict.on, session.predict.switch),
         )
 
     def toggle() -> None:

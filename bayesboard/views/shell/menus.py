@@ -1,5 +1,6 @@
 """What the bar's menus hold."""
 
+from dataclasses import replace
 from functools import partial
 from urllib.parse import urlsplit
 
@@ -63,10 +64,10 @@ def open_document(session: Session) -> None:
 
 
 def share(session: Session) -> None:
-    document, page = session.document, st.context.url or ""
+    document, page = replace(session.document, quiz=session.predict.on), st.context.url or ""
     with st.container(width=420, key="share"):
         try:
-            fragment = session.memo("link", document, lambda: packing.to_fragment(document))
+            fragment = session.memo("link", (session.document, document.quiz), lambda: packing.to_fragment(document))
         except Refusal as refusal:
             st.warning(markdown(refusal))
             return

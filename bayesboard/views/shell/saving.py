@@ -9,8 +9,7 @@ from bayesboard.board.race.race import Race
 from bayesboard.editor.session import Session
 from bayesboard.export import EXPORTS, Export, Source
 from bayesboard.text import file_name, markdown
-from bayesboard.views import quiz
-from bayesboard.views.binding import bind
+from bayesboard.views.binding import keyed
 from inference import formats
 from inference.answer import Answer
 from inference.errors import NoEstimate, Refusal
@@ -34,8 +33,8 @@ def _describe(session: Session) -> None:
         session.commit(replace(session.document, description=text))
 
     title, description = session.document.title, session.document.description
-    st.text_input("Title", title, **bind("title", title, retitle))
-    st.text_area("Description", description, height=68, **bind("summary", description, redescribe))
+    st.text_input("Title", title, **keyed("title", title, retitle))
+    st.text_area("Description", description, height=68, **keyed("summary", description, redescribe))
 
 
 def _race(session: Session) -> Race | None:
@@ -59,7 +58,7 @@ def _answers(session: Session) -> list[Answer]:
 
 def _source(session: Session, kind: str) -> Source:
     document, race = session.document, _race(session)
-    hidden = not quiz.is_revealed("everything")
+    hidden = not session.predict.is_revealed("everything")
     if kind == "graph":
         bars = st.toggle("With belief bars and evidence", not hidden, key=f"bars-{hidden}", disabled=hidden)
         if bars:

@@ -57,7 +57,7 @@ def show_terms(
 ) -> None:
     """Inside a horizontal container. A table that an earlier step still hides is hidden here too."""
     for place, index in enumerate(tables.side_by_side(key, len(terms), most)):
-        hidden = terms[index].source is not None and not quiz.is_revealed(terms[index].source)
+        hidden = terms[index].source is not None and not current().predict.is_revealed(terms[index].source)
         show_term(f"{key}-{place}", model, terms[index], cell, hidden=hidden)
 
 

@@ -9,7 +9,7 @@ from bayesboard.editor import actions
 from bayesboard.editor.session import Session
 from bayesboard.editor.sheet import number_text
 from bayesboard.text import markdown
-from bayesboard.views.binding import act, bind
+from bayesboard.views.binding import act, keyed
 from bayesboard.views.workbench.states import name_box
 from inference import edits
 from inference.document import Node
@@ -44,7 +44,7 @@ def graph(session: Session, node: Node | None) -> None:
                     linked,
                     select_all=False,
                     # A refused arc must not stay in the box, so the refusal counts as its owner.
-                    **bind(
+                    **keyed(
                         "links",
                         linked,
                         partial(_set_links, session, node.name, linked),
@@ -69,7 +69,7 @@ def _position(session: Session, node: Node) -> None:
             session.edit(edits.move, {handle.node: (value, at[1]) if axis == "x" else (at[0], value)})
 
     for axis, value in zip("xy", map(round, session.document.positions[node]), strict=True):
-        st.number_input(axis, value=value, step=10, width=80, **bind(axis, value, partial(move, axis), handle))
+        st.number_input(axis, value=value, step=10, width=80, **keyed(axis, value, partial(move, axis), handle))
 
 
 def _adders(session: Session) -> None:
@@ -127,14 +127,14 @@ def evidence(session: Session, node: Node) -> None:
             placeholder="Not observed",
             help="Choose several for “A or B”.",
             select_all=False,
-            **bind("observed", chosen, observe, node),
+            **keyed("observed", chosen, observe, node),
         )
         st.text_input(
             "Or a likelihood",
             weights,
             placeholder=" : ".join(["0.8", *["0.2"] * (len(variable) - 1)][:6]),
             help=f"P(what was seen | state) for {markdown(', '.join(variable.states[:12]))}, in that order.",
-            **bind("likelihood", weights, weigh, node),
+            **keyed("likelihood", weights, weigh, node),
         )
         if isinstance(model, BayesNet):
             forced = finding.state if isinstance(finding, Do) else ""
@@ -145,5 +145,5 @@ def evidence(session: Session, node: Node) -> None:
                 options.index(forced),
                 format_func=lambda state: f"do({name} = {state})" if state else "None",
                 help="Sets the variable from outside, which cuts the arcs into it.",
-                **bind("forced", forced, lambda state: observe(Do(state) if state else None), node),
+                **keyed("forced", forced, lambda state: observe(Do(state) if state else None), node),
             )

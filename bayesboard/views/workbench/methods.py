@@ -13,7 +13,6 @@ from bayesboard.editor.memo import Cancelled
 from bayesboard.editor.session import Session
 from bayesboard.runtime import launch, pacer, redraw
 from bayesboard.text import markdown
-from bayesboard.views import quiz
 from bayesboard.views.binding import act, refusals_shown
 from bayesboard.views.player import Player
 from bayesboard.views.workbench import options, predictions
@@ -125,7 +124,7 @@ def show(session: Session) -> None:
             _unfinished(session)
         elif not model.variables:
             st.caption("Once there is a variable, press Run to watch the samplers close in on the exact answer.")
-        if quiz.active() and not blocked:
+        if session.predict.on and not blocked:
             predictions.show(session, exact, normaliser_name(document))
     if blocked:
         return
@@ -133,7 +132,7 @@ def show(session: Session) -> None:
     @st.fragment(key=redraw.RACE)
     def race() -> None:
         pacer.accept_document()  # The shortcut ends here. If it is cut short, the next frame redraws the page.
-        names = [name for name in chosen or _automatic(session) if quiz.shows(name)]
+        names = [name for name in chosen or _automatic(session) if session.predict.shows(name)]
         with budget.allow(launch.memory()), refusals_shown():
             player.stream(partial(_draw, names, as_numbers, player.limit, session.scale), (session.subject, *field))
         if not session.projector and player.playback and (player.playback.run.has_blocks or not settings.blocks):

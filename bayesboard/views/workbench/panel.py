@@ -7,7 +7,7 @@ import streamlit as st
 from bayesboard.editor.selection import node_id, node_of
 from bayesboard.editor.session import Session
 from bayesboard.text import markdown, signature
-from bayesboard.views.binding import bind
+from bayesboard.views.binding import keyed
 from bayesboard.views.workbench import fill, grid, inspector, states
 from inference.document import Node
 from inference.model import BayesNet
@@ -37,9 +37,9 @@ def show(session: Session) -> None:
             format_func=_label,
             label_visibility="collapsed",
             width=220,
-            **bind("node", node_id(node), lambda identifier: session.selection.jump_to(node_of(identifier))),
+            **keyed("node", node_id(node), lambda identifier: session.selection.jump_to(node_of(identifier))),
         )
-        choice = bind("tab", tab, partial(setattr, session, "tab"), tabs)
+        choice = keyed("tab", tab, partial(setattr, session, "tab"), tabs)
         st.segmented_control("Edit", tabs, default=tab, required=True, label_visibility="collapsed", **choice)
     with st.container(gap="xxsmall", key="node-panel"):
         if tab == "Table" or session.projector:

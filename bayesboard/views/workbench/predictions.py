@@ -24,7 +24,12 @@ def show(session: Session, exact: Answer | None, normaliser: str) -> None:
     with st.container(border=True, gap="xsmall"):
         with st.container(horizontal=True, gap="xsmall", wrap=False):
             label = st.selectbox("Question", list(questions), key="question", label_visibility="collapsed")
-            st.button("Reveal all", "reveal-all", on_click=quiz.reveal_all, disabled=quiz.is_revealed("everything"))
-        if not quiz.is_revealed("everything"):
+            st.button(
+                "Reveal all",
+                "reveal-all",
+                on_click=session.predict.reveal_all,
+                disabled=session.predict.is_revealed("everything"),
+            )
+        if not session.predict.is_revealed("everything"):
             subject, answer = questions[label]
             quiz.predict(label, answer, ("marginal", subject))

@@ -1,0 +1,48 @@
+"""Predict, then reveal: while it is on, an answer shows only after a right guess or on request."""
+
+from collections.abc import Hashable, Iterable
+from dataclasses import dataclass
+from typing import TYPE_CHECKING
+
+if TYPE_CHECKING:
+    from bayesboard.editor.session import Session
+
+
+@dataclass(frozen=True)
+class Predict:
+    """The switch is part of the view. What has been revealed is not, and lasts until the answers may change."""
+
+    session: "Session"
+
+    @property
+    def on(self) -> bool:
+        return self.session.view.predict
+
+    def switch(self, on: bool) -> None:
+        """Switching on again hides everything."""
+        self.session.memo.forget("revealed")
+        self.session.view.predict = on
+
+    @property
+    def revealed(self) -> dict[Hashable, str]:
+        """The questions that are over, each with what was guessed right, if anything."""
+        return self.session.memo("revealed", self.session.subject, dict)
+
+    def is_revealed(self, question: Hashable) -> bool:
+        return not self.on or question in self.revealed
+
+    def still_hidden(self, questions: Iterable[Hashable]) -> list[Hashable]:
+        if not self.on:
+            return []
+        revealed = self.revealed
+        return [question for question in questions if question not in revealed]
+
+    def shows(self, variable: str | None) -> bool:
+        """Whether this variable's marginal (or, for None, the probability of the evidence) may be shown."""
+        return self.is_revealed(("marginal", variable)) or self.is_revealed("everything")
+
+    def reveal(self, questions: Iterable[Hashable]) -> None:
+        self.revealed.update(dict.fromkeys(self.still_hidden(questions), ""))
+
+    def reveal_all(self) -> None:
+        self.reveal(["everything"])
