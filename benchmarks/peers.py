@@ -30,7 +30,7 @@ SAMPLERS = ("likelihood-weighting", "gibbs")
 OBSERVED = 5
 CASES = 5
 SAMPLES = 200_000
-PATIENCE = 10
+TIMEOUT_SECONDS = 10
 """Seconds after which a peer's exact query is given up."""
 TOLERANCE = 1e-5
 """pyAgrum reads BIF in single precision, and does not normalise its rows."""
@@ -94,7 +94,7 @@ def exact_times(engine: Engine, cases: Sequence[Sequence[tuple[Findings, inferen
         for case in cases:
             built: list[Query] = []
             for times, (evidence, truth) in zip(seconds, case, strict=True):
-                signal.setitimer(signal.ITIMER_PROF, PATIENCE if engine.name == "pgmpy" else 0)
+                signal.setitimer(signal.ITIMER_PROF, TIMEOUT_SECONDS if engine.name == "pgmpy" else 0)
                 spent, vectors = timed(partial(built[0] if built else first, evidence))
                 signal.setitimer(signal.ITIMER_PROF, 0)
                 if not (off := error(vectors, truth, evidence)) <= TOLERANCE:

@@ -9,7 +9,7 @@ Sizes = Sequence[Sequence[float]]
 Links = Sequence[Sequence[int]]
 
 _SMALL = 150
-_PATIENCE_SECONDS = 20
+_TIMEOUT_SECONDS = 20
 
 
 def _run(sizes: Sizes, links: Links, program: str) -> list[list[float]]:
@@ -33,7 +33,7 @@ def positions(sizes: Sizes, links: Links, program: str) -> list[list[float]] | N
     job = json.dumps([sizes, links, program])
     try:
         output = subprocess.check_output(
-            [sys.executable, "-P", __file__], input=job, text=True, stderr=subprocess.DEVNULL, timeout=_PATIENCE_SECONDS
+            [sys.executable, "-P", __file__], input=job, text=True, stderr=subprocess.DEVNULL, timeout=_TIMEOUT_SECONDS
         )
     except subprocess.SubprocessError:
         return None

@@ -29,7 +29,7 @@ def count_solutions(problem: Problem) -> int:
         return 0
     problem = problem.restricted(state.domains)
     try:
-        job = dynamic.programme(problem)
+        job = dynamic.tabulate(problem)
         budget.check(dynamic.memory(job), "Counting")
     except TooLarge:
         return count_by_components(problem)

@@ -20,11 +20,11 @@ KEPT_STEPS = 2000
 
 
 @dataclass(frozen=True, eq=False, slots=True)
-class Step:
+class SearchNode:
     """`parent` is the step before it on its branch, so the steps form the search tree."""
 
     kind: Kind
-    parent: "Step | None" = field(default=None, repr=False)
+    parent: "SearchNode | None" = field(default=None, repr=False)
     variable: int = -1
     domain: int = 0
     """What a choice or propagation leaves of `variable`."""
@@ -32,7 +32,7 @@ class Step:
     """The one that forced the step, or failed."""
     solutions: int = 0
 
-    def branch(self) -> list["Step"]:
+    def branch(self) -> list["SearchNode"]:
         """The steps from the start to this one."""
         steps = [self]
         while parent := steps[-1].parent:
@@ -48,10 +48,10 @@ class Step:
 @dataclass(frozen=True, eq=False)
 class Search:
     problem: Problem
-    steps: tuple[Step, ...]
+    steps: tuple[SearchNode, ...]
     """The first ones only, if there are many."""
     tally: Counter[Kind]
-    found: tuple[Step, ...]
+    found: tuple[SearchNode, ...]
     finished: bool
     """False if the search was stopped at the limit on its work."""
 
@@ -68,7 +68,7 @@ class Search:
 
 def search(problem: Problem, *, count_all: bool = True, in_order: bool = True, work: int = WORK) -> Search:
     """Branches on the variables in their own order, or else on the most constrained."""
-    state, kept, found, tally = State(problem), list[Step](), list[Step](), Counter[Kind]()
+    state, kept, found, tally = State(problem), list[SearchNode](), list[SearchNode](), Counter[Kind]()
     finished = True
     work += _WORK_PER_CONSTRAINT * len(problem.constraints)
     for step in _steps(state, in_order):
@@ -85,9 +85,9 @@ def search(problem: Problem, *, count_all: bool = True, in_order: bool = True, w
     return Search(problem, tuple(kept), tally, tuple(found), finished)
 
 
-def _steps(state: State, in_order: bool) -> Iterator[Step]:
-    pending: list[tuple[Step, Mark, int, int]] = []
-    step, outcome = Step("start"), state.propagate(sorted(state.open))
+def _steps(state: State, in_order: bool) -> Iterator[SearchNode]:
+    pending: list[tuple[SearchNode, Mark, int, int]] = []
+    step, outcome = SearchNode("start"), state.propagate(sorted(state.open))
     while True:
         if end := (yield from _consequences(state, step, outcome)):
             variable = state.first(max(step.variable, 0)) if in_order else state.most_constrained(state.open)
@@ -96,20 +96,22 @@ def _steps(state: State, in_order: bool) -> Iterator[Step]:
             return
         parent, mark, variable, chosen = pending.pop()
         state.undo(mark)
-        step, outcome = Step("choice", parent, variable, 1 << chosen), state.choose(variable, chosen)
+        step, outcome = SearchNode("choice", parent, variable, 1 << chosen), state.choose(variable, chosen)
 
 
-def _consequences(state: State, step: Step, outcome: Propagated) -> Generator[Step, None, Step | None]:
+def _consequences(
+    state: State, step: SearchNode, outcome: Propagated
+) -> Generator[SearchNode, None, SearchNode | None]:
     """The step and what it forces. Returns the last of these if the branch needs another choice."""
     yield step
     for variable, domain, constraint in outcome.forced:
-        yield (step := Step("forced", step, variable, domain, constraint))
+        yield (step := SearchNode("forced", step, variable, domain, constraint))
     state.spend(20 * (1 + len(outcome.forced)))
     if outcome.conflict is not None:
-        yield Step("conflict", step, constraint=outcome.conflict)
+        yield SearchNode("conflict", step, constraint=outcome.conflict)
     elif not state.open:
         state.spend(len(state.domains) // 4)
-        yield Step("solution", step, solutions=math.prod(map(int.bit_count, state.domains)))
+        yield SearchNode("solution", step, solutions=math.prod(map(int.bit_count, state.domains)))
     else:
         return step
     return None

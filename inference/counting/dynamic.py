@@ -42,7 +42,7 @@ class Summed(NamedTuple):
 
 
 @dataclass(frozen=True, eq=False)
-class Programme:
+class Tabulated:
     """A problem as tables, and an order for them. Running totals of long sums follow the problem's own variables."""
 
     problem: Problem
@@ -53,7 +53,7 @@ class Programme:
 
 @dataclass(frozen=True, eq=False)
 class Counted:
-    programme: Programme
+    tabulated: Tabulated
     steps: tuple[Summed, ...]
     constants: tuple[Counts, ...]
     """One for each part of the problem that shares no variable with the rest."""
@@ -71,26 +71,26 @@ class Counted:
             for step in reversed(self.steps):
                 ends = list(accumulate(self.ways(step, states)))
                 states[step.variable] = bisect_right(ends, rng.randrange(ends[-1]))
-            draws.append([states[v] for v in range(len(self.programme.problem.variables))])
+            draws.append([states[v] for v in range(len(self.tabulated.problem.variables))])
         return draws
 
     def ways(self, step: Summed, states: Mapping[int, int]) -> list[int]:
         """The terms of one cell of a step's table: one for each state of the variable that it sums out."""
-        ways = [1] * len(self.programme.variables[step.variable])
+        ways = [1] * len(self.tabulated.variables[step.variable])
         for counts in step.used:
             row = counts.table[tuple(slice(None) if v == step.variable else states[v] for v in counts.scope)]
             ways = [a * b for a, b in zip(ways, row.tolist(), strict=True)]
         return ways
 
 
-def programme(problem: Problem) -> Programme:
+def tabulate(problem: Problem) -> Tabulated:
     variables, tables, cells = list(problem.variables), [], 0
     for constraint in problem.constraints:
         for part in _running_totals(constraint, variables) if isinstance(constraint, Linear) else [constraint]:
             limits.check_model_cells(cells := cells + part.table.size)
             tables.append(Counts(part.scope, part.table, part.name))
     plan = plan_elimination((counts.scope for counts in tables), dict(enumerate(map(len, variables))))
-    return Programme(problem, tuple(variables), tuple(tables), plan)
+    return Tabulated(problem, tuple(variables), tuple(tables), plan)
 
 
 def _running_totals(constraint: Linear, variables: list[Variable]) -> Iterator[Allowed]:
@@ -120,20 +120,20 @@ def _running_totals(constraint: Linear, variables: list[Variable]) -> Iterator[A
         totals, before = reached, (len(variables) - 1,)
 
 
-def memory(job: Programme) -> float:
+def memory(job: Tabulated) -> float:
     """Bytes at most. A count cannot exceed the number of assignments to the variables summed out below it."""
     rank = {variable: i for i, variable in enumerate(job.plan.order)}
-    below, kept, working = [0.0] * (len(rank) + 1), 0.0, 0.0
+    below, kept, scratch = [0.0] * (len(rank) + 1), 0.0, 0.0
     for i, step in enumerate(job.plan.steps):
         size = len(job.variables[step.variable])
         bits = below[i] + (math.log2(size) if step.variable < len(job.problem.variables) else 0)
         below[min(map(rank.__getitem__, step.neighbours), default=-1)] += bits
         table = step.cells // size * (8 if bits < _INT64_BITS else 40 + bits / 7)
-        kept, working = kept + table, max(working, 3 * table)
-    return kept + working
+        kept, scratch = kept + table, max(scratch, 3 * table)
+    return kept + scratch
 
 
-def run(job: Programme) -> Counted:
+def run(job: Tabulated) -> Counted:
     rank = {variable: i for i, variable in enumerate(job.plan.order)}
     buckets: list[list[Counts]] = [[] for _ in range(len(rank) + 1)]
 

@@ -72,8 +72,10 @@ def _preferred(domain: int, wish: int) -> int:
     return wish if domain >> wish & 1 else members(domain)[0]
 
 
-def _backtrack(state: State, guess: Sequence[int], blame: Counter[int], patience: float, limit: int) -> bool | None:
-    """Whether there is a solution, which `state` then holds; None after `patience` conflicts.
+def _backtrack(
+    state: State, guess: Sequence[int], blame: Counter[int], conflicts_left: float, limit: int
+) -> bool | None:
+    """Whether there is a solution, which `state` then holds; None once `conflicts_left` is used up.
 
     Variables to `blame` for earlier conflicts go first, so a contradiction is met before choices that are beside it.
     """
@@ -97,7 +99,7 @@ def _backtrack(state: State, guess: Sequence[int], blame: Counter[int], patience
             if (conflict := state.choose(order[position], chosen).conflict) is None:
                 break
             blame.update(state.scopes[conflict])
-            if (patience := patience - 1) < 0:
+            if (conflicts_left := conflicts_left - 1) < 0:
                 state.undo(start)
                 return None
     return True

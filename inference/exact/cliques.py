@@ -7,7 +7,7 @@ from typing import NamedTuple
 from inference.answer import Answer
 from inference.evidence import Evidence, weights
 from inference.exact import junction_tree
-from inference.exact.join_tree import Scope
+from inference.exact.contraction_tree import Scope
 from inference.exact.potential import Potential, log
 from inference.factor import Table
 from inference.model import Model

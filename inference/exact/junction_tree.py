@@ -16,7 +16,7 @@ from inference.errors import TooLarge
 from inference.evidence import Do, Evidence, weights
 from inference.exact.arithmetic import LOGARITHMS, SCALED, Arithmetic, Message, OutOfRange
 from inference.exact.cache import Cache
-from inference.exact.join_tree import JoinTree, compile_tree
+from inference.exact.contraction_tree import ContractionTree, compile_tree
 from inference.exact.plan import hopeless
 from inference.exact.potential import probabilities
 from inference.exact.problem import Job, Problem, answer_with, exact_answer, impossible, reduce
@@ -35,12 +35,12 @@ Listener = Callable[[int, bool, Table], None]
 class Compiled:
     """A tree with its numbers. `unaffected` keeps the inward messages that have no evidence behind them."""
 
-    tree: JoinTree
+    tree: ContractionTree
     problem: Problem
     unaffected: dict[int, Message] | None = None
 
 
-_trees: Cache[object, JoinTree | Literal["hopeless"]] = Cache({}, 64 * budget.MIB)
+_trees: Cache[object, ContractionTree | Literal["hopeless"]] = Cache({}, 64 * budget.MIB)
 _models: Cache[Model, Compiled] = Cache(WeakKeyDictionary(), 128 * budget.MIB)
 
 
@@ -50,7 +50,7 @@ def forget() -> None:
     _models.clear()
 
 
-def tree_for(problem: Problem) -> JoinTree:
+def tree_for(problem: Problem) -> ContractionTree:
     """Models that differ only in their numbers share a tree."""
     scopes = tuple(problem.scopes.values())
     key = tuple(problem.sizes.items()), scopes
@@ -92,7 +92,7 @@ def calibrate(model: Model, evidence: Evidence, listener: Listener | None = None
 
 def plan(problem: Problem) -> Job:
     tree = tree_for(problem)
-    budget.check(tree.working_bytes, JOB)
+    budget.check(tree.peak_bytes, JOB)
     return partial(_propagate, Compiled(tree, problem), problem.findings, set(), None)
 
 
@@ -100,7 +100,7 @@ def _propagate(
     source: Compiled, findings: Mapping[str, Table], cut: set[str], listener: Listener | None
 ) -> tuple[dict[str, Table], float]:
     tree, problem = source.tree, source.problem
-    with budget.reserve(tree.working_bytes, JOB):
+    with budget.reserve(tree.peak_bytes, JOB):
         changed = {edge: findings[name] for edge, name in enumerate(tree.sizes) if name in findings}
         if cut:
             # An intervention keeps the tree: its finding fixes the state, and a table of ones stands for the CPT.

@@ -24,7 +24,7 @@ MOST_EDGES_TRIED = 50_000
 REPORT_EDGES = 4096
 
 
-class Step(NamedTuple, Generic[V]):
+class PlannedStep(NamedTuple, Generic[V]):
     """Eliminating `variable` forms a product of `cells` cells over it and its neighbours, and joins those."""
 
     variable: V
@@ -35,7 +35,7 @@ class Step(NamedTuple, Generic[V]):
 
 @dataclass(frozen=True)
 class Plan(Generic[V]):
-    steps: tuple[Step[V], ...]
+    steps: tuple[PlannedStep[V], ...]
 
     @cached_property
     def order(self) -> tuple[V, ...]:
@@ -79,7 +79,7 @@ def plan_elimination(
     others = {*given, *late, *(index[name] for name in keep)}
     stages = [*([v] for v in given), [v for v in range(len(names)) if v not in others], late]
 
-    best: list[Step[int]] | None = None
+    best: list[PlannedStep[int]] | None = None
     cost = math.inf
     for attempt in range(1 if heuristic else MOST_TRIES):
         if attempt and not _worth_trying(attempt, cost, len(names), len(edges)):
@@ -93,7 +93,7 @@ def plan_elimination(
     name_of = names.__getitem__
     return Plan(
         tuple(
-            Step(names[v], tuple(map(name_of, around)), cells, tuple([(names[a], names[b]) for a, b in fill]))
+            PlannedStep(names[v], tuple(map(name_of, around)), cells, tuple([(names[a], names[b]) for a, b in fill]))
             for v, around, cells, fill in best
         )
     )
@@ -169,11 +169,11 @@ class _Graph:
             around[b].add(a)
         return changed
 
-    def eliminate_all(self, stages: list[list[int]], ceiling: float) -> list[Step[int]] | None:
+    def eliminate_all(self, stages: list[list[int]], ceiling: float) -> list[PlannedStep[int]] | None:
         """Greedily, one stage after another. None as soon as the order is hopeless or costs `ceiling` cells."""
         around, weight, degree, fill = self.around, self.weight, self.degree, self.fill
         score, bias, states = self.score, self.bias, self.states
-        steps: list[Step[int]] = []
+        steps: list[PlannedStep[int]] = []
         effort = 0
         for stage in stages:
             waiting = {v: (score[v] * bias[v], degree[v], v) for v in stage}
@@ -199,7 +199,7 @@ class _Graph:
                     if a in waiting:
                         waiting[a] = entry = (score[a] * bias[a], degree[a], a)
                         heappush(heap, entry)
-                steps.append(Step(v, neighbours, cells, added))
+                steps.append(PlannedStep(v, neighbours, cells, added))
                 if (effort := effort + len(changed) + len(added) + 1) > REPORT_EDGES:
                     budget.report()
                     effort = 0

@@ -21,7 +21,7 @@ def values_over(term: Term, variables: Sequence[int], states: Assignment) -> Tab
 
 
 @dataclass(frozen=True, eq=False)
-class Step:
+class SamplerStep:
     sample: int
     """The number, from 0, of the sample being made."""
     states: Assignment
@@ -29,12 +29,12 @@ class Step:
 
 
 @dataclass(frozen=True, eq=False)
-class Start(Step):
+class Start(SamplerStep):
     """A chain's first state."""
 
 
 @dataclass(frozen=True, eq=False)
-class Choose(Step):
+class Choose(SamplerStep):
     """In random order, `uniform` picks the update at `index`."""
 
     uniform: float
@@ -42,7 +42,7 @@ class Choose(Step):
 
 
 @dataclass(frozen=True, eq=False)
-class Draw(Step):
+class Draw(SamplerStep):
     """`uniform` is laid against the `probabilities`. It is None where the user gave the state."""
 
     variable: int
@@ -58,7 +58,7 @@ class Draw(Step):
 
 
 @dataclass(frozen=True, eq=False)
-class Weigh(Step):
+class Weigh(SamplerStep):
     """The weight is multiplied by the `terms` just completed, and divided by the `probability` of the last draw."""
 
     variable: int | None
@@ -69,14 +69,14 @@ class Weigh(Step):
 
 
 @dataclass(frozen=True, eq=False)
-class Abandon(Step):
+class Abandon(SamplerStep):
     """The sample ends early: `variable` contradicts the evidence or, if it has no state, none was possible."""
 
     variable: int
 
 
 @dataclass(frozen=True, eq=False)
-class Finish(Step):
+class Finish(SamplerStep):
     """A whole sample and its weight. In rejection sampling it is `kept` if `uniform` is below weight / bound."""
 
     log_weight: float
@@ -85,7 +85,7 @@ class Finish(Step):
 
 
 @dataclass(frozen=True, eq=False)
-class Decide(Step):
+class Decide(SamplerStep):
     """Metropolis accepts the `proposal` in place of `current` if `uniform` is below `acceptance`."""
 
     block: Sequence[int]

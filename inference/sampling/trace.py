@@ -28,8 +28,8 @@ from inference.sampling.steps import (
     Decide,
     Draw,
     Finish,
+    SamplerStep,
     Start,
-    Step,
     Weigh,
     values_over,
 )
@@ -77,7 +77,7 @@ class Trace:
     ) -> None:
         self.method, self.evidence, self.target = method, evidence, Target(model, evidence)
         self.sampler = SAMPLERS[method](self.target, replace(settings, chains=1))
-        self.steps: list[Step] = []
+        self.steps: list[SamplerStep] = []
         self.samples: list[Sample] = []
         self.ran_out = self.capped = False
         self._is_uniform = method == "importance" and settings.proposal == "uniform"
@@ -137,7 +137,7 @@ class Trace:
     def _record(self, states: Assignment, log_weight: float) -> None:
         self.samples.append(Sample(states.copy(), log_weight, len(self.steps) - 1))
 
-    def _independent(self, proposal: Proposal, count: int) -> Iterator[Step]:
+    def _independent(self, proposal: Proposal, count: int) -> Iterator[SamplerStep]:
         # A run draws its first batch a variable at a time, so each of its samples takes a column of numbers.
         numbers = [self._uniforms(FIRST_BATCH) for _ in range(len(proposal.steps) + 1)]
         self._place_given(proposal.target.blank(1), proposal.target)
@@ -146,7 +146,7 @@ class Trace:
             log_weight = yield from self._sample(proposal, index, self._source(partial(next, column)))
             self._record(self.steps[-1].states, log_weight)
 
-    def _sample(self, proposal: Proposal, index: int, number: Next) -> Generator[Step, None, float]:
+    def _sample(self, proposal: Proposal, index: int, number: Next) -> Generator[SamplerStep, None, float]:
         target = proposal.target
         states = np.full((len(target.names), 1), UNKNOWN, np.int16)
         for variable, state in target.fixed.items():
@@ -182,7 +182,7 @@ class Trace:
         yield Finish(index, now.copy(), float(proposal.log_weights(states)[0]), uniform, counted > -math.inf)
         return counted
 
-    def _chain(self, chains: Chains, count: int) -> Iterator[Step]:
+    def _chain(self, chains: Chains, count: int) -> Iterator[SamplerStep]:
         kernel, states = chains.kernel, chains.starts.scattered(1, self._uniforms)
         if self._given:
             states = self._given_start(chains)
@@ -261,7 +261,7 @@ def _redraw(block: DirectDraw, terms: Sequence[Term], index: int, states: States
         yield Draw(index, states[:, 0].copy(), variable, widths(ends)[:, 0], uniform, terms, block.variables, later)
 
 
-def _move(move: Move, terms: Sequence[Term], index: int, states: States, number: Next) -> Iterator[Step]:
+def _move(move: Move, terms: Sequence[Term], index: int, states: States, number: Next) -> Iterator[SamplerStep]:
     proposal = states.copy()
     for draw in _redraw(move.proposal, terms if move.power else (), index, proposal, number):
         yield replace(draw, power=move.power, proposed=True)

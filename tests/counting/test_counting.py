@@ -61,7 +61,7 @@ def test_every_method_finds_the_support(problem, in_order):
     model, evidence = problem
     expected = {states for states, weight in reference.joint(model, evidence).items() if weight > 0}
     constraints = support(model, evidence)
-    search, counted = dpll.search(constraints, in_order=in_order), dynamic.run(dynamic.programme(constraints))
+    search, counted = dpll.search(constraints, in_order=in_order), dynamic.run(dynamic.tabulate(constraints))
     assert count(model, evidence) == counted.total == count_by_components(constraints) == len(expected)
     assert sum(step.solutions for step in search.steps) == search.total == len(expected)
     listed = [states for leaf in search.found for states in itertools.product(*leaf.domains(constraints))]
@@ -89,7 +89,7 @@ def test_unit_propagation_names_its_reason():
 
 def test_draws_are_uniform():
     problem = support(inference.example("clause-chain"), {})
-    for method in (dpll.search(problem), dynamic.run(dynamic.programme(problem))):
+    for method in (dpll.search(problem), dynamic.run(dynamic.tabulate(problem))):
         tally = Counter(map(tuple, method.draw(4000, seed=1)))
         assert len(tally) == 8
         assert sum((seen - 500) ** 2 / 500 for seen in tally.values()) < 24.3  # χ², 7 degrees of freedom, 0.001.
@@ -126,7 +126,7 @@ def test_search_takes_over_where_tables_do_not_fit():
     with budget.allow(budget.MIB):
         assert count_solutions(queens(8)) == 92
         with pytest.raises(TooLarge, match="memory"):
-            dynamic.run(dynamic.programme(queens(8)))
+            dynamic.run(dynamic.tabulate(queens(8)))
 
 
 def test_sixty_variables_all_joined():
@@ -140,7 +140,7 @@ def test_tables_and_search_agree_past_64_bits():
     rng = random.Random(0)
     clauses = [" or ".join(rng.choice(["", "not "]) + f"x{i + j}" for j in range(4)) for i in range(120)]
     problem = read_constraints("\n".join(clauses))
-    assert dynamic.run(dynamic.programme(problem)).total == count_by_components(problem) > 2**100
+    assert dynamic.run(dynamic.tabulate(problem)).total == count_by_components(problem) > 2**100
 
 
 @reference.needs_models

@@ -74,7 +74,7 @@ def test_sums_kept_as_sums_match_enumeration(system, divisor):
         for point in itertools.product([-1, 0, 1], repeat=4)
     )
     assert dpll.search(problem).total == count_by_components(problem) == expected
-    assert dynamic.run(dynamic.programme(problem)).total == count_solutions(problem) == expected
+    assert dynamic.run(dynamic.tabulate(problem)).total == count_solutions(problem) == expected
 
 
 @pytest.mark.parametrize(

@@ -8,7 +8,7 @@ from hypothesis import strategies as st
 
 import inference
 from bayesboard.views.ask import typeset
-from bayesboard.views.ask.derivation import Working
+from bayesboard.views.ask.derivation import CellDerivation
 from bayesboard.views.ask.page import VIEWS
 from bayesboard.views.steps import maths
 from inference import BayesNet, Do, Factor, FactorGraph, Variable
@@ -46,9 +46,9 @@ def test_the_marked_rows_add_up_and_the_last_step_is_the_engines_answer(problem,
     text = f"P({name}, {random_event(rng, model)[0]} | {random_event(rng, model, 1)[0]})"
     result = questions.probability(model, parse_question(model, text), evidence, beside=list(model.variables))
     cell = (int(rng.integers(len(model.variables[name]))),)
-    working = Working(model, result, evidence, cell)
-    _, below, above, last = working.steps()
-    bottom, top = (np.exp(working.joint.logs[step.rows]).sum() for step in (below, above))
+    derivation = CellDerivation(model, result, evidence, cell)
+    _, below, above, last = derivation.steps()
+    bottom, top = (np.exp(derivation.joint.logs[step.rows]).sum() for step in (below, above))
     if bottom == 0:
         assert last.equation.endswith("is undefined}")
     else:

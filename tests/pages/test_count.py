@@ -43,7 +43,7 @@ def test_the_clause_chain_by_both_methods():
     page.open("Dynamic programming")
     for ways in (["2", "1"], ["3", "2"], ["5", "3"], ["8"]):
         assert column(page.tables[-1], "ways") == ways
-        page.press("programme-forward")
+        page.press("dynamic-programming-forward")
     assert "count = c_4 = 8" in page.words
 
 
@@ -76,7 +76,7 @@ def test_both_traces_of_each_example_end_at_its_count(name, expected):
         .press("dpll-last")
     )
     assert (f"**{expected}**" if expected else "Z = 0") in page.words
-    assert page.open("Dynamic programming").press("programme-last").words.count(f"= {expected}$$") == 1
+    assert page.open("Dynamic programming").press("dynamic-programming-last").words.count(f"= {expected}$$") == 1
 
 
 def test_uniform_draws_reach_every_solution():
@@ -143,7 +143,7 @@ def test_a_long_sum_is_counted_by_running_totals():
     page = Count("clause-chain").type(" + ".join(f"x{i}" for i in range(20)) + " = 10")
     assert page.verdict.startswith("184756 solutions")
     assert len(canvas(page.at)["links"]) == 20
-    assert "running totals" in page.open("Dynamic programming").press("programme-forward").words
+    assert "running totals" in page.open("Dynamic programming").press("dynamic-programming-forward").words
 
 
 def test_a_problem_too_large_to_show_is_counted_on_request():
@@ -180,5 +180,5 @@ def test_alarm():
     page = Count(Document(model))
     assert page.verdict.startswith(f"{count(model)} solutions")
     assert f"{count(model):,}" in page.press("dpll-last").words
-    assert str(count(model)) in page.open("Dynamic programming").press("programme-last").words
+    assert str(count(model)) in page.open("Dynamic programming").press("dynamic-programming-last").words
     assert len(page.open("Uniform draws").tables[1][0]) == 11

@@ -45,7 +45,7 @@ def test_each_message_follows_from_its_working_and_the_last_gives_the_engines_be
     trace = PropagationTrace(*problem, damping, None)
     for count in range(1, min(len(trace.timeline) - 1, 80)):
         moment = trace.after_message(count)
-        step, extra = trace.working(moment)
+        step, extra = trace.calculation(moment)
         expected = summed_onto(trace.model, step.used, step.made.scope, step.summed).logs
         if "previous" in extra:
             expected = (1 - damping) * expected + damping * extra["previous"]

@@ -113,7 +113,7 @@ def test_round_a_loop_each_message_used_is_that_of_the_step_that_sent_it():
     trace, made = PropagationTrace(document.model, {"Wet grass": "T"}, 0.0, None), {}
     for index in range(1, 60):
         moment = trace.after_message(index)
-        for term in trace.working(moment)[0].used:
+        for term in trace.calculation(moment)[0].used:
             if term.source:
                 assert term.potential.logs == pytest.approx(made[term.source])
             elif "mu" in str(term):

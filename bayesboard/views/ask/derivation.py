@@ -20,13 +20,13 @@ from inference.model import BayesNet, Model
 Cell = tuple[int, ...]
 
 
-class Step(NamedTuple):
+class DerivationStep(NamedTuple):
     words: str
     equation: str = ""
     rows: NDArray[np.bool_] | None = None
 
 
-class Working:
+class CellDerivation:
     """The formulas for one cell of an answer. Weights are probabilities if they add up to 1, else parts of Z."""
 
     def __init__(self, model: Model, result: Probability, evidence: Evidence, cell: Cell) -> None:
@@ -58,19 +58,19 @@ class Working:
             return self.weight([*self.asked(states), *self.context.seen], states)
         return self.context.probability(self.asked(states), [*self.done(states), *self.given(states)])
 
-    def steps(self) -> list[Step]:
+    def steps(self) -> list[DerivationStep]:
         result, cell = self.result, self.cell
         condition = [*self.given(self.states), *self.context.seen]
         top, bottom = float(result.log_numerator[cell]), float(result.log_denominator[cell[: len(result.given)]])
         divides = result.question.kind == "P" and bool(condition or not self.normalised)
-        steps = [Step(self._opening())]
+        steps = [DerivationStep(self._opening())]
         if divides:
             rows = self._rows(len(result.given), self.joint and self.joint.condition)
             words = "**Add the rows that meet the condition.**" if condition else "**Add all the rows** to get Z."
-            steps.append(Step(words, self._sum(condition, rows, bottom), rows))
+            steps.append(DerivationStep(words, self._sum(condition, rows, bottom), rows))
         rows = self._rows(len(cell), self.joint and self.joint.event)
         words = f"**Add the rows that match the question**{', condition and all' * bool(condition)}."
-        steps.append(Step(words, self._sum([*self.asked(self.states), *condition], rows, top), rows))
+        steps.append(DerivationStep(words, self._sum([*self.asked(self.states), *condition], rows, top), rows))
         if divides:
             fraction = rf"\frac{{{maths.number_exp(top)}}}{{{maths.number_exp(bottom)}}}"
             if bottom == -math.inf:
@@ -80,7 +80,7 @@ class Working:
                 )
             else:
                 words, ending = "**Divide** the second sum by the first.", f"= {maths.number_exp(top - bottom)}"
-            steps.append(Step(words, f"{self.answer(self.states)} = {fraction} {ending}", rows))
+            steps.append(DerivationStep(words, f"{self.answer(self.states)} = {fraction} {ending}", rows))
         return steps
 
     def _opening(self) -> str:
@@ -125,8 +125,8 @@ def show(session: Session, result: Probability, evidence: Evidence, subject: Has
     """The whole working at first; the stepper goes back through it. A click on the answer picks another cell."""
     picked: list[Cell] = session.memo("ask cell", subject, lambda: [(0,) * len(result.variables)])
     logs = session.memo("ask logs", result, lambda: result.logs)
-    work = Working(session.document.model, result, evidence, picked[0])
-    steps, where = work.steps(), ", ".join(f"{name} = {state}" for name, state in work.states.items())
+    derivation = CellDerivation(session.document.model, result, evidence, picked[0])
+    steps, where = derivation.steps(), ", ".join(f"{name} = {state}" for name, state in derivation.states.items())
     label = " ".join(result.question.text.split())[:100] + (f" at {where}" if where else "")
     revealed = sum_product.predict(label, float(logs[picked[0]]), ("ask", subject))
     start = len(steps) - 1 if revealed else 0
@@ -137,15 +137,15 @@ def show(session: Session, result: Probability, evidence: Evidence, subject: Has
             for step in steps[1 : index + 1]:
                 sum_product.formula(step.equation)
     with st.container(horizontal=True, gap="medium"):
-        if joint := work.joint:
-            names = (maths.name(v.name) for v in joint.variables if v.name not in work.varied)
-            title = work.weight([*names, *work.background.seen], {})
+        if joint := derivation.joint:
+            names = (maths.name(v.name) for v in joint.variables if v.name not in derivation.varied)
+            title = derivation.weight([*names, *derivation.background.seen], {})
             last = steps[-1].rows
             gives_it_away = last is not None and last.sum() == 1 and np.isclose(joint.logs[last], logs[picked[0]]).all()
             tables.show_table(
                 "joint",
                 joint.variables,
-                {"probability" if work.normalised else "weight": joint.logs},
+                {"probability" if derivation.normalised else "weight": joint.logs},
                 title=maths.inline(title),
                 logs=True,
                 marked=steps[index].rows,
@@ -156,9 +156,9 @@ def show(session: Session, result: Probability, evidence: Evidence, subject: Has
                 "answer",
                 result.variables,
                 {"answer": logs},
-                title=maths.inline(work.answer({})),
+                title=maths.inline(derivation.answer({})),
                 logs=True,
-                marked=tables.matching(result.variables, dict(zip(work.states, picked[0], strict=True))),
+                marked=tables.matching(result.variables, dict(zip(derivation.states, picked[0], strict=True))),
                 hidden=not revealed or index < len(steps) - 1,
                 on_pick=lambda cell: picked.__setitem__(0, cell),
             )

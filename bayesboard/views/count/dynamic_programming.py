@@ -22,7 +22,7 @@ class _Names:
     """A constraint is written in square brackets, as 1 or 0; the table made at step i is c with the index i."""
 
     def __init__(self, counted: Counted) -> None:
-        self.variables = counted.programme.variables
+        self.variables = counted.tabulated.variables
         self.made = {step.made: i for i, step in enumerate(counted.steps, 1)}
 
     def __call__(self, counts: Counts, cell: Cell | None = None) -> str:
@@ -37,8 +37,8 @@ class _Names:
 
 def show(session: Session, counted: Counted, revealed: bool) -> Lighting:
     names = session.memo("count names", counted, lambda: _Names(counted))
-    position = stepper.stepper("programme", len(counted.steps) + 1, counted)
-    own = len(counted.programme.problem.variables)
+    position = stepper.stepper("dynamic-programming", len(counted.steps) + 1, counted)
+    own = len(counted.tabulated.problem.variables)
     done: dict[int, Role] = dict.fromkeys(
         (step.variable for step in counted.steps[:position] if step.variable < own), "faded"
     )
@@ -54,7 +54,7 @@ def show(session: Session, counted: Counted, revealed: bool) -> Lighting:
     }
     used = {counts.name for counts in step.used}
     constraints: dict[int, Role] = {
-        i: "related" for i, c in enumerate(counted.programme.problem.constraints) if c.name in used
+        i: "related" for i, c in enumerate(counted.tabulated.problem.constraints) if c.name in used
     }
     return Lighting(done | lit, constraints)
 

@@ -34,7 +34,7 @@ def solve(session: Session, problem: Problem, in_order: bool) -> Results:
     def tabulate() -> dynamic.Counted | None:
         try:
             with budget.allow(min(_KEPT_MEMORY, budget.memory_limit())):
-                return dynamic.run(dynamic.programme(problem))
+                return dynamic.run(dynamic.tabulate(problem))
         except TooLarge:
             return None
 
@@ -83,5 +83,5 @@ def _search_row(search: dpll.Search) -> tuple[str, str, str]:
 def _table_row(counted: dynamic.Counted | None) -> tuple[str, str, str]:
     if not counted:
         return "Dynamic programming", f"tables of more than {budget.format_bytes(_KEPT_MEMORY)}", "not run"
-    plan = counted.programme.plan
+    plan = counted.tabulated.plan
     return "Dynamic programming", f"{plural(plan.cells, 'cell')}, width {plan.width}", brief(counted.total)

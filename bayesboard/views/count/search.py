@@ -10,7 +10,7 @@ from bayesboard.views.count.lighting import Lighting
 from bayesboard.views.count.tree import Tree, narrowing
 from bayesboard.views.steps import frame
 from bayesboard.views.steps.integers import brief
-from inference.counting.dpll import Search, Step
+from inference.counting.dpll import Search, SearchNode
 
 _MOST_NAMED = 6
 
@@ -41,7 +41,7 @@ def show(session: Session, search: Search, count_all: bool, revealed: bool) -> L
     return Lighting({shown.variable: "focus"} if shown.variable >= 0 else {}, reason, states)
 
 
-def _words(search: Search, step: Step, revealed: bool) -> str:
+def _words(search: Search, step: SearchNode, revealed: bool) -> str:
     problem = search.problem
     if step.kind == "start":
         return "**Start** with every state open, and look for constraints that already leave no choice."

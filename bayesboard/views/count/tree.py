@@ -9,7 +9,7 @@ import streamlit as st
 from bayesboard.text import plural
 from bayesboard.views.steps.integers import brief
 from inference.counting.constraints import Problem, members
-from inference.counting.dpll import Search, Step
+from inference.counting.dpll import Search, SearchNode
 
 _STYLE = Path(__file__).with_name("tree.css").read_text("utf-8")
 _MOST_LEAVES = 10
@@ -28,7 +28,7 @@ class _Box:
     solutions: int = 0
 
 
-def narrowing(problem: Problem, step: Step) -> str:
+def narrowing(problem: Problem, step: SearchNode) -> str:
     variable = problem.variables[step.variable]
     states = [variable.states[s] for s in members(step.domain)]
     if len(states) == 1:
@@ -40,7 +40,7 @@ class Tree:
     """A small tree is laid out whole from the first step. Of a large one, only the current branch is open."""
 
     def __init__(self, search: Search) -> None:
-        self.search, self.boxes = search, dict[Step, _Box]()
+        self.search, self.boxes = search, dict[SearchNode, _Box]()
         for position, step in enumerate(search.steps):
             above = self.boxes[step.parent] if step.parent else None
             box = above if above and step.kind != "choice" else _Box(above, above.depth + 1 if above else 0)

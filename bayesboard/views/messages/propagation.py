@@ -57,7 +57,7 @@ def show(row: DeltaGenerator) -> common.Picture:
 def _show_message(trace: PropagationTrace, moment: Moment) -> bool:
     number, send = moment.round.number, moment.sent[-1]
     question = trace.prediction(number, send)
-    step, extra = current().memo("message", (trace, question), lambda: trace.working(moment))
+    step, extra = current().memo("message", (trace, question), lambda: trace.calculation(moment))
     sum_product.formula(step.formula())
     revealed = sum_product.show(step, question, extra)
     if revealed and "previous" in extra:

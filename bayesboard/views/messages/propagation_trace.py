@@ -87,7 +87,7 @@ class PropagationTrace:
         sends = (Send(factor, name, True) for factor in self.graph.factors_of[name])
         return [self.prediction(moment.sent_in[send], send) for send in sends if send in moment.sent_in]
 
-    def working(self, moment: Moment) -> tuple[SumProduct, dict[str, Table]]:
+    def calculation(self, moment: Moment) -> tuple[SumProduct, dict[str, Table]]:
         """How the last message sent comes about, and the further columns that lead to it round a loop."""
         factor, name, forward = send = moment.sent[-1]
         graph = self.graph

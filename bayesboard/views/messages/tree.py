@@ -70,7 +70,7 @@ def _show_pass(trace: TreeTrace, sent: Pass) -> None:
         f"what its other neighbours sent, and sum down to the separator, {markdown(', '.join(trace.separator(sent)))}."
     )
     if trace.answer:
-        step = trace.working(sent)
+        step = trace.calculation(sent)
         sum_product.formula(step.formula())
         sum_product.show(step, step.made.source)
 

@@ -45,7 +45,7 @@ class TreeTrace:
     def separator(self, sent: Pass) -> tuple[str, ...]:
         return self.cliques[sent.source].neighbours[sent.target]
 
-    def working(self, sent: Pass) -> SumProduct:
+    def calculation(self, sent: Pass) -> SumProduct:
         summed = tuple(name for name in self.cliques[sent.source].scope if name not in self.separator(sent))
         used = self._heard(sent.source, but=sent.target)
         return SumProduct(self.model, used, summed, self._message(sent.source, sent.target))

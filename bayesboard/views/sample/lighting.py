@@ -9,11 +9,11 @@ from bayesboard.views.sample.words import Words
 from bayesboard.views.steps import frame
 from inference.document import Node
 from inference.sampling.chains import Chains
-from inference.sampling.steps import Abandon, Assignment, Choose, Decide, Draw, Finish, Step, Weigh
+from inference.sampling.steps import Abandon, Assignment, Choose, Decide, Draw, Finish, SamplerStep, Weigh
 from inference.sampling.terms import Term
 
 
-def _subjects(words: Words, step: Step, revealed: bool) -> tuple[Sequence[int], Role, Sequence[Term]]:
+def _subjects(words: Words, step: SamplerStep, revealed: bool) -> tuple[Sequence[int], Role, Sequence[Term]]:
     """The variables that the step is about, how they are lit, and the terms that it reads."""
     match step:
         case Draw():
@@ -31,7 +31,7 @@ def _subjects(words: Words, step: Step, revealed: bool) -> tuple[Sequence[int], 
     return [], "focus", ()
 
 
-def overlay(words: Words, step: Step, states: Assignment, revealed: bool) -> Overlay:
+def overlay(words: Words, step: SamplerStep, states: Assignment, revealed: bool) -> Overlay:
     subjects, role, terms = _subjects(words, step, revealed)
     roles: dict[Node, Role] = {}
     links: list[Link] = []

@@ -24,7 +24,7 @@ from inference.sampling.steps import (
     Decide,
     Draw,
     Finish,
-    Step,
+    SamplerStep,
     Weigh,
     values_over,
 )
@@ -34,14 +34,14 @@ from inference.sampling.terms import Term
 GOOD, BAD = ":green[:material/check_circle:]", ":orange[:material/cancel:]"
 
 
-def asks(words: Words, step: Step) -> bool:
+def asks(words: Words, step: SamplerStep) -> bool:
     """Whether Predict hides the step's outcome."""
     if isinstance(step, Finish) and words.trace.method != "rejection":
         return True
     return step.uniform is not None if isinstance(step, Draw | Finish) else isinstance(step, Weigh | Decide)
 
 
-def show(words: Words, step: Step, question: Hashable) -> bool:
+def show(words: Words, step: SamplerStep, question: Hashable) -> bool:
     """Returns whether the step's outcome is revealed."""
     match step, words.trace.sampler:
         case Draw() as draw, _:
@@ -147,7 +147,7 @@ def _abandon(words: Words, step: Abandon) -> None:
     st.markdown(f"{BAD} {cause}. Sample {step.sample + 1} {fate}, and nothing more is drawn for it.")
 
 
-def _start(words: Words, step: Step, chains: Chains) -> None:
+def _start(words: Words, step: SamplerStep, chains: Chains) -> None:
     kernel = chains.kernel
     if not kernel.updates and not kernel.tail:
         st.markdown("Every variable is known, so the chain has nothing to move.")

@@ -118,8 +118,8 @@ class SumProduct:
                 {**cell, **dict(zip(self.summed, map(int, np.unravel_index(index, shape)), strict=True))}
             )
 
-        working = maths.joined(range(math.prod(shape)), " + ", addend)
-        return " = ".join(dict.fromkeys([self.made.write(states), working, value]))
+        addends = maths.joined(range(math.prod(shape)), " + ", addend)
+        return " = ".join(dict.fromkeys([self.made.write(states), addends, value]))
 
     def _numbers(self, cell: Cell) -> str:
         return maths.joined(self.used, r" {\,\cdot\,} ", lambda term: maths.number_exp(term.at(cell))) or "1"

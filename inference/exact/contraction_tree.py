@@ -1,4 +1,4 @@
-"""A junction tree compiled from scopes. Tables meet two at a time, so each message is one batched matrix product.
+"""A junction tree compiled from scopes into pairwise contractions: each message is one batched matrix product.
 
 A clique's own table is never formed: only the separators take memory.
 """
@@ -50,7 +50,7 @@ class Join(NamedTuple):
 
 
 @dataclass(frozen=True, eq=False)
-class JoinTree:
+class ContractionTree:
     """Edges are numbered: the variables' findings, the factors, a table of ones for each loose variable, the joins."""
 
     sizes: Mapping[str, int]
@@ -68,7 +68,7 @@ class JoinTree:
         return sum(8 * math.prod(layout.matrices) for layout in self.layouts)
 
     @cached_property
-    def working_bytes(self) -> int:
+    def peak_bytes(self) -> int:
         """One message on each edge, and the copies made while the largest is worked on."""
         return self.message_bytes + 4 * 8 * max((math.prod(layout.matrices) for layout in self.layouts), default=0)
 
@@ -77,7 +77,7 @@ class JoinTree:
         return sum(join.work for join in self.joins)
 
 
-def compile_tree(sizes: Mapping[str, int], scopes: Sequence[Scope]) -> JoinTree:
+def compile_tree(sizes: Mapping[str, int], scopes: Sequence[Scope]) -> ContractionTree:
     order = plan_elimination(scopes, sizes).order
     builder = _Builder(sizes, scopes)
     rank = {name: i for i, name in enumerate(order)}
@@ -94,7 +94,7 @@ def compile_tree(sizes: Mapping[str, int], scopes: Sequence[Scope]) -> JoinTree:
             place(builder.join_all(bucket))
     layouts = [builder.layouts.get(edge, Layout((), None, (1, 1, 1))) for edge in range(len(builder.scopes))]
     parent = {edge: join for join in builder.joins for edge in (join.left, join.right)}
-    return JoinTree(sizes, builder.scopes, layouts, builder.joins, parent)
+    return ContractionTree(sizes, builder.scopes, layouts, builder.joins, parent)
 
 
 class _Builder:
