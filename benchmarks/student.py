@@ -95,7 +95,7 @@ class Student:
         return trigger(
             self.ids["inbox"],
             "mail",
-            {"client": self.name, "library": True, "page": self.page_seen, "events": [], **content},
+            {"client": self.name, "page": self.page_seen, "events": [], **content},
         )
 
     async def arrive(self):

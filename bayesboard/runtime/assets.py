@@ -20,6 +20,11 @@ _OURS = {
     if path.suffix in _TYPES
 }
 _STAMP = hashlib.sha256(repr((_OURS, version("pyvis"), version("vl-convert-python"))).encode()).hexdigest()[:12]
+EARLY = [
+    *sorted((path for path in _OURS if path.endswith(".js")), key=lambda path: not path.startswith("runtime/")),
+    "board/vendor/vis.js",
+]
+"""The modules that a tab fetches as it opens. The runtime's come first, since nothing is drawn before its greeting."""
 
 
 def address(path: str) -> str:

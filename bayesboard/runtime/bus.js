@@ -1,22 +1,26 @@
 // What the components of one tab share. Gestures are numbered and sent again until Python acknowledges them,
 // and kept until they are saved, so that neither a busy server nor a new one loses any.
-const bus = (window.bayesboard ??= {
+//
+// It lies on the window for tests and benchmarks, and because an upgraded server sends every module anew.
+window.bayesboard ??= {
   client: Math.random().toString(36).slice(2),
   last: 0,
   greetings: 0,
   events: [],
-  views: new Map(),
   deliver() {},
+  // Returns the gesture's number.
   send(type, fields = {}) {
     this.events.push({ ...fields, type, number: ++this.last });
     this.deliver();
+    return this.last;
   },
-  after([client, number], events = this.events) {
-    return events.filter((event) => client !== this.client || event.number > number);
+  // The number of this tab's last gesture that Python's acknowledgement covers.
+  answered([client, number]) {
+    return client === this.client ? number : 0;
   },
-});
+};
 
-const TEXT_BOXES = ".stTextInput input, .stTextArea textarea";
+export const bus = window.bayesboard;
 
-// A component's clean-up also runs when newer data overtakes older, with the component still on the page.
-const whenRemoved = (element, action) => () => setTimeout(() => element.isConnected || action());
+// What Python wrote at the end of the last whole page.
+export const pageEnd = () => document.querySelector(".page-end")?.dataset ?? {};

@@ -1,6 +1,7 @@
 // Browsers have navigator.clipboard only over HTTPS and on localhost. Streamlit's Copy buttons need it, and its table
 // editor cannot paste without it. This stand-in lies on the prototype, as the real one does.
-if (!navigator.clipboard) {
+export function supplyClipboard() {
+  if (navigator.clipboard) return;
   Navigator.prototype.clipboard = {
     async writeText(text) {
       const source = Object.assign(document.createElement("pre"), { textContent: text, style: "position: fixed; opacity: 0" });

@@ -1,5 +1,6 @@
-"""Our browser components, each made of files that lie beside the module that uses it."""
+"""Our ES modules as Streamlit components."""
 
+import json
 from pathlib import Path
 from typing import Any
 
@@ -7,24 +8,35 @@ import streamlit as st
 
 from bayesboard.runtime import assets
 
-_COMMON = [Path(__file__).with_name(name) for name in ("bus.js", "clipboard.js")]
+_THEME = Path(__file__).with_name("theme.css").read_text("utf-8")
+
+# The top level runs once a tab, and the default export whenever the data changes.
+_LOADER = """
+const address = (path) => new URL({folder} + path, location.href).href;
+for (const path of {early}) {{
+  document.head.append(Object.assign(document.createElement("link"), {{ rel: "modulepreload", href: address(path) }}));
+}}
+const loading = import(address({path}));
+export default async (component) => (await loading).default(component);
+"""
 
 
-def component(module: str, name: str, *scripts: str, prelude: str = "") -> Any:
-    """From `name`.js, and `name`.html and `name`.css if they exist. `scripts` and the bus come first in its scope."""
-    folder = Path(module).parent
-    paths = [*_COMMON, *(folder / f"{script}.js" for script in (*scripts, name))]
-    parts = {kind: path.read_text("utf-8") for kind in ("html", "css") if (path := folder / f"{name}.{kind}").exists()}
+def component(path: str, *, markup: str | None = None, first: bool = False) -> Any:
+    """The default export of the module at `path`, which is relative to the package.
+
+    Its element holds the .html and .css files of the same name, or of the name `markup`, and has the board's theme.
+    The `first` on the page fetches all modules side by side, where imports would find them one level at a time.
+    """
+    html, css = (_read(Path(markup or path).with_suffix(suffix)) for suffix in (".html", ".css"))
+    values = {"folder": assets.address(""), "early": assets.EARLY if first else [], "path": path}
     return st.components.v2.component(
-        f"bayesboard_{name}",
-        js="\n;".join([prelude, *(path.read_text("utf-8") for path in paths)]),
-        html=parts.get("html"),
-        css=parts.get("css"),
+        f"bayesboard_{Path(path).stem}",
+        js=_LOADER.format_map({name: json.dumps(value) for name, value in values.items()}),
+        html=html,
+        css=css and _THEME + css,
     )
 
 
-def module_component(path: str, *, html: str | None = None, css: str | None = None, isolated: bool = True) -> Any:
-    """A component that is the default export of an ES module. `path` is relative to the package."""
-    load = f"export default (await import(new URL({assets.address(path)!r}, location.href))).default;"
-    name = f"bayesboard_{Path(path).stem}"
-    return st.components.v2.component(name, js=load, html=html, css=css, isolate_styles=isolated)
+def _read(path: Path) -> str | None:
+    file = assets.PACKAGE / path
+    return file.read_text("utf-8") if file.exists() else None

@@ -14,8 +14,6 @@ class Connection:
     session: Session
     restored: bool = False
     """Whether the browser has said what it had saved."""
-    has_library: bool = False
-    """Whether the browser has said that it has the canvas's code."""
     grids: int = 0
     """Goes up when the table editor must be made anew."""
     acknowledged: tuple[str, int] = ("", 0)

@@ -1,19 +1,24 @@
 // The one way from the browser to Python: greets a new server process with the saved work, then delivers gestures.
-const GRID_DELAY = 220; // The table editor reports a cell 150 ms late, and it must arrive before what follows it.
+import { bus, pageEnd } from "./bus.js";
+import { supplyClipboard } from "./clipboard.js";
+import { BUTTON, CELL_EDITOR, DOWNLOAD_BUTTON, GRID, GRID_DELAY, isRunning, TEXT_BOX, whenReconnected } from "./compat.js";
+import { listenToKeys } from "./keys.js";
+import { listenToDoubleClicks } from "./once.js";
+import { store } from "./storage/store.js";
+import { listenToTyping } from "./typing.js";
+
 const RETRY = 1500;
 
-const isRunning = () => document.querySelector('[data-test-script-state="running"]');
+// A typed cell must arrive before what follows it.
 const untilReported = () => (bus.typedAt ?? -Infinity) + GRID_DELAY - performance.now();
-
-const pageEnd = () => document.querySelector(".page-end")?.dataset ?? {};
 
 // A button waits for the cells typed, pasted or undone before it, and a download for the page that has the new title.
 function clickAfterTyping(event) {
-  const button = event.target.closest?.(".stButton button, .stDownloadButton button");
+  const button = event.target.closest?.(`${BUTTON}, ${DOWNLOAD_BUTTON}`);
   if (!button) return;
   const stale = bus.edited?.page === pageEnd().page && performance.now() - bus.edited?.at < 2 * RETRY;
   const pending = bus.events.some(({ type }) => ["paste", "undo", "redo"].includes(type));
-  if (untilReported() <= 0 && !pending && !(stale && button.closest(".stDownloadButton"))) return;
+  if (untilReported() <= 0 && !pending && !(stale && button.matches(DOWNLOAD_BUTTON))) return;
   event.stopPropagation();
   setTimeout(() => button.click(), 30);
 }
@@ -26,18 +31,17 @@ function takeLink() {
 
 function listen() {
   const noteGrid = (event) => {
-    if (document.querySelector(".gdg-input") || event.target.closest?.(".stDataFrame")) bus.typedAt = performance.now();
+    if (document.querySelector(CELL_EDITOR) || event.target.closest?.(GRID)) bus.typedAt = performance.now();
   };
   for (const type of ["keydown", "paste", "pointerdown"]) addEventListener(type, noteGrid, true);
   const noteText = ({ target }) => {
-    if (target.matches(TEXT_BOXES)) bus.edited = { page: pageEnd().page, at: performance.now() };
+    if (target.matches(TEXT_BOX)) bus.edited = { page: pageEnd().page, at: performance.now() };
   };
   addEventListener("change", noteText, true);
   addEventListener("hashchange", takeLink);
   // After a lost connection, Streamlit says nothing until the next click, which a new process would not understand.
-  const app = document.querySelector("[data-test-connection-state]");
-  const reconnected = () => app.dataset.testConnectionState === "CONNECTED" && bus.send("reconnected");
-  new MutationObserver(reconnected).observe(app, { attributeFilter: ["data-test-connection-state"] });
+  whenReconnected(() => bus.send("reconnected"));
+  supplyClipboard();
   listenToTyping();
   listenToKeys();
   listenToDoubleClicks();
@@ -60,7 +64,7 @@ export default function ({ data, setTriggerValue }) {
     const hello = data.restored ? null : { own, latest, constraints: store.readConstraints(), resume };
     // While a long job runs, a repeat would only start it again.
     if (bus.sent !== bus.last || hello || !isRunning()) {
-      setTriggerValue("mail", { client: bus.client, hello, page: Number(page ?? 0), library: Boolean(bus.Board), events: bus.events });
+      setTriggerValue("mail", { client: bus.client, hello, page: Number(page ?? 0), events: bus.events });
     }
     bus.sent = bus.last;
     bus.timer = setTimeout(bus.deliver, RETRY);

@@ -13,7 +13,7 @@ from bayesboard.runtime.storage import browser
 
 _GREETING_SECONDS = 8
 
-_inbox = component(__file__, "inbox", "storage/store", "typing", "keys", "once")
+_inbox = component("runtime/inbox.js", first=True)
 
 
 def receive(tab: Connection, mail: dict[str, Any]) -> None:
@@ -22,7 +22,6 @@ def receive(tab: Connection, mail: dict[str, Any]) -> None:
         if not mail.get("hello"):
             return
         browser.restore(tab, mail["hello"])
-    tab.has_library = bool(mail.get("library"))
     session.cells.flush()
     for event in mail["events"]:
         client, last = tab.acknowledged

@@ -1,7 +1,10 @@
 // Keys that work on every page, unless the control in focus has its own use for them.
-function listenToKeys() {
+import { bus } from "./bus.js";
+import { BUTTON, ELEMENT, GRID, isRunning } from "./compat.js";
+
+export function listenToKeys() {
   const TYPING = "input:not([type=checkbox], [type=radio], [type=range]), textarea, [contenteditable]";
-  const ARROWS = "[role=slider], [type=range], [role=tab], [type=radio], [role=listbox], [role=menu], .stDataFrame";
+  const ARROWS = `[role=slider], [type=range], [role=tab], [type=radio], [role=listbox], [role=menu], ${GRID}`;
   const shown = (part) => document.querySelector(`[class*="st-key-${part}-"]`);
 
   addEventListener("keydown", (event) => {
@@ -39,7 +42,7 @@ function listenToKeys() {
   // For the same reason, clicks on Next, Back and Step go the way of the keys.
   addEventListener("click", (event) => {
     const rows = document.querySelectorAll('[class*="st-key-stepper-"], [class*="st-key-player-"]');
-    const holder = event.target.closest?.(".stButton button:enabled")?.closest(".stElementContainer");
+    const holder = event.target.closest?.(`${BUTTON}:enabled`)?.closest(ELEMENT);
     const [, name] = holder?.className.match(/st-key-\S+-(forward|back|step)(?: |$)/) ?? [];
     if (!name || rows.length !== 1 || !rows[0].contains(holder)) return;
     event.stopImmediatePropagation();

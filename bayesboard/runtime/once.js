@@ -1,9 +1,12 @@
 // Some buttons act on something whose place the next thing then takes. A double-click on one counts once, and so
 // does an impatient second click, made before the page has shown the first.
-function listenToDoubleClicks() {
+import { pageEnd } from "./bus.js";
+import { TAG_BUTTON } from "./compat.js";
+
+export function listenToDoubleClicks() {
   const DOUBLE_CLICK = 500; // Taps and keys are not counted by the browser, as clicks are.
   const KEYS = ["delete-node", "state-", "discard", "way-back", "notice-action"];
-  const BUTTONS = `:is(${KEYS.map((key) => `[class*="st-key-${key}"]`)}) button, .stMultiSelect [data-tag] button`;
+  const BUTTONS = `:is(${KEYS.map((key) => `[class*="st-key-${key}"]`)}) button, ${TAG_BUTTON}`;
   let last = {};
 
   addEventListener("click", (event) => {

@@ -1,8 +1,15 @@
 // Asks for the next frame only when the last has arrived, so an overloaded server slows down and never stalls.
+import { bus } from "./bus.js";
+import { whenRemoved } from "./compat.js";
+
 export default function ({ data, parentElement, setTriggerValue }) {
-  const state = (parentElement.pacer ??= { asked: 0 });
+  parentElement.pacer ??= { asked: 0 };
+  const state = parentElement.pacer;
   const ask = () => {
-    if (bus.events.length) return (state.timer = setTimeout(askAfterPaint, 50)); // A tick would cut its answer short.
+    if (bus.events.length) {
+      state.timer = setTimeout(askAfterPaint, 50); // A tick would cut its answer short.
+      return;
+    }
     state.asked = performance.now();
     setTriggerValue("tick", data.frame);
     state.timer = setTimeout(askAfterPaint, 4000); // A tick can be swallowed by another rerun.

@@ -13,7 +13,7 @@ from bayesboard.runtime.connection import connection, current
 FRAME_SECONDS = 0.1
 _SHARE_SECONDS = 0.019  # Of the server's time, for each user's frame; the rest of it is left for clicks.
 
-_pacer = component(__file__, "pacer")
+_pacer = component("runtime/pacer.js")
 _streams: dict[int, float] = {}
 _lock = Lock()
 

@@ -1,6 +1,9 @@
 // Type-ahead for the table. Its cell editor opens and closes a moment late, and drops or misplaces what is typed
 // meanwhile. So keys wait here until it is ready for them. They also wait for Python's answer to an undo or a paste.
-function listenToTyping() {
+import { bus, pageEnd } from "./bus.js";
+import { CELL_EDITOR, GRID, GRID_CANVAS, OPEN_CELL, pasteIntoGrid } from "./compat.js";
+
+export function listenToTyping() {
   const PATIENCE = 3000; // The editor's code is fetched on first use.
   const PASTED = "\u2063"; // Invisible. See workbench/editor.py.
   const held = []; // Keys, and { pasted: text }.
@@ -9,9 +12,9 @@ function listenToTyping() {
   let tabs = 0;
   let timer;
 
-  const overlay = () => document.querySelector(".gdg-clip-region");
-  const editor = () => document.querySelector(".gdg-input:enabled"); // Labels and notes open without one.
-  const inGrid = (element) => Boolean(element.closest?.(".stDataFrame canvas"));
+  const overlay = () => document.querySelector(OPEN_CELL);
+  const editor = () => document.querySelector(`${CELL_EDITOR}:enabled`); // Labels and notes open without one.
+  const inGrid = (element) => Boolean(element.closest?.(GRID_CANVAS));
   const isOpen = () => overlay() && (!editor() || editor() === document.activeElement);
   const isClosed = () => !overlay() && document.activeElement !== document.body;
   const isUndo = ({ key, ctrlKey, metaKey }) => (ctrlKey || metaKey) && /^[zy]$/i.test(key);
@@ -48,8 +51,8 @@ function listenToTyping() {
     const { page } = pageEnd();
     waitFor(() => {
       if (bus.events.length || pageEnd().page === page || pageEnd().echoes > 0) return false;
-      if (canvas.isConnected || !document.querySelector(".stDataFrame")) return true;
-      if (document.activeElement === document.body) document.querySelector(".stDataFrame canvas")?.focus();
+      if (canvas.isConnected || !document.querySelector(GRID)) return true;
+      if (document.activeElement === document.body) document.querySelector(GRID_CANVAS)?.focus();
       return document.activeElement !== document.body;
     });
     const poll = () => ready() || setTimeout(poll, 20);
@@ -62,11 +65,10 @@ function listenToTyping() {
     else if (target === editor()) document.execCommand("insertText", false, text.trim());
     else if (inGrid(target)) {
       const marked = text.replace(/\r\n?/g, "\n").replace(/\n\s*$/, "").replace(/[\t\n]/g, `$&${PASTED}`);
-      // The grid reads the clipboard's API and not the event. Plain HTTP has no such API.
-      Object.defineProperty(navigator, "clipboard", { value: { readText: async () => PASTED + marked }, configurable: true });
-      target.dispatchEvent(new Event("paste", { bubbles: true }));
-      delete navigator.clipboard;
-      setTimeout(() => (bus.typedAt = performance.now())); // Its delay begins only when it has placed every cell.
+      pasteIntoGrid(target, PASTED + marked);
+      setTimeout(() => {
+        bus.typedAt = performance.now(); // Its delay begins only when it has placed every cell.
+      });
       bus.send("paste", { text });
       waitForAnswer(target.closest("canvas"));
     }
@@ -79,7 +81,7 @@ function listenToTyping() {
   }
 
   // The grid scrolls its own rows, but not the page, whose fold may hide them.
-  const showWholeGrid = () => document.querySelector(".stDataFrame").scrollIntoView({ block: "nearest" });
+  const showWholeGrid = () => document.querySelector(GRID).scrollIntoView({ block: "nearest" });
 
   function editing(event) {
     const { key, shiftKey } = event;

@@ -1,7 +1,6 @@
 """The graph, drawn by vis-network from what pyvis builds, on the workbench and on every step page."""
 
 from collections.abc import Hashable
-from importlib.resources import files
 from typing import Any
 
 import streamlit as st
@@ -18,9 +17,8 @@ from inference import edits
 from inference.document import Document, Node
 from inference.model import BayesNet
 
-__all__ = ["Link", "Overlay", "as_factor_graph", "load_library", "show"]
+__all__ = ["Link", "Overlay", "as_factor_graph", "show"]
 
-_VIS = (files("pyvis") / "lib/vis-9.1.2/vis-network.min.js").read_text("utf-8")
 _LOOK = {
     "header": layout.HEADER,
     "row": layout.ROW,
@@ -30,16 +28,7 @@ _LOOK = {
     "roles": {"focus": palette.ACCENT, "related": palette.ORANGE, "good": palette.GREEN, "bad": palette.VERMILION},
 }
 
-# The library has a component of its own, so that it is sent once and not with every click.
-_library = component(
-    scene.__file__, "library", "cards", "links", "pending", "pointer", "toolbar", "board", prelude=_VIS
-)
-_canvas = component(scene.__file__, "canvas")
-
-
-def load_library() -> None:
-    if not connection().has_library:
-        _library()
+_canvas = component("views/canvas.js", markup="board/graph/graph")
 
 
 def as_factor_graph() -> Document:

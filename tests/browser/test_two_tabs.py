@@ -25,18 +25,15 @@ SOURCE = live.ROOT / "bayesboard/runtime"
 EXAMPLES = {"Sprinkler": "sprinkler", "Asia": "asia"}
 
 
-def script(name, *paths):
-    """As `components.component` joins them."""
-    text = "\n;".join(path.read_text("utf-8") for path in [SOURCE / "bus.js", SOURCE / "storage/store.js", *paths])
-    return f"<script type=module>{text.replace('export default', f'window.{name} =')}</script>"
-
-
 PAGE = f"""<!doctype html><meta charset="utf-8"><body data-test-connection-state="CONNECTED">
 <div id="band">{(SOURCE / "storage/outbox.html").read_text("utf-8")}</div>
 <div id="list">{(SOURCE / "storage/recents.html").read_text("utf-8")}</div>
-{script("inbox", *(SOURCE / f"{name}.js" for name in ("typing", "keys", "once", "inbox")))}
-{script("outbox", SOURCE / "storage/outbox.js")}
-{script("recents", SOURCE / "storage/recents.js")}
+<script type="module">
+  import inbox from "./runtime/inbox.js";
+  import outbox from "./runtime/storage/outbox.js";
+  import recents from "./runtime/storage/recents.js";
+  Object.assign(window, {{ inbox, outbox, recents }});
+</script>
 <script>
   const setTriggerValue = (_, mail) => (window.mail = JSON.stringify(mail));
   const listen = (restored) => inbox({{ data: {{ restored }}, setTriggerValue }});
@@ -246,14 +243,20 @@ class Outbox:
         self.data = data
 
 
+def serve(route):
+    path = route.request.url.removeprefix("http://localhost/")
+    if path.endswith(".js"):
+        route.fulfill(path=SOURCE.parent / path)
+    else:
+        route.fulfill(body="" if path == "blank" else PAGE, content_type="text/html")
+
+
 @pytest.fixture
 def pages(browser, monkeypatch):
     monkeypatch.setattr(storage, "_outbox", Outbox())
     context, errors = live.new_context(browser), []
     context.on("weberror", lambda failure: errors.append(failure.error.stack))
-    context.route(
-        "**", lambda route: route.fulfill(body="" if "blank" in route.request.url else PAGE, content_type="text/html")
-    )
+    context.route("**", serve)
     pages = [context.new_page() for _ in range(3)]
     for page in pages:
         page.goto("http://localhost/blank")

@@ -1,16 +1,23 @@
 // Drawing one node: a card with a bar for each state, a bare label when zoomed out, or a factor's square.
-const LABEL_ZOOM = 0.5;
+export const LABEL_ZOOM = 0.5;
 
-const isFactor = (id) => id.startsWith("f:");
-const nameOf = (id) => id.slice(2);
-const entry = (table, key) => (Object.hasOwn(table, key) ? table[key] : undefined); // A name may be "constructor".
+export const isFactor = (id) => id.startsWith("f:");
+export const nameOf = (id) => id.slice(2);
+export const entry = (table, key) => (Object.hasOwn(table, key) ? table[key] : undefined); // A name may be "constructor".
 const share = (percentage) => parseFloat(percentage.replace(/[<>]/, "")) / 100;
 
-function box(context, x, y, width, height, radius, fill, stroke, lineWidth = 1) {
+export function box(context, x, y, width, height, radius, fill, stroke, lineWidth = 1) {
   context.beginPath();
   context.roundRect(x, y, width, height, radius);
-  if (fill) (context.fillStyle = fill), context.fill();
-  if (stroke) (context.strokeStyle = stroke), (context.lineWidth = lineWidth), context.stroke();
+  if (fill) {
+    context.fillStyle = fill;
+    context.fill();
+  }
+  if (stroke) {
+    context.strokeStyle = stroke;
+    context.lineWidth = lineWidth;
+    context.stroke();
+  }
 }
 
 function write(context, text, x, y, colour, align = "left", most = Infinity) {
@@ -24,7 +31,7 @@ function write(context, text, x, y, colour, align = "left", most = Infinity) {
   context.fillText(text, x, y, most < Infinity ? most : undefined);
 }
 
-function pill(context, theme, text, x, y, colour, size = 11) {
+export function pill(context, theme, text, x, y, colour, size = 11) {
   context.font = `600 ${size}px ${theme.font}`;
   const width = Math.max(size * 1.6, context.measureText(text).width + size);
   box(context, x - width / 2, y - size * 0.8, width, size * 1.6, size * 0.8, theme.paper, colour, 1.5);
@@ -38,7 +45,7 @@ function freeSide(board, id) {
   return [[0, 1], [0, -1], [1, 0], [-1, 0]].find((side) => !crossed(side)) ?? [0, 1];
 }
 
-function drawNode(board, context, id, x, y) {
+export function drawNode(board, context, id, x, y) {
   const { data, theme } = board;
   const { card } = board.nodes.get(id);
   const [width, height] = board.sizeOf(id);

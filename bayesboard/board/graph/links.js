@@ -1,4 +1,7 @@
 // Lines that are not the model's own edges: highlights, fill edges, messages and the arc being drawn.
+import { pill } from "./cards.js";
+import { edgeKey } from "./pending.js";
+
 const MOST_BOWED = 150;
 
 // How far a line must bow, to its right if positive, so that it does not seem to stop at a node on the way.
@@ -18,7 +21,7 @@ function detour(nodes, from, to) {
 }
 
 // The same bow in vis-network's terms, where the control point turns about the source.
-function smoothness(nodes, from, to) {
+export function smoothness(nodes, from, to) {
   const bow = detour(nodes, from, to);
   if (!bow) return { enabled: false };
   const length = Math.hypot(nodes.get(to).x - nodes.get(from).x, nodes.get(to).y - nodes.get(from).y);
@@ -33,7 +36,7 @@ function aside(a, b, distance) {
 const between = (a, b, t = 0.5) => ({ x: a.x + (b.x - a.x) * t, y: a.y + (b.y - a.y) * t });
 
 // A curve from border to border, as [start, control point, end]. It follows the model's edge if there is one.
-function route(board, from, to) {
+export function route(board, from, to) {
   const free = typeof to !== "string";
   const [a, b] = [board.boxOf(from), free ? { ...to, width: 0, height: 0 } : board.boxOf(to)];
   const { edges } = board.network.body;
@@ -49,7 +52,7 @@ function route(board, from, to) {
   return [start, straight ? between(start, end) : via, end];
 }
 
-function stroke(context, [a, via, b], colour, width, dash = [], arrow = false) {
+export function stroke(context, [a, via, b], colour, width, dash = [], arrow = false) {
   const angle = Math.atan2(b.y - via.y, b.x - via.x);
   const back = (length, turn) => [b.x - length * Math.cos(angle + turn), b.y - length * Math.sin(angle + turn)];
   const head = 6 + 2.2 * width;
@@ -69,7 +72,7 @@ function stroke(context, [a, via, b], colour, width, dash = [], arrow = false) {
   context.fill();
 }
 
-function drawLinks(board, context, above) {
+export function drawLinks(board, context, above) {
   const { data, theme } = board;
   const grow = Math.max(1, 0.7 / board.zoom);
   const selected = [...board.selectedEdges].map((key) => [...JSON.parse(key), "selected", ""]);

@@ -1,7 +1,9 @@
 // Gestures show at once, and later ones can build on them, while Python has yet to answer.
-const edgeKey = (from, to) => JSON.stringify([from, to]);
+import { nameOf } from "./cards.js";
 
-function withPending(scene, events, data) {
+export const edgeKey = (from, to) => JSON.stringify([from, to]);
+
+export function withPending(scene, events, data) {
   const nodes = new Map(scene.nodes.map((node) => [node.id, node]));
   let edges = scene.edges;
   const { header, row, padding } = data.look;

@@ -1,8 +1,11 @@
 // The mouse, pen or finger on nodes and edges. vis-network is left with panning and zooming.
+import { box, isFactor } from "./cards.js";
+import { route, stroke } from "./links.js";
+
 const HANDLE = 8;
 const SLACK = 4;
 
-class Pointer {
+export class Pointer {
   hover = null; // { id, state, handle }
   drag = null;
   target = null;
@@ -77,7 +80,10 @@ class Pointer {
   move(event) {
     const { board, drag } = this;
     const point = this.locate(event);
-    if (!drag || !event.buttons) return this.cancel(), this.setHover(this.hit(point));
+    if (!drag || !event.buttons) {
+      this.cancel();
+      return this.setHover(this.hit(point));
+    }
     drag.point = point;
     drag.moved ||= Math.hypot(point.screen.x - drag.start.screen.x, point.screen.y - drag.start.screen.y) > SLACK;
     if (!drag.moved || drag.kind === "pan") return;
@@ -116,8 +122,10 @@ class Pointer {
     this.drag = this.target = null;
     if (!drag.moved) return this.click(hit, point, event);
     if (target) board.link(hit.id, target);
-    else if (positions) board.select(drag.ids), board.send("move", { positions });
-    else if (kind === "link" && !this.hit(point) && board.data.movable) {
+    else if (positions) {
+      board.select(drag.ids);
+      board.send("move", { positions });
+    } else if (kind === "link" && !this.hit(point) && board.data.movable) {
       if (board.data.network || isFactor(hit.id)) board.addVariable(point, hit.id);
       else board.send("add-factor", { nodes: [hit.id], x: point.x, y: point.y });
     } else if (kind === "band") {
@@ -139,7 +147,10 @@ class Pointer {
       if (!isFactor(hit.id)) board.send("pick", { node: hit.id });
     } else if (board.linking) {
       if (board.source && board.source !== hit.id) board.link(board.source, hit.id);
-      else board.setLinking(true, hit.id), board.select([hit.id]);
+      else {
+        board.setLinking(true, hit.id);
+        board.select([hit.id]);
+      }
     } else if (hit.state !== undefined) {
       board.send("observe", { node: hit.id, state: hit.state, mode: event.altKey ? "do" : several ? "or" : "observe" });
     } else if (several) {

@@ -1,4 +1,6 @@
 // The buttons, keys and text boxes around the graph.
+import { isFactor, nameOf } from "./cards.js";
+
 const ICONS = {
   add: "M8 3v10M3 8h10",
   link: "M3 13L13 3M7 3h6v6",
@@ -16,7 +18,7 @@ const ICONS = {
 const KEYS = { Delete: "remove", Backspace: "remove", "+": "in", "=": "in", "-": "out", 0: "fit" };
 const ARROWS = { ArrowLeft: [-1, 0], ArrowRight: [1, 0], ArrowUp: [0, -1], ArrowDown: [0, 1] };
 
-class Toolbar {
+export class Toolbar {
   constructor(board, root) {
     this.board = board;
     this.part = (selector) => root.querySelector(selector);
@@ -37,7 +39,7 @@ class Toolbar {
     find.onfocus = () => this.part("datalist").replaceChildren(...[...board.nodes.keys()].map((id) => new Option(nameOf(id))));
     find.oninput = (event) => (event.inputType ?? "insertReplacementText") === "insertReplacementText" && search();
     find.onkeydown = (event) => {
-      event.stopPropagation(); // Streamlit cannot see that this is a text box, and has letters for hotkeys.
+      event.stopPropagation(); // The host cannot see that this is a text box, and may have letters for hotkeys.
       if (event.key === "Enter") search();
     };
   }
@@ -74,8 +76,11 @@ class Toolbar {
       if (event.key !== "a" || !editable) return;
       board.select(board.nodes.keys());
     } else if (button?.checkVisibility()) button.click();
-    else if (event.key === "Escape") board.pointer.cancel(), board.setLinking(false), board.select([]);
-    else if (["Enter", "F2"].includes(event.key) && editable && selected.length === 1) this.rename(selected[0]);
+    else if (event.key === "Escape") {
+      board.pointer.cancel();
+      board.setLinking(false);
+      board.select([]);
+    } else if (["Enter", "F2"].includes(event.key) && editable && selected.length === 1) this.rename(selected[0]);
     else if (ARROWS[event.key] && editable && movable && selected.length) {
       const [dx, dy] = ARROWS[event.key].map((step) => step * (event.shiftKey ? 50 : 10));
       const moved = selected.map((id) => [id, [board.nodes.get(id).x + dx, board.nodes.get(id).y + dy]]);

@@ -16,8 +16,8 @@ from inference.document import Node
 from inference.errors import BadFile, TooLarge
 from inference.model import BayesNet
 
-_outbox = component(__file__, "outbox", "store")
-_recents = component(__file__, "recents", "store")
+_outbox = component("runtime/storage/outbox.js")
+_recents = component("runtime/storage/recents.js")
 
 
 def _saved(work: Work) -> dict[str, Any]:

@@ -1,4 +1,8 @@
 // Saves what Python sends at the end of each run, and says at once when it cannot.
+import { bus } from "../bus.js";
+import { CELL_EDITOR, TEXT_BOX } from "../compat.js";
+import { store } from "./store.js";
+
 const CAUSES = {
   QuotaExceededError: "This browser’s storage is full. Delete old documents under Open.",
   TooLarge: "The model is too large for a browser to keep.",
@@ -27,8 +31,12 @@ function save(constraints, alarm) {
 async function askToPersist() {
   const advise = (safe) => document.documentElement.classList.toggle("evictable", !safe && !store.held.get(store.open).pristine);
   if (store.held.get(store.open).pristine) return advise(true);
-  advise(bus.persistent ??= await navigator.storage?.persisted());
-  advise(bus.persistent ||= await (bus.request ??= navigator.storage?.persist()));
+  bus.persistent ??= await navigator.storage?.persisted();
+  advise(bus.persistent);
+  if (bus.persistent) return;
+  bus.request ??= navigator.storage?.persist();
+  bus.persistent = await bus.request;
+  advise(bus.persistent);
 }
 
 // Saves again if another tab has replaced the version that this one shows, or made room. A failed write there does
@@ -44,13 +52,13 @@ function followOtherTab({ key, oldValue, newValue }) {
 
 // Text reaches Python only when it is entered, or its box is left.
 function noteUnentered({ type, target, key, ctrlKey, metaKey }) {
-  if (!target.matches?.(TEXT_BOXES)) return;
+  if (!target.matches?.(TEXT_BOX)) return;
   const entered = type === "focusout" || (key === "Enter" && (target.matches("input") || ctrlKey || metaKey));
   if (entered || type === "input") bus.unentered = entered ? null : target;
 }
 
 function wouldLoseWork() {
-  const typing = bus.unentered?.isConnected || document.querySelector(".gdg-input:enabled");
+  const typing = bus.unentered?.isConnected || document.querySelector(`${CELL_EDITOR}:enabled`);
   return bus.unsaved || typing || bus.events.some(({ type }) => !["reconnected", "press", "taken"].includes(type));
 }
 
@@ -66,7 +74,7 @@ export default function ({ data, parentElement }) {
   if (first || changed || bus.unsaved || data.constraints !== store.constraints) bus.saveAgain();
   askToPersist();
   bus.resume = data.resume;
-  bus.events = bus.after(data.resume.acknowledged);
+  bus.events = bus.events.filter(({ number }) => number > bus.answered(data.resume.acknowledged));
   const slots = data.left.filter(({ body }) => body).map(({ slot }) => slot);
   if (slots.length && !bus.events.some(({ type }) => type === "taken")) bus.send("taken", { slots });
 }

@@ -1,4 +1,7 @@
 // The list of recent documents: those in the browser's storage, and any that only this tab holds.
+import { bus } from "../bus.js";
+import { store } from "./store.js";
+
 export default function ({ parentElement }) {
   const list = parentElement.querySelector("ul");
   const template = parentElement.querySelector("template");
@@ -6,7 +9,7 @@ export default function ({ parentElement }) {
   const row = ({ title, summary }, note, open, remove) => {
     const item = template.content.firstElementChild.cloneNode(true);
     // The second click of a double-click would fall on whatever has moved under the pointer.
-    const on = (name, action) => (item.querySelector(name).onclick = (event) => event.detail > 1 || action());
+    const on = (name, action) => item.querySelector(name).addEventListener("click", (event) => event.detail > 1 || action());
     const ask = (asking) => {
       item.classList.toggle("asking", asking);
       item.querySelector(asking ? ".keep" : ".remove").focus();

@@ -2,7 +2,9 @@
 //
 // Each opening of a document has a slot. It may write only to an entry that it made or was opened from, and only
 // while that entry holds what this tab last saw there. Otherwise it takes a new entry, so nothing else is overwritten.
-const store = (bus.keeper ??= {
+import { bus } from "../bus.js";
+
+bus.store ??= {
   held: new Map(), // slot -> Python's save of the open document, or of an earlier one that has no entry yet.
   places: new Map(), // slot -> { id, body, time } of its entry, as this tab last read or wrote it.
   listed: new Set(), // The slots that Python still sends.
@@ -57,7 +59,8 @@ const store = (bus.keeper ??= {
     return this.held.get(this.open);
   },
   readConstraints() {
-    return (this.constraints ??= this.withOthers(this.fetch("sessionStorage", "constraints")));
+    this.constraints ??= this.withOthers(this.fetch("sessionStorage", "constraints"));
+    return this.constraints;
   },
   // This tab's typed constraints, then those from other tabs that it has never had. See steps/count/editor.py.
   withOthers(own) {
@@ -137,4 +140,6 @@ const store = (bus.keeper ??= {
     localStorage.setItem("bayesboard:constraints", this.withOthers(text));
     this.constraints = text;
   },
-});
+};
+
+export const store = bus.store;

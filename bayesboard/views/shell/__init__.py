@@ -18,7 +18,6 @@ from bayesboard.runtime.scheduler import turn
 from bayesboard.runtime.storage import browser
 from bayesboard.views import encoding_menu
 from bayesboard.views.binding import refusals_shown
-from bayesboard.views.canvas import load_library
 from bayesboard.views.shell import bar
 from inference import budget
 
@@ -49,7 +48,6 @@ def show(page: StreamlitPage, lesson: bool) -> None:
     with st.container(key="unseen"):
         st.html(f"<style>{_STYLE}{_PROJECTOR_STYLE if session.projector else ''}</style>")
         inbox.listen(connection())
-        load_library()
     title = page.title if lesson else None
     floating = st.container(key="floating")
     notices, watcher = floating.empty(), Watcher(session, floating.empty())

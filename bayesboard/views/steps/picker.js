@@ -1,7 +1,8 @@
 // Tells Python which row of one table was clicked, or chosen with Enter.
 export default function ({ data, parentElement, setTriggerValue }) {
   parentElement.listening?.abort();
-  const listening = (parentElement.listening = new AbortController());
+  const listening = new AbortController();
+  parentElement.listening = listening;
   const pick = (event) => {
     const row = event.target.closest?.("tr[data-table]");
     if (row?.dataset.table === data && (event.type === "click" || event.key === "Enter")) {

@@ -18,7 +18,7 @@ PROJECTED_WHOLE, PROJECTED_ROWS = 10, 8
 """On the projector: the longest table that is shown whole, and a page of a longer one."""
 HIDDEN = "?"
 
-_picker = component(__file__, "picker")
+_picker = component("views/steps/picker.js")
 
 
 def show_rows(

@@ -1,11 +1,17 @@
 // One vis.Network for as long as the canvas is on the page, brought up to date by differences.
+import vis from "../vendor/vis.js";
+import { drawNode, entry, isFactor, LABEL_ZOOM, nameOf } from "./cards.js";
+import { drawLinks, smoothness } from "./links.js";
+import { edgeKey, withPending } from "./pending.js";
+import { Pointer } from "./pointer.js";
+import { Toolbar } from "./toolbar.js";
+
 const MARGIN = 16;
 
-class Board {
+export class Graph {
   nodes = new Map();
   selection = new Set();
   selectedEdges = new Set();
-  pending = [...bus.events];
   linking = false;
   source = null;
   zoom = 1;
@@ -13,7 +19,10 @@ class Board {
   items = { nodes: new vis.DataSet(), edges: new vis.DataSet() };
   drawn = { nodes: new Map(), edges: new Map() };
 
-  constructor(root) {
+  constructor(root, send, { pending = [], camera = {} } = {}) {
+    this.post = send;
+    this.pending = [...pending];
+    this.camera = camera;
     this.paper = root.querySelector(".paper");
     this.frame = root.querySelector(".board");
     this.pointer = new Pointer(this);
@@ -73,7 +82,7 @@ class Board {
       }
     }
     this.removed &&= this.pending.length > 0;
-    this.view ??= bus.views.get(location.pathname);
+    this.view ??= this.camera.view;
     if (this.view?.fit !== data.fit || (this.view.fitted && data.hideUnary !== before?.hideUnary)) this.fit();
     else if (!before) this.network.moveTo(this.view);
     if (before && data.jumps !== before.jumps && !data.focus) this.jumpTo(data.selected);
@@ -85,9 +94,9 @@ class Board {
   sync() {
     const { data } = this;
     const style = getComputedStyle(this.frame);
-    const [ink, paper, border] = ["text", "background", "border"].map((name) => style.getPropertyValue(`--st-${name}-color`));
+    const [ink, paper, border] = ["ink", "paper", "border"].map((name) => style.getPropertyValue(`--board-${name}`));
     this.theme = { ink, paper, border, line: "#7d8697", faint: "#8890a0", font: style.fontFamily };
-    this.pending = bus.after(data.acknowledged, this.pending);
+    this.pending = this.pending.filter(({ number }) => number > data.answered);
     const { nodes, edges } = withPending(this.scene, this.pending, data);
     this.nodes = nodes;
     const styled = edges.map((edge) => {
@@ -122,8 +131,7 @@ class Board {
   send(type, fields) {
     this.removed ||= type === "remove"; // What is selected in its place must not fall to a second press of Delete.
     if (["move", "add"].includes(type)) this.remember(false);
-    bus.send(type, fields);
-    this.pending.push(bus.events.at(-1));
+    this.pending.push({ ...fields, type, number: this.post(type, fields) });
     if (type !== "observe") this.sync(); // That one has nothing to show yet, and drawing would hold it up.
   }
 
@@ -183,7 +191,7 @@ class Board {
   remember(fitted) {
     this.zoom = this.network.getScale();
     this.view = { fit: this.data.fit, fitted, scale: this.zoom, position: this.network.getViewPosition() };
-    bus.views.set(location.pathname, this.view);
+    this.camera.view = this.view;
   }
 
   fit() {

@@ -1,0 +1,31 @@
+// All that our scripts know of Streamlit's private parts. tests/browser/test_compat.py fails if an upgrade moves one.
+export const TEXT_BOX = ".stTextInput input, .stTextArea textarea";
+export const BUTTON = ".stButton button";
+export const DOWNLOAD_BUTTON = ".stDownloadButton button";
+export const TAG_BUTTON = ".stMultiSelect [data-tag] button";
+export const ELEMENT = ".stElementContainer";
+export const GRID = ".stDataFrame";
+export const GRID_CANVAS = ".stDataFrame canvas";
+export const OPEN_CELL = ".gdg-clip-region";
+export const CELL_EDITOR = ".gdg-input";
+
+// The table editor reports a cell 150 ms late.
+export const GRID_DELAY = 220;
+
+export const isRunning = () => Boolean(document.querySelector('[data-test-script-state="running"]'));
+
+export function whenReconnected(action) {
+  const app = document.querySelector("[data-test-connection-state]");
+  const changed = () => app.dataset.testConnectionState === "CONNECTED" && action();
+  new MutationObserver(changed).observe(app, { attributeFilter: ["data-test-connection-state"] });
+}
+
+// A component's clean-up also runs when newer data overtakes older, with the component still on the page.
+export const whenRemoved = (element, action) => () => setTimeout(() => element.isConnected || action());
+
+// The grid reads the clipboard's API and not the event. Plain HTTP has no such API.
+export function pasteIntoGrid(target, text) {
+  Object.defineProperty(navigator, "clipboard", { value: { readText: async () => text }, configurable: true });
+  target.dispatchEvent(new Event("paste", { bubbles: true }));
+  delete navigator.clipboard;
+}
