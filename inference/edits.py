@@ -2,7 +2,6 @@
 
 from collections.abc import Callable, Container, Iterable, Mapping, Sequence
 from dataclasses import replace
-from itertools import count
 from typing import Literal
 
 import networkx as nx
@@ -11,24 +10,19 @@ import numpy as np
 from inference import limits
 from inference.document import Document, Node, Point
 from inference.errors import InvalidModel
-from inference.evidence import Do, Finding, Likelihood, OneOf, check_evidence, intervene
+from inference.evidence import Do, Finding, Likelihood, OneOf, check_evidence
 from inference.factor import MAX_AXES, Factor, Formula, NoisyMax, Recipe, Table, normalise_rows
+from inference.kinds import kind_of
 from inference.language import rename
-from inference.model import BayesNet, FactorGraph, Model, Variable
+from inference.model import Model, Variable
 
 NEW_STATES = ("T", "F")
-
-
-def fresh_name(taken: Container[str], stem: str) -> str:
-    return next(name for number in count(1) if (name := f"{stem}{number}") not in taken)
 
 
 def _rebuilt(
     document: Document, variables: Iterable[Variable] | None = None, factors: Mapping[str, Factor] | None = None
 ) -> Document:
-    model = document.model
-    variables = model.variables.values() if variables is None else variables
-    return replace(document, model=type(model)(variables, model.factors if factors is None else factors))
+    return replace(document, model=document.model.rebuilt(variables, factors))
 
 
 def _with_variable(model: Model, name: str, variable: Variable) -> list[Variable]:
@@ -74,15 +68,15 @@ def move(document: Document, positions: Mapping[Node, Point]) -> Document:
 def add_variable(document: Document, name: str, states: Sequence[str] = NEW_STATES) -> Document:
     model = document.model
     variable = Variable(name, tuple(states))
-    prior = {name: Factor([name], np.full(len(states), 1 / len(states)))} if isinstance(model, BayesNet) else {}
-    return _rebuilt(document, [*model.variables.values(), variable], {**model.factors, **prior})
+    tables = kind_of(model).first_tables(variable)
+    return _rebuilt(document, [*model.variables.values(), variable], {**model.factors, **tables})
 
 
 def add_factor(document: Document, name: str, scope: Sequence[str]) -> Document:
     """A factor of ones, which changes no answer until it is filled in."""
     model = document.model
-    if isinstance(model, BayesNet):
-        raise InvalidModel("A Bayes net has one table for each variable. Convert it to add factors.")
+    if not (kind := kind_of(model)).has_factor_nodes:
+        raise InvalidModel(f"A {kind.title} has one table for each variable. Convert it to add factors.")
     if name in model.factors:
         raise InvalidModel(f"“{name}” is a duplicate factor name.")
     _check_growth(model, {name: model.shape(scope)})
@@ -94,8 +88,9 @@ def extend_scope(document: Document, name: str, variable: str) -> Document:
     model = document.model
     factor, added = model.factor(name), model.variable(variable)
     scope, recipe = [*factor.scope, variable], factor.recipe
-    if isinstance(model, BayesNet):
+    if kind_of(model).directed:
         _refuse_cycle(model, variable, name)
+    if name in model.cpts:
         scope = [*factor.scope[:-1], variable, name]
     if variable in factor.scope:
         return document
@@ -107,7 +102,7 @@ def extend_scope(document: Document, name: str, variable: str) -> Document:
     return _rebuilt(document, factors={**model.factors, name: Factor(scope, table, recipe)})
 
 
-def _refuse_cycle(network: BayesNet, parent: str, child: str) -> None:
+def _refuse_cycle(network: Model, parent: str, child: str) -> None:
     graph = nx.DiGraph(network.children)
     if nx.has_path(graph, child, parent):
         cycle = " → ".join([parent, *nx.shortest_path(graph, child, parent)])
@@ -131,7 +126,7 @@ def remove(document: Document, nodes: Iterable[Node] = (), links: Iterable[tuple
     """Remove nodes, and links given as (table, variable). A table that loses a variable is averaged over it."""
     model, gone, cut = document.model, set(nodes), set(links)
     variables = {name for kind, name in gone if kind == "variable"}
-    tables = variables if isinstance(model, BayesNet) else {name for kind, name in gone if kind == "factor"}
+    tables = {node.name for node in filter(kind_of(model).has_table, gone)}
     factors = {}
     for name, factor in model.factors.items():
         lost = {variable for variable in factor.scope if variable in variables or (name, variable) in cut}
@@ -156,23 +151,10 @@ def set_table(document: Document, name: str, table: Table, recipe: Recipe | None
 
 
 def to_factor_graph(document: Document) -> Document:
-    """Each CPT becomes a factor. Interventions are carried out, since a factor graph has no arcs to cut."""
-    if not isinstance(document.model, BayesNet):
-        return document
-    model, evidence = intervene(document.model, document.evidence)
-    factors: dict[str, Factor] = {}
-    for factor in model.factors.values():
-        name = cpt_name(factor)
-        kept = factor.recipe is None  # A CPT's recipe would mean something else in a factor.
-        factors[fresh_name(factors, name) if name in factors else name] = (
-            factor if kept else Factor(factor.scope, factor.table)
-        )
-    return replace(document, model=FactorGraph(model.variables.values(), factors), evidence=evidence)
-
-
-def cpt_name(factor: Factor) -> str:
-    given = ", ".join(factor.scope[:-1])
-    return f"P({''.join(factor.scope[-1:])}{' | ' if given else ''}{given})"
+    """Every kind comes down to one in the end."""
+    while reduction := kind_of(document.model).reduction:
+        document = reduction.apply(document)
+    return document
 
 
 # Names
@@ -209,7 +191,7 @@ def rename_variable(document: Document, old: str, new: str) -> Document:
     def renamed(name: str) -> str:
         return new if name == old else name
 
-    factors = {}
+    factors, holder = {}, kind_of(model).holder
     for name, factor in model.factors.items():
         if old in factor.scope:
             recipe = factor.recipe
@@ -218,7 +200,7 @@ def rename_variable(document: Document, old: str, new: str) -> Document:
             elif recipe:
                 recipe = Formula(rename.rename_variable(recipe.text, _scope(model, factor), old, new))
             factor = Factor([renamed(member) for member in factor.scope], factor.table, recipe)
-        factors[renamed(name) if isinstance(model, BayesNet) else name] = factor
+        factors[new if holder(name) == Node("variable", old) else name] = factor
     return replace(
         _rebuilt(document, _with_variable(model, old, variable), factors),
         evidence={renamed(name): finding for name, finding in document.evidence.items()},
@@ -275,8 +257,8 @@ def _with_states(document: Document, name: str, states: Sequence[str], sources: 
     factors = dict(model.factors)
     for key, factor in touched.items():
         # A new state is impossible in its own CPT, says nothing about its children, and is neutral in a factor.
-        own = isinstance(model, BayesNet) and key == name
-        fill = 0.0 if own else 1 / factor.table.shape[-1] if isinstance(model, BayesNet) else 1.0
+        own = key == name and key in model.cpts
+        fill = 0.0 if own else 1 / factor.table.shape[-1] if key in model.cpts else 1.0
         table = _pick(factor.table, factor.scope.index(name), sources, fill)
         if own and len(variable) < len(old):
             table = normalise_rows(table)

@@ -9,7 +9,7 @@ import numpy as np
 
 from inference.errors import InvalidModel
 from inference.factor import Factor, Table
-from inference.model import BayesNet, Model, Variable
+from inference.model import Model, Variable
 
 
 @dataclass(frozen=True)
@@ -42,13 +42,18 @@ def check_evidence(model: Model, evidence: Mapping[str, object] | None) -> dict[
     return {name: _finding(model, model.variable(name), given) for name, given in (evidence or {}).items()}
 
 
+def can_intervene(model: Model, name: str) -> bool:
+    """An intervention takes the place of the variable's CPT."""
+    return name in model.cpts
+
+
 def _finding(model: Model, variable: Variable, given: object) -> Finding:
     match given:
         case str():
             variable.index(given)
             return given
         case Do(state):
-            if not isinstance(model, BayesNet):
+            if not can_intervene(model, variable.name):
                 raise InvalidModel("An intervention needs a Bayes net: a factor graph has no arcs to cut.")
             variable.index(state)
             return given
@@ -83,7 +88,7 @@ def intervene(model: Model, evidence: Evidence) -> tuple[Model, dict[str, Findin
     forced = {name: finding for name, finding in evidence.items() if isinstance(finding, Do)}
     if forced:
         sure = {name: Factor([name], weights(model.variables[name], do)) for name, do in forced.items()}
-        model = BayesNet(model.variables.values(), {**model.factors, **sure})
+        model = model.rebuilt(factors={**model.factors, **sure})
     return model, {**evidence, **{name: do.state for name, do in forced.items()}}
 
 

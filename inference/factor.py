@@ -87,6 +87,11 @@ class Factor:
         return np.expand_dims(self.table.transpose(own), [i for i, name in enumerate(scope) if name not in self.scope])
 
 
+def cpt_name(factor: Factor) -> str:
+    given = ", ".join(factor.scope[:-1])
+    return f"P({''.join(factor.scope[-1:])}{' | ' if given else ''}{given})"
+
+
 def normalise_rows(table: Table) -> Table:
     """Each row divided by its sum; a row of zeros becomes uniform."""
     peak = table.max(axis=-1, keepdims=True)

@@ -5,7 +5,7 @@ from collections.abc import Callable, Iterator
 from typing import NamedTuple
 
 from inference.factor import Table
-from inference.model import BayesNet, Model, Variable
+from inference.model import Model, Variable
 
 
 class LabelledRows(NamedTuple):
@@ -23,5 +23,5 @@ class LabelledRows(NamedTuple):
 def labelled_rows(model: Model, name: str) -> LabelledRows:
     factor = model.factor(name)
     scope = [model.variables[member] for member in factor.scope]
-    child = scope.pop() if isinstance(model, BayesNet) else None
+    child = scope.pop() if name in model.cpts else None
     return LabelledRows(scope, child, factor.table.reshape(-1, len(child) if child else 1))

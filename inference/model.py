@@ -1,11 +1,13 @@
 """Bayes nets and factor graphs. Both are immutable, and both are variables plus named factors."""
 
 from collections import Counter
-from collections.abc import Iterable, Mapping
+from collections.abc import Container, Iterable, Mapping
 from dataclasses import dataclass
 from functools import cached_property
 from graphlib import CycleError, TopologicalSorter
+from itertools import count
 from types import MappingProxyType
+from typing import Self
 
 from inference import limits
 from inference.errors import InvalidModel, unknown
@@ -13,11 +15,15 @@ from inference.factor import Factor
 
 
 def _check_names(names: Iterable[str], what: str) -> None:
-    for name, count in Counter(iter(names)).items():
+    for name, uses in Counter(iter(names)).items():
         if not isinstance(name, str) or not name.strip():
             raise InvalidModel(f"A {what} needs a name.")
-        if count > 1:
+        if uses > 1:
             raise InvalidModel(f"“{name}” is a duplicate {what} name.")
+
+
+def fresh_name(taken: Container[str], stem: str) -> str:
+    return next(name for number in count(1) if (name := f"{stem}{number}") not in taken)
 
 
 @dataclass(frozen=True)
@@ -82,6 +88,11 @@ class Model:
     def __reduce__(self) -> tuple[type["Model"], tuple[list[Variable], dict[str, Factor]]]:
         return type(self), (list(self.variables.values()), dict(self.factors))
 
+    def rebuilt(self, variables: Iterable[Variable] | None = None, factors: Mapping[str, Factor] | None = None) -> Self:
+        """A model of the same kind, with these in place of its own."""
+        variables = self.variables.values() if variables is None else variables
+        return type(self)(variables, self.factors if factors is None else factors)
+
     def variable(self, name: str) -> Variable:
         if name not in self.variables:
             raise unknown("a variable of this model", name, self.variables)
@@ -98,6 +109,38 @@ class Model:
     @cached_property
     def cells(self) -> int:
         return sum(factor.table.size for factor in self.factors.values())
+
+    @property
+    def cpts(self) -> Mapping[str, Factor]:
+        """The factors known to be P(variable | parents), each under its variable's name. They give the arcs."""
+        return {}
+
+    def inputs(self, table: str) -> tuple[str, ...]:
+        """The variables that pick a row of a table: a CPT's parents, or a factor's whole scope."""
+        scope = self.factor(table).scope
+        return scope[:-1] if table in self.cpts else scope
+
+    def parents(self, name: str) -> tuple[str, ...]:
+        return self.inputs(name) if self.variable(name).name in self.cpts else ()
+
+    @cached_property
+    def children(self) -> Mapping[str, tuple[str, ...]]:
+        found: dict[str, list[str]] = {name: [] for name in self.variables}
+        for name in self.variables:
+            for parent in self.parents(name):
+                found[parent].append(name)
+        return {name: tuple(children) for name, children in found.items()}
+
+    @cached_property
+    def order(self) -> tuple[str, ...]:
+        """The variables, causes before effects."""
+        sorter: TopologicalSorter[str] = TopologicalSorter(dict.fromkeys(self.variables, ()))
+        for name in self.variables:
+            sorter.add(name, *self.parents(name))
+        try:
+            return tuple(sorter.static_order())
+        except CycleError as error:
+            raise InvalidModel(f"The arcs form a cycle: {' → '.join(error.args[1])}.") from None
 
 
 class FactorGraph(Model):
@@ -120,24 +163,6 @@ class BayesNet(Model):
                 raise InvalidModel(f"A row in the table of “{name}” does not sum to 1.")
         _ = self.order
 
-    def parents(self, name: str) -> tuple[str, ...]:
-        return self.factors[self.variable(name).name].scope[:-1]
-
-    @cached_property
-    def children(self) -> Mapping[str, tuple[str, ...]]:
-        found: dict[str, list[str]] = {name: [] for name in self.variables}
-        for name in self.variables:
-            for parent in self.parents(name):
-                found[parent].append(name)
-        return {name: tuple(children) for name, children in found.items()}
-
-    @cached_property
-    def order(self) -> tuple[str, ...]:
-        """The variables, causes before effects."""
-        sorter: TopologicalSorter[str] = TopologicalSorter(dict.fromkeys(self.variables, ()))
-        for name in self.variables:
-            sorter.add(name, *self.parents(name))
-        try:
-            return tuple(sorter.static_order())
-        except CycleError as error:
-            raise InvalidModel(f"The arcs form a cycle: {' → '.join(error.args[1])}.") from None
+    @property
+    def cpts(self) -> Mapping[str, Factor]:
+        return self.factors

@@ -12,7 +12,8 @@ from inference import budget
 from inference.document import Node
 from inference.errors import InvalidModel, TooLarge
 from inference.evidence import Evidence, intervene
-from inference.model import BayesNet, Model
+from inference.kinds import kind_of
+from inference.model import Model
 
 MOST_PATHS = 12
 _PATH_WORK = 1_000_000
@@ -31,14 +32,14 @@ def joint_parameters(model: Model) -> int:
     return math.prod(model.shape(model.variables)) - 1
 
 
-def cpt_parameters(network: BayesNet, name: str) -> int:
+def cpt_parameters(network: Model, name: str) -> int:
     """Each row's last entry follows from the others."""
     return math.prod(network.shape(network.parents(name))) * (len(network.variables[name]) - 1)
 
 
 def free_parameters(model: Model) -> int:
     """The dimension of the family of distributions that factorise as this model does."""
-    if isinstance(model, BayesNet):
+    if kind_of(model).normalised:
         return sum(cpt_parameters(model, name) for name in model.variables)
     # As in a log-linear model, each set of variables that share a factor has one interaction term.
     scopes = {tuple(sorted(v for v in f.scope if len(model.variables[v]) > 1)) for f in model.factors.values()}
@@ -112,13 +113,13 @@ class _Graph:
 
     def __init__(self, model: Model, given: Collection[str], evidence: Evidence) -> None:
         model, evidence = intervene(model, evidence)
-        self.directed = isinstance(model, BayesNet)
+        kind = kind_of(model)
+        self.directed = kind.directed
         self.known = {*given, *(name for name, finding in evidence.items() if isinstance(finding, str))}
         self.arcs = nx.DiGraph()
         self.arcs.add_nodes_from(Node("variable", name) for name in model.variables)
-        for name, factor in model.factors.items():
-            head = Node("variable" if self.directed else "factor", name)
-            self.arcs.add_edges_from((Node("variable", v), head) for v in factor.scope if Node("variable", v) != head)
+        for name in model.factors:
+            self.arcs.add_edges_from((Node("variable", v), kind.holder(name)) for v in model.inputs(name))
         self.opened_by = {name: name for name in (*given, *evidence)}
         queue = list(self.opened_by)
         for name in queue:

@@ -13,7 +13,8 @@ from inference import edits
 from inference.document import Document, Node, Point
 from inference.errors import InvalidModel, unknown
 from inference.formats.text import quote, some
-from inference.model import BayesNet
+from inference.kinds import kind_of
+from inference.model import fresh_name
 
 
 def _linked(document: Document, source: Node, target: Node) -> tuple[Document, Node]:
@@ -22,13 +23,13 @@ def _linked(document: Document, source: Node, target: Node) -> tuple[Document, N
         raise InvalidModel("Two factors cannot be joined. Join a factor to a variable.")
     if source.kind == "factor":
         source, target = target, source
-    if isinstance(document.model, BayesNet) or target.kind == "factor":
+    if kind_of(document.model).has_table(target):
         return edits.extend_scope(document, target.name, source.name), target
     return _with_factor(document, [source.name, target.name], None)
 
 
 def _with_factor(document: Document, scope: Sequence[str], near: Point | None) -> tuple[Document, Node]:
-    node = Node("factor", edits.fresh_name(document.model.factors, "f"))
+    node = Node("factor", fresh_name(document.model.factors, "f"))
     edited = edits.add_factor(document, node.name, scope)
     if near is None and scope:
         near = tuple(np.mean([document.positions[Node("variable", name)] for name in scope], axis=0))
@@ -88,7 +89,7 @@ def remove_state(session: Session, name: str, state: str) -> None:
     before = session.document
     session.commit(edits.remove_state(before, name, state))
     notes = []
-    if isinstance(before.model, BayesNet):
+    if name in before.model.cpts:
         table, index = before.model.factors[name].table, before.model.variables[name].index(state)
         if table[..., index].any():
             notes.append(f"Without {quote(state)}, the table of {quote(name)} was rescaled so that each row sums to 1.")

@@ -9,7 +9,7 @@ from bayesboard.editor.session import Session
 from inference import edits
 from inference.document import Document
 from inference.evidence import Do, Finding, OneOf
-from inference.model import BayesNet
+from inference.kinds import kind_of
 
 Event = dict[str, Any]
 
@@ -74,9 +74,8 @@ def _rename(session: Session, event: Event) -> None:
 
 
 def _remove(session: Session, event: Event) -> None:
-    # An arc runs to the owner of the table; a factor's line runs from it.
-    step = -1 if isinstance(session.document.model, BayesNet) else 1
-    links = [(node_of(a).name, node_of(b).name) for a, b in (ends[::step] for ends in event["edges"])]
+    kind = kind_of(session.document.model)
+    links = [kind.link((node_of(start), node_of(end))) for start, end in event["edges"]]
     actions.remove(session, list(map(node_of, event["nodes"])), links)
 
 

@@ -12,7 +12,8 @@ import numpy as np
 from bayesboard.editor import graphviz
 from inference.document import Document, Node, Point
 from inference.formats import Opened
-from inference.model import BayesNet, Model, Variable
+from inference.kinds import Edge, kind_of
+from inference.model import Model, Variable
 
 HEADER = 25
 ROW = 19
@@ -22,7 +23,6 @@ FACTOR = 26
 GAP = 18
 
 Size = tuple[float, float]
-Edge = tuple[Node, Node]
 
 
 def text_width(text: str) -> float:
@@ -43,23 +43,16 @@ def _label_size(variable: Variable) -> Size:
 def node_sizes(model: Model, plain: bool = False) -> dict[Node, Size]:
     """Every node that is drawn. Plain variables show their names alone."""
     size = _label_size if plain else card_size
-    sizes = {Node("variable", name): size(variable) for name, variable in model.variables.items()}
-    if not isinstance(model, BayesNet):
-        sizes |= {Node("factor", name): (FACTOR, FACTOR) for name in model.factors}
-    return sizes
-
-
-def edges(model: Model) -> list[Edge]:
-    """Arcs from parent to child, or lines from factor to variable."""
-    if isinstance(model, BayesNet):
-        return [(Node("variable", p), Node("variable", name)) for name in model.variables for p in model.parents(name)]
-    return [(Node("factor", name), Node("variable", v)) for name, f in model.factors.items() for v in f.scope]
+    return {
+        node: size(model.variables[node.name]) if node.kind == "variable" else (FACTOR, FACTOR)
+        for node in kind_of(model).nodes(model)
+    }
 
 
 def arranged(document: Document, plain: bool = False) -> Document:
-    """Every node placed afresh: in layers, causes first, for a Bayes net; by springs for a factor graph."""
-    model = document.model
-    return replace(document, positions=arrange(node_sizes(model, plain), edges(model), isinstance(model, BayesNet)))
+    """Every node placed afresh: in layers, causes first, if the edges are arcs; otherwise by springs."""
+    model, kind = document.model, kind_of(document.model)
+    return replace(document, positions=arrange(node_sizes(model, plain), list(kind.edges(model)), kind.directed))
 
 
 def arrange(sizes: dict[Node, Size], links: Sequence[Edge], layered: bool) -> dict[Node, Point]:
@@ -131,9 +124,8 @@ def _grid(sizes: dict[Node, Size]) -> dict[Node, Point]:
 
 def placed(document: Document, plain: bool = False) -> Document:
     """With a position for every node. Those that have one keep it; others go to free space by their neighbours."""
-    model, positions = document.model, dict(document.positions)
-    drawn = len(model.variables) + (0 if isinstance(model, BayesNet) else len(model.factors))
-    if len(positions) == drawn and all(Node("variable", name) in positions for name in model.variables):
+    model, kind, positions = document.model, kind_of(document.model), dict(document.positions)
+    if positions.keys() == set(kind.nodes(model)):
         return document
     sizes = node_sizes(model, plain)
     positions = {node: point for node, point in positions.items() if node in sizes}
@@ -141,7 +133,7 @@ def placed(document: Document, plain: bool = False) -> Document:
     if not positions or len(missing) > 1500:
         return arranged(document, plain)
     neighbours: dict[Node, list[Node]] = {node: [] for node in sizes}
-    for a, b in edges(model):
+    for a, b in kind.edges(model):
         neighbours[a].append(b)
         neighbours[b].append(a)
     boxes = np.array([(*point, *sizes[node]) for node, point in positions.items()])

@@ -13,15 +13,15 @@ from inference.document import Document
 from inference.evidence import Evidence, describe
 from inference.examples import example_document
 from inference.formats.text import some
-from inference.model import Model
+from inference.kinds import Kind
 
 
 def open_example(session: Session, name: str) -> None:
     session.open(Work(example_document(name), pristine=True))
 
 
-def open_empty(session: Session, kind: type[Model]) -> None:
-    session.open(Work(Document(kind()), pristine=True))
+def open_empty(session: Session, kind: Kind) -> None:
+    session.open(Work(Document(kind.model()), pristine=True))
 
 
 def open_upload(session: Session, data: bytes, filename: str) -> None:

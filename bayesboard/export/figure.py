@@ -13,7 +13,8 @@ from inference.answer import Marginals
 from inference.document import Document, Node, Point
 from inference.errors import InvalidModel
 from inference.evidence import Do, Finding, Likelihood, OneOf, describe, weights
-from inference.model import BayesNet, Variable
+from inference.kinds import kind_of
+from inference.model import Variable
 
 PAPER, INK, FAINT, LINE, BORDER = "#ffffff", "#1f2430", "#8890a0", "#7d8697", "#c3c8d2"
 _MARGIN, _RADIUS, _ARROW = 10, 7, 11
@@ -80,16 +81,17 @@ def draw(document: Document, beliefs: Marginals | None = None, hide_unary: bool 
             node, variable = Node("variable", name), model.variables[name]
             wanted = min(_width(_caption(variable, finding), 14, bold=True) + 20, layout.card_size(variable)[0])
             sizes[node] = max(sizes[node][0], wanted), sizes[node][1]
-    if hide_unary and not isinstance(model, BayesNet):
+    kind = kind_of(model)
+    if hide_unary and kind.has_factor_nodes:
         sizes = {n: size for n, size in sizes.items() if n.kind == "variable" or len(model.factors[n.name].scope) != 1}
     positions = layout.placed(document).positions
     centres = {node: complex(*positions[node]) for node in sizes}
-    routes = [(b, way) for a, b in layout.edges(model) if a in sizes and (way := route(a, b, centres, sizes))]
+    routes = [(b, way) for a, b in kind.edges(model) if a in sizes and (way := route(a, b, centres, sizes))]
     corner, extent = _bounds(centres, sizes, [way for _, way in routes])
     shapes: list[Shape] = []
     for child, way in routes:
         cut = isinstance(evidence.get(child.name), Do)
-        shapes += _edge(Route(*(point - corner for point in way)), isinstance(model, BayesNet), cut)
+        shapes += _edge(Route(*(point - corner for point in way)), kind.directed, cut)
     for node, (across, down) in sorted(sizes.items(), key=lambda item: item[0].kind == "variable"):
         budget.report()
         frame = Box(*xy(centres[node] - corner - complex(across, down) / 2), across, down, _RADIUS, PAPER)

@@ -12,7 +12,8 @@ from inference.document import Document
 from inference.errors import NoEstimate
 from inference.evidence import describe
 from inference.formats.spreadsheet import as_text, to_csv
-from inference.model import BayesNet, Model
+from inference.kinds import kind_of
+from inference.model import Model
 from inference.query import title
 from inference.sampling.run import Run
 
@@ -58,7 +59,7 @@ def _result_rows(document: Document, answers: Sequence[Answer]) -> Iterator[list
     figures["check"] = [answer.check or None for answer in answers]
     for label, values in figures.items():
         if any(value is not None for value in values):
-            row = ["", label.replace("Z", "P(evidence)") if isinstance(document.model, BayesNet) else label, ""]
+            row = ["", label.replace("Z", kind_of(document.model).normaliser), ""]
             for value, extra in zip(values, bounds, strict=True):
                 row += [as_text(value) if isinstance(value, str) else _cell(value), *[""] * len(extra)]
             yield row

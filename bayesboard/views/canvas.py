@@ -15,7 +15,8 @@ from bayesboard.runtime.components import component
 from bayesboard.runtime.connection import connection, current
 from inference import edits
 from inference.document import Document, Node
-from inference.model import BayesNet
+from inference.kinds import kind_of
+from inference.model import fresh_name
 
 __all__ = ["Link", "Overlay", "as_factor_graph", "show"]
 
@@ -60,7 +61,8 @@ def show(
     settings = scene.View(focus, session.hide_unary, overlay.bare, overlay.plain)
     placed = document if own else session.memo("placed", document, lambda: layout.placed(document, overlay.plain))
     drawn = session.memo("scene", (placed.model, placed.positions, settings), lambda: scene.build(placed, settings))
-    network, selection = isinstance(document.model, BayesNet), session.selected
+    kind, selection = kind_of(document.model), session.selected
+    shows_factors = kind.has_factor_nodes and not overlay.bare
     data: dict[str, Any] = {
         "scene": drawn.json,
         "look": _LOOK,
@@ -68,17 +70,17 @@ def show(
         "scale": session.scale,
         "editable": editable and not session.projector,
         "movable": own and not focus,
-        "network": network,
+        "network": kind.directed,
         "acknowledged": connection().acknowledged,
-        "fit": repr((session.work.slot, session.selection.fits, focus, session.projector, network, own, view)),
+        "fit": repr((session.work.slot, session.selection.fits, focus, session.projector, kind.name, own, view)),
         "jumps": session.selection.jumps,
         "selected": node_id(selection) if selection and editable else None,
         "focus": focus and {"node": node_id(focus), "optional": not scene.is_too_large(document.model)},
-        "hasUnary": not (network or overlay.bare) and any(len(f.scope) == 1 for f in document.model.factors.values()),
+        "hasUnary": shows_factors and any(len(f.scope) == 1 for f in document.model.factors.values()),
         "hideUnary": session.hide_unary,
         "undo": bool(session.history.past),
         "redo": bool(session.history.future),
-        "freeName": edits.fresh_name(document.model.variables, "X"),
+        "freeName": fresh_name(document.model.variables, "X"),
         "findings": readings.findings(document if overlay.plain else session.document),
         **(
             readings.exact(session, () if overlay.plain else drawn.variables)

@@ -11,7 +11,7 @@ from inference.evidence import Evidence
 from inference.exact import junction_tree
 from inference.exact.problem import Problem, reduce, with_observed
 from inference.factor import Table
-from inference.model import BayesNet, Model
+from inference.model import Model
 
 V = TypeVar("V", bound=Hashable)
 
@@ -50,7 +50,7 @@ def affordable_part(model: Model, evidence: Evidence) -> Answer:
         return junction_tree.posterior(model, evidence)
     problem = reduce(model, evidence)
     found = _by_parts(problem, ())
-    if isinstance(model, BayesNet):
+    if model.cpts:
         # Unobserved effects can join parts that are apart without them.
         found |= _by_parts(reduce(model, evidence, ()), found)
     found |= with_observed({}, model, {name: evidence[name] for name in problem.observed})

@@ -10,7 +10,7 @@ from inference.errors import ImpossibleEvidence, TooLarge
 from inference.evidence import Do, Evidence, weights
 from inference.exact.potential import Potential, log
 from inference.factor import Table
-from inference.model import BayesNet, Model
+from inference.model import Model
 
 
 @dataclass(frozen=True, eq=False)
@@ -44,7 +44,7 @@ def reduce(model: Model, evidence: Evidence, targets: Iterable[str] | None = Non
     """With `targets`, a Bayes net keeps only their ancestors and the evidence's: the rest would sum to 1."""
     kept: Iterable[str] = model.variables
     factors = dict(model.factors)
-    if targets is not None and isinstance(model, BayesNet):
+    if targets is not None and model.cpts:
         relevant = _ancestors(model, evidence, targets)
         kept = [name for name in model.variables if name in relevant]
         factors = {name: factors[name] for name in kept}
@@ -69,7 +69,7 @@ def reduce(model: Model, evidence: Evidence, targets: Iterable[str] | None = Non
     return Problem(sizes, scopes, tables, findings, observed)
 
 
-def _ancestors(network: BayesNet, evidence: Evidence, targets: Iterable[str]) -> set[str]:
+def _ancestors(network: Model, evidence: Evidence, targets: Iterable[str]) -> set[str]:
     found = {*targets, *evidence}
     queue = list(found)
     for name in queue:
@@ -97,7 +97,7 @@ def answer_with(plan: Planner, method: str, model: Model, evidence: Evidence) ->
     try:
         jobs = [plan(reduce(model, evidence))]
     except TooLarge:
-        if not isinstance(model, BayesNet) or not (effects := _effects(model, evidence)):
+        if not model.cpts or not (effects := _effects(model, evidence)):
             raise
         jobs = [plan(reduce(model, evidence, [name])) for name in effects]  # All are planned before any is run.
     vectors: dict[str, Table] = {}
@@ -107,7 +107,7 @@ def answer_with(plan: Planner, method: str, model: Model, evidence: Evidence) ->
     return exact_answer(method, model, evidence, with_observed(vectors, model, evidence), log_z)
 
 
-def _effects(network: BayesNet, evidence: Evidence) -> list[str]:
+def _effects(network: Model, evidence: Evidence) -> list[str]:
     """Variables whose ancestors cover the network, most ancestors first; none if splitting so would not help."""
     counts: dict[str, int] = {}
     covered: set[str] = set()
@@ -124,8 +124,8 @@ def _effects(network: BayesNet, evidence: Evidence) -> list[str]:
 
 
 def exact_answer(method: str, model: Model, evidence: Evidence, vectors: Mapping[str, Table], log_z: float) -> Answer:
-    # A Bayes net with nothing observed sums to exactly 1, whatever the rounding says.
-    certain = isinstance(model, BayesNet) and all(isinstance(finding, Do) for finding in evidence.values())
+    # A product of CPTs with nothing observed sums to exactly 1, whatever the rounding says.
+    certain = bool(model.cpts) and all(isinstance(finding, Do) for finding in evidence.values())
     return Answer(method, by_state(model, vectors), 0.0 if certain else log_z)
 
 

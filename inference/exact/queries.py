@@ -15,7 +15,7 @@ from inference.exact.plan import plan_elimination
 from inference.exact.potential import Potential, log, probabilities, product
 from inference.exact.problem import reduce, require_possible
 from inference.factor import MAX_AXES, Table
-from inference.model import BayesNet, Model
+from inference.model import Model
 
 DRAW_CELLS = 2**18
 
@@ -130,7 +130,7 @@ def draw(model: Model, evidence: Evidence, count: int, seed: int | None = None) 
 
 def effects(model: Model, evidence: Evidence) -> dict[str, tuple[Potential, ...]]:
     """The variables of a Bayes net with no evidence below them, causes first: each follows its own table alone."""
-    if not isinstance(model, BayesNet):
+    if not model.cpts:
         return {}
     relevant = reduce(model, evidence, ()).sizes
     return {

@@ -16,9 +16,10 @@ from inference.document import Document
 from inference.errors import BadFile, Refusal
 from inference.formats import bif, dimacs, genie, hugin, libdai, native, netica, uai, xmlbif
 from inference.formats.decoding import decode, decoding
-from inference.formats.records import FileNote, Format, Opened, Written
+from inference.formats.records import FileNote, Format, Opened, Reader, Writer, Written
 from inference.formats.text import quote
 from inference.formats.uai import read_evidence
+from inference.kinds import BAYES_NET, FACTOR_GRAPH, KINDS, Kind, kind_of
 from inference.model import Model
 
 __all__ = [
@@ -36,15 +37,33 @@ __all__ = [
     "write",
 ]
 
+
+def _format(name: str, suffixes: tuple[str, ...], read: Reader, writer: Writer, *kinds: Kind) -> Format:
+    """The writer sees only the kinds that are listed for it."""
+
+    def write(document: Document) -> Written:
+        if (kind := kind_of(document.model)) not in kinds:
+            held = _listed([f"{other.title}s" for other in kinds], "and")
+            advice = _listed([other.suffixes[0] for other in FORMATS if kind in other.kinds], "or")
+            raise BadFile(f"{name} holds only {held}. Save a {kind.title} as {advice}.")
+        return writer(document)
+
+    return Format(name, suffixes, read, write, kinds)
+
+
+def _listed(words: list[str], conjunction: str) -> str:
+    return f" {conjunction} ".join(filter(None, [", ".join(words[:-1]), words[-1]]))
+
+
 FORMATS = (
-    Format("Bayesboard", (".json",), native.read, native.write),
-    Format("BIF", (".bif",), bif.read, bif.write),
-    Format("XMLBIF", (".xmlbif", ".xml", ".bifxml", ".xbif"), xmlbif.read, xmlbif.write),
-    Format("Hugin", (".net", ".oobn"), hugin.read, hugin.write),
-    Format("GeNIe", (".xdsl",), genie.read, genie.write),
-    Format("Netica", (".dne", ".dnet"), netica.read, netica.write),
-    Format("UAI", (".uai",), uai.read, uai.write),
-    Format("libDAI", (".fg",), libdai.read, libdai.write),
+    _format("Bayesboard", (".json",), native.read, native.write, *KINDS.values()),
+    _format("BIF", (".bif",), bif.read, bif.write, BAYES_NET),
+    _format("XMLBIF", (".xmlbif", ".xml", ".bifxml", ".xbif"), xmlbif.read, xmlbif.write, BAYES_NET),
+    _format("Hugin", (".net", ".oobn"), hugin.read, hugin.write, BAYES_NET),
+    _format("GeNIe", (".xdsl",), genie.read, genie.write, BAYES_NET),
+    _format("Netica", (".dne", ".dnet"), netica.read, netica.write, BAYES_NET),
+    _format("UAI", (".uai",), uai.read, uai.write, BAYES_NET, FACTOR_GRAPH),
+    _format("libDAI", (".fg",), libdai.read, libdai.write, BAYES_NET, FACTOR_GRAPH),
     Format("DIMACS CNF", (".cnf", ".dimacs"), dimacs.read, None),
 )
 

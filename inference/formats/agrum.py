@@ -4,7 +4,8 @@ import re
 from itertools import accumulate
 
 from inference.errors import BadFile
-from inference.model import BayesNet, Model
+from inference.kinds import kind_of
+from inference.model import Model
 
 READ_IN_ITS_ORDER = "aGrUM wrote this file, so its tables were read in aGrUM's order, which is not the format's own."
 _TAKEN_FOR_ITS = f"Its comments show that {READ_IN_ITS_ORDER} If it did not, add a first line “# UAI order”."
@@ -87,7 +88,7 @@ def markov_scopes(text: str, declared: Scopes) -> tuple[Scopes, list[str]]:
 
 def misreading_note(model: Model, suffix: str) -> list[str]:
     """For a file that is being saved, if it has a table whose order matters."""
-    directed = isinstance(model, BayesNet)
+    directed = kind_of(model).directed
     if all(len(factor.scope) < 2 + directed for factor in model.factors.values()):
         return []
     advice = "Give it BIF, XMLBIF or Hugin instead." if directed else "It takes the first variable as the fastest."

@@ -14,7 +14,8 @@ from inference.formats.records import Opened, Written
 from inference.formats.scanner import Words
 from inference.formats.text import count, quote, spell, whole_number
 from inference.formats.uai import check_size, numbered_variables
-from inference.model import BayesNet, FactorGraph
+from inference.kinds import kind_of
+from inference.model import FactorGraph
 
 
 class _Sparse(NamedTuple):
@@ -86,7 +87,7 @@ def write(document: Document) -> Written:
     keep = all(re.fullmatch(r"0|[1-9][0-9]{0,8}", name) for name in model.variables)
     label = {name: name if keep else str(i) for i, name in enumerate(model.variables)}
     notes = left_out(document, "libDAI") + numbering_note(document, "libDAI", label)
-    if isinstance(model, BayesNet):
+    if kind_of(model).directed:
         notes.append("libDAI has no arcs, so the network was saved as a factor graph with the same distribution.")
     # A variable exists only through its factors, so a loose one is given a factor of ones.
     used = {name for factor in model.factors.values() for name in factor.scope}

@@ -10,7 +10,7 @@ from inference.document import Document, Node, Point
 from inference.errors import BadFile
 from inference.factor import Factor
 from inference.formats.text import quote, some
-from inference.model import BayesNet, Variable
+from inference.model import Variable
 
 Rule = Callable[[str], str]
 """Gives the nearest name that a format can hold; one that it can hold already is unchanged."""
@@ -61,8 +61,6 @@ def prepare(
 ) -> tuple[list[Entry], list[str]]:
     """A Bayes net's nodes, in the model's order, and the notes for the user."""
     model = document.model
-    if not isinstance(model, BayesNet):
-        raise BadFile(f"{format_name} holds only Bayes nets. Save a factor graph as .json, .uai or .fg.")
     notes, positions = left_out(document, format_name, keeps), _on_the_page(document.positions)
     variables, changes = {}, []
     for name, new in fit(model.variables, names).items():

@@ -25,12 +25,12 @@ from inference.formats.draft import (
 from inference.formats.records import Opened, Written
 from inference.formats.scanner import STRING, TRUNCATED
 from inference.formats.text import bad, count, located, quote, reading
-from inference.model import BayesNet, FactorGraph, Model, Variable
+from inference.kinds import KINDS, kind_of
+from inference.model import Model, Variable
 
 Item = TypeVar("Item")
 
 VERSION = 1
-_KINDS: dict[str, type[Model]] = {"bayes-net": BayesNet, "factor-graph": FactorGraph}
 _TYPE_NAMES = {str: "text", float: "a number", bool: "true or false", list: "a list", dict: "an object"}
 _dump = json.JSONEncoder(ensure_ascii=False, allow_nan=False, separators=(",", ":")).encode
 
@@ -44,7 +44,7 @@ def to_json(document: Document) -> str:
     head = {
         "format": "bayesboard",
         "version": VERSION,
-        "kind": "bayes-net" if isinstance(model, BayesNet) else "factor-graph",
+        "kind": kind_of(model).name,
         "title": document.title,
         **_present(description=document.description, quiz=document.quiz),
         "evidence": {name: _finding_json(finding) for name, finding in document.evidence.items()},
@@ -187,18 +187,18 @@ def _document(value: object, text: str) -> Opened:
         raise BadFile(f"There is no format {version:g} of Bayesboard documents.")
     required = ("format", "version", "kind", "variables", "factors")
     top = _record(value, "the top level", required, title="Untitled", description="", quiz=False, evidence={})
-    if (kind := _KINDS.get(_typed(top["kind"], str, "the kind"))) is None:
-        raise BadFile("In this document, the kind must be “bayes-net” or “factor-graph”.")
+    if (kind := KINDS.get(_typed(top["kind"], str, "the kind"))) is None:
+        raise BadFile(f"In this document, the kind must be {' or '.join(map(quote, KINDS))}.")
     positions: dict[Node, Point] = {}
     limits.check_variables(len(_typed(top["variables"], list, "“variables”")))
     variables = Model(_each(top, "variables", text, lambda item: _variable(item, positions)).values())
-    rescaled: list[str] | None = [] if kind is BayesNet else None
+    rescaled: list[str] | None = [] if kind.normalised else None
     raised: list[str] = []
     factors = _each(top, "factors", text, lambda item: _factor(item, variables, positions, rescaled, raised))
-    if kind is BayesNet:
+    if kind.directed:
         parents = {name: factor.scope[:-1] for name, factor in factors.items()}
         check_acyclic(parents, lambda name: _line_of(text, "factors", list(factors).index(name)))
-    model = kind(variables.variables.values(), factors)
+    model = kind.model(variables.variables.values(), factors)
     evidence = {name: _finding(item) for name, item in _typed(top["evidence"], dict, "the evidence").items()}
     document = Document(
         model,

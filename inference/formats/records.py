@@ -5,6 +5,7 @@ from typing import NamedTuple
 
 from inference.document import Document
 from inference.evidence import Evidence
+from inference.kinds import Kind
 
 
 class Opened(NamedTuple):
@@ -20,11 +21,17 @@ class Written(NamedTuple):
     notes: tuple[str, ...]
 
 
+Reader = Callable[[str], Opened]
+Writer = Callable[[Document], Written]
+
+
 class Format(NamedTuple):
     name: str
     suffixes: tuple[str, ...]
-    read: Callable[[str], Opened]
-    write: Callable[[Document], Written] | None
+    read: Reader
+    write: Writer | None
+    kinds: tuple[Kind, ...] = ()
+    """Those that can be saved in it. `write` refuses any other."""
 
 
 class FileNote(UserWarning):

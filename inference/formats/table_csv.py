@@ -19,7 +19,7 @@ from inference.formats.spreadsheet import as_text, number_reader, to_csv
 from inference.formats.table_labels import Header, HeaderFinder, Row, ignored, place_rows
 from inference.formats.text import ROUNDING, bad, quote, some
 from inference.labelled_rows import LabelledRows, labelled_rows
-from inference.model import BayesNet, Model, Variable
+from inference.model import Model, Variable
 
 _DELIMITERS = ",;\t|"
 _HEADER_WITHIN = 100
@@ -84,13 +84,13 @@ def read_table(model: Model, name: str, data: bytes, encoding: str | None = None
             missing = next(place for place in itertools.count() if place not in found)
             hint = f" Line {skipped[0]} could not be read as one." if skipped else ""
             raise BadFile(f"The file is missing the row{given(keys, missing) or ' of numbers'}.{hint}")
-        table = _numbers(found, header, delimiter, isinstance(model, BayesNet))
+        table = _numbers(found, header, delimiter, name in model.cpts)
         raised: list[str] = []
         table = raised_to_zero(table, name, raised).reshape(model.factors[name].table.shape)
         notes = ignored(header, skipped, scope)
         # Labels that match prove the encoding, but what was ignored may only have been garbled.
         notes = [*notes, *(assumed if notes else ()), *rounding_note(raised)]
-        if isinstance(model, BayesNet):
+        if name in model.cpts:
             normal, changed = conditional_rows(table, scope)
             if changed and _is_turned(table, scope):
                 raise BadFile(f"The columns sum to 1, not the rows. Give each state of {quote(scope[0].name)} a row.")

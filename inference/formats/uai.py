@@ -16,6 +16,7 @@ from inference.formats.naming import left_out, numbered, numbering_note
 from inference.formats.records import Opened, Written
 from inference.formats.scanner import Words
 from inference.formats.text import ROUNDING, bad, count, quote, spell_rows
+from inference.kinds import kind_of
 from inference.model import BayesNet, FactorGraph, Model, Variable
 
 _C_LINE = re.compile(r"^[ \t]*c(?![a-z]).*", re.MULTILINE)
@@ -153,7 +154,7 @@ def write(document: Document) -> Written:
     model = document.model
     number = {name: str(i) for i, name in enumerate(model.variables)}
     notes = left_out(document, "UAI") + numbering_note(document, "UAI", number)
-    directed = isinstance(model, BayesNet)
+    directed = kind_of(model).directed
     notes += agrum.misreading_note(model, ".uai")
     notes += [_PGMPY_MISREADS] * (directed and any(len(factor.scope) > 1 for factor in model.factors.values()))
     factors = [model.factors[name] for name in (model.variables if directed else model.factors)]

@@ -20,7 +20,7 @@ from inference.language.circuit import Circuit
 from inference.language.question_parser import Question, Side, parse_question
 from inference.language.scanner import quote, quote_state
 from inference.language.tree import Apply, Name, Node, first_cell, tabulate
-from inference.model import BayesNet, Model, Variable
+from inference.model import Model, Variable
 from inference.numbers import format_exp
 
 JOINT_CELLS = 4096
@@ -97,7 +97,7 @@ def _intervened(model: Model, question: Question, evidence: Evidence) -> Setting
     findings |= {name: Do(state) for name, state in question.interventions.items() if state is not None}
     if sizes := {name: len(model.variables[name]) for name, state in question.interventions.items() if state is None}:
         roots = {name: Factor([name], np.full(size, 1 / size)) for name, size in sizes.items()}
-        model = BayesNet(model.variables.values(), {**model.factors, **roots})
+        model = model.rebuilt(factors={**model.factors, **roots})
     return Setting(*intervene(model, findings))
 
 

@@ -11,14 +11,14 @@ from inference.language.parser import Parser
 from inference.language.scanner import quote, quote_state
 from inference.language.states import state_value, true_state
 from inference.language.tree import ROUNDING, Apply, Label, Lookup, Name, Node, Number, first_cell, tabulate
-from inference.model import BayesNet, Model, Variable
+from inference.model import Model, Variable
 
 
 def fill(model: Model, name: str, text: str) -> Factor:
     """The table called `name`, filled from a formula that it keeps as its recipe."""
     scope = model.factor(name).scope
     variables = [model.variables[member] for member in scope]
-    table = conditional(text, variables) if isinstance(model, BayesNet) else weights(text, variables)
+    table = conditional(text, variables) if name in model.cpts else weights(text, variables)
     return Factor(scope, table, Formula(text.strip()))
 
 

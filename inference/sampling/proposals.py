@@ -10,7 +10,6 @@ from inference.evidence import Likelihood, weights
 from inference.exact.potential import log
 from inference.exact.problem import impossible
 from inference.factor import Table
-from inference.model import BayesNet
 from inference.sampling.estimate import Batch
 from inference.sampling.target import Target
 from inference.sampling.terms import Conditional, States, Term, Uniforms, merge, support
@@ -63,7 +62,7 @@ def in_turn(
 ) -> Proposal:
     """Each variable is drawn in proportion to its `used` terms. Those and the `rest` multiply to the target."""
     steps, tabled, untabled = [], list(rest), []
-    cpts = target.factors if isinstance(target.model, BayesNet) else {}
+    cpts = target.factors if target.model.cpts else {}
     for i, variable in enumerate(order):
         if not i % 64:
             budget.report(i / len(order))
@@ -93,7 +92,7 @@ def assign(target: Target, order: Sequence[int], terms: Iterable[Term]) -> tuple
 
 def likelihood_weighting(target: Target, among: Container[int] | None = None) -> Proposal:
     """`among` may leave out barren variables, which changes no weight."""
-    if not isinstance(target.model, BayesNet):
+    if not target.model.cpts:
         text = f"Proposal: {IN_TURN}. The weight is the product of all factors over the probability of those draws."
         return in_turn(target, target.order, *assign(target, target.order, target.terms), text)
     own = [*(target.cpt(v) for v in target.order), *target.findings.values()]
@@ -102,7 +101,7 @@ def likelihood_weighting(target: Target, among: Container[int] | None = None) ->
 
 
 def rejection(target: Target) -> Proposal:
-    if not isinstance(target.model, BayesNet):
+    if not target.model.cpts:
         text = f"Proposal: {IN_TURN}. A sample is kept with probability weight / M, where no weight exceeds M."
         return replace(likelihood_weighting(target), description=text, rejects=True)
     findings = [
@@ -123,7 +122,7 @@ def uniform(target: Target) -> Proposal:
 
 
 def prior(target: Target) -> Proposal:
-    if isinstance(target.model, BayesNet):
+    if target.model.cpts:
         return replace(likelihood_weighting(target), description=PRIOR)
     single = assign(target, target.order, (term for term in target.terms if len(term.scope) == 1))
     return in_turn(target, target.order, *single, "Proposal: each variable by itself, from its one-variable factors.")

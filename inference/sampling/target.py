@@ -13,7 +13,7 @@ from inference.evidence import Do, Evidence, intervene
 from inference.exact.plan import Plan, plan_elimination
 from inference.exact.potential import log
 from inference.exact.problem import Problem, impossible, reduce
-from inference.model import BayesNet, Model
+from inference.model import Model
 from inference.sampling.terms import Conditional, States, Term, terms_by_variable
 
 
@@ -104,7 +104,7 @@ class Target:
     @cached_property
     def barren(self) -> set[int]:
         """The free variables of a Bayes net with no finding at or below them. Their CPTs sum to 1."""
-        if not isinstance(self.model, BayesNet):
+        if not self.model.cpts:
             return set()
         return {v for v in self.order if self.names[v] not in self.relevant}
 
@@ -140,7 +140,7 @@ class Target:
 
 def _arcs(model: Model) -> list[tuple[str, str]] | None:
     """Those of a Bayes net, also in the form of a factor graph whose factors each sum to 1 over some variable."""
-    if isinstance(model, BayesNet):
+    if model.cpts:
         return [(parent, name) for name in model.variables for parent in model.parents(name)]
     arcs = []
     for factor in model.factors.values():

@@ -12,7 +12,7 @@ from inference import budget
 from inference.errors import Refusal
 from inference.evidence import Evidence, weights
 from inference.factor import Table
-from inference.model import BayesNet, Model
+from inference.model import Model
 from inference.sampling.chains import Chains
 from inference.sampling.gibbs import scan
 from inference.sampling.kernel import Kernel
@@ -152,7 +152,7 @@ class Trace:
         for variable, state in target.fixed.items():
             states[variable] = state
         now = states[:, 0]
-        from_prior = proposal.rejects and isinstance(target.model, BayesNet)
+        from_prior = proposal.rejects and bool(target.model.cpts)
         weigh = _Weigher(proposal, index, now)
         yield from () if from_prior else weigh.after(None, 1.0)
         for step in proposal.steps:
@@ -230,7 +230,7 @@ class _Weigher:
         for term in target.terms:
             self.completed.setdefault(max(term.scope, key=rank.__getitem__, default=None), []).append(term)
         # In a Bayes net an observed variable's CPT gets a step of its own, as in the textbook.
-        observed = target.fixed if isinstance(target.model, BayesNet) else ()
+        observed = target.fixed if target.model.cpts else ()
         self.observed = {target.factors[target.names[v]]: v for v in observed}
 
     def after(self, variable: int | None, probability: float) -> Iterator[Weigh]:
@@ -239,8 +239,7 @@ class _Weigher:
         if variable is None:
             yield from [self._times(None, own, None)] if own else ()
         elif not (
-            isinstance(target.model, BayesNet)
-            and own == list(self.proposal.used[variable]) == [target.factors[target.names[variable]]]
+            target.model.cpts and own == list(self.proposal.used[variable]) == [target.factors[target.names[variable]]]
         ):
             yield self._times(variable, own, probability)
         for term in terms:

@@ -8,11 +8,12 @@ from bayesboard.runtime.inbox import receive
 from inference.document import Node
 from inference.evidence import Do, OneOf
 from inference.examples import EXAMPLES
-from inference.model import BayesNet, FactorGraph
+from inference.kinds import BAYES_NET, FACTOR_GRAPH
+from inference.model import FactorGraph
 from tests.reference import enumerate_posterior, largest_error
 
 
-def start(example=None, kind=BayesNet):
+def start(example=None, kind=BAYES_NET):
     session = Session()
     opening.open_example(session, example) if example else opening.open_empty(session, kind)
     return session
@@ -42,7 +43,7 @@ def test_a_cycle_is_named_and_changes_nothing():
 
 
 def test_joining_in_a_factor_graph_adds_a_factor_then_extends_it():
-    session = start(kind=FactorGraph)
+    session = start(kind=FACTOR_GRAPH)
     for i, name in enumerate("ABC"):
         send(session, "add", node=f"v:{name}", x=300 * i, y=0)
     assert send(session, "link", from_="v:A", to="v:B").positions[Node("factor", "f1")] == (150, 0)

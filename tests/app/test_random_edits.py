@@ -9,6 +9,7 @@ from bayesboard.editor import layout, packing, table_tools
 from inference import edits
 from inference.errors import ImpossibleEvidence
 from inference.evidence import Likelihood, check_evidence
+from inference.kinds import kind_of
 from tests.app.test_gestures import send, start
 from tests.reference import enumerate_posterior, largest_error
 
@@ -55,7 +56,7 @@ class Editing(RuleBasedStateMachine):
     @has_variables
     @rule(i=index, whole=st.booleans())
     def remove(self, i, whole):
-        edges = [list(map(scene.node_id, edge)) for edge in layout.edges(self.model)]
+        edges = [list(map(scene.node_id, edge)) for edge in kind_of(self.model).edges(self.model)]
         nodes, edges = ([self.node(i)], []) if whole or not edges else ([], [some(edges, i)])
         send(self.session, "remove", nodes=nodes, edges=edges)
 

@@ -13,7 +13,7 @@ from inference.answer import Marginals
 from inference.document import Document
 from inference.errors import ImpossibleEvidence, Refusal, TooLarge
 from inference.evidence import Do, weights
-from inference.model import BayesNet
+from inference.kinds import kind_of
 from inference.numbers import format_exp
 
 
@@ -33,9 +33,8 @@ def findings(document: Document) -> dict[str, Any]:
 
 
 def normaliser_name(document: Document) -> str:
-    if isinstance(document.model, BayesNet):
-        return "P(evidence)"
-    return "Z under the evidence" if document.evidence else "Z"
+    kind = kind_of(document.model)
+    return "Z under the evidence" if document.evidence and not kind.normalised else kind.normaliser
 
 
 def _normaliser(log_z: float) -> str:

@@ -11,7 +11,8 @@ from pyvis.network import Network
 from bayesboard.editor import layout
 from bayesboard.editor.selection import node_id
 from inference.document import Document, Node, Point
-from inference.model import BayesNet, Model
+from inference.kinds import Edge, kind_of
+from inference.model import Model
 
 MOST_DRAWN = 6000
 """Nodes and edges together. A larger model is shown one neighbourhood at a time."""
@@ -46,40 +47,39 @@ def is_too_large(model: Model) -> bool:
 
 def neighbourhood(model: Model, centre: Node) -> list[Node]:
     """The centre and whatever shares a table with it: for a variable, its Markov blanket."""
-    found = {centre: None}
+    kind, found = kind_of(model), {centre: None}
     for name, factor in model.factors.items():
         if centre.name in factor.scope if centre.kind == "variable" else centre.name == name:
-            if not isinstance(model, BayesNet):
-                found[Node("factor", name)] = None
+            if kind.has_factor_nodes:
+                found[kind.holder(name)] = None
             found |= {Node("variable", member): None for member in factor.scope}
     return list(islice(found, MOST_NEIGHBOURS))
 
 
 @lru_cache(maxsize=4)
-def _arranged(sizes: tuple[tuple[Node, layout.Size], ...], links: tuple[layout.Edge, ...], layered: bool) -> Any:
+def _arranged(sizes: tuple[tuple[Node, layout.Size], ...], links: tuple[Edge, ...], layered: bool) -> Any:
     return layout.arrange(dict(sizes), links, layered)
 
 
 def build(document: Document, view: View) -> Scene:
-    model = document.model
-    directed = isinstance(model, BayesNet)
+    model, kind = document.model, kind_of(document.model)
     sizes = layout.node_sizes(model, view.plain)
     if view.focus:
         sizes = {node: sizes[node] for node in neighbourhood(model, view.focus)}
-    if not directed and (view.hide_unary or view.bare):
+    if kind.has_factor_nodes and (view.hide_unary or view.bare):
         hidden = {name for name, factor in model.factors.items() if view.bare or len(factor.scope) == 1}
         sizes = {node: size for node, size in sizes.items() if node.kind == "variable" or node.name not in hidden}
-    links = tuple((a, b) for a, b in layout.edges(model) if a in sizes and b in sizes)
+    links = tuple((a, b) for a, b in kind.edges(model) if a in sizes and b in sizes)
     positions: Mapping[Node, Point] = document.positions
     if view.focus:
-        positions = _arranged(tuple(sizes.items()), links, directed)
+        positions = _arranged(tuple(sizes.items()), links, kind.directed)
     # Always directed: pyvis searches all edges for each undirected one that is added.
     network = Network(directed=True)
     for node, size in sizes.items():
         (x, y), card = positions[node], _card(model, node, size, view.plain)
         network.add_node(node_id(node), label=" ", shape="custom", x=x, y=y, card=card)
     for a, b in () if view.bare else links:
-        network.add_edge(node_id(a), node_id(b), arrows={"to": {"enabled": directed, "scaleFactor": 0.7}})
+        network.add_edge(node_id(a), node_id(b), arrows={"to": {"enabled": kind.directed, "scaleFactor": 0.7}})
     network.set_options(json.dumps(_OPTIONS))
     content = {"nodes": network.nodes, "edges": network.edges, "options": network.options}
     return Scene(json.dumps(content), tuple(node.name for node in sizes if node.kind == "variable"))

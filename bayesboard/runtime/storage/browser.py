@@ -14,7 +14,7 @@ from bayesboard.runtime.connection import Connection
 from bayesboard.text import plural
 from inference.document import Node
 from inference.errors import BadFile, TooLarge
-from inference.model import BayesNet
+from inference.kinds import kind_of
 
 _outbox = component("runtime/storage/outbox.js")
 _recents = component("runtime/storage/recents.js")
@@ -26,13 +26,12 @@ def _saved(work: Work) -> dict[str, Any]:
         body = packing.to_save(work)
     except TooLarge:
         body = None  # The browser lists it and warns. Only this session has it.
-    kind = "Bayes net" if isinstance(model, BayesNet) else "Factor graph"
     return {
         "slot": work.slot,
         "body": body,
         "pristine": work.pristine,
         "title": work.document.title,
-        "summary": f"{kind}, {plural(len(model.variables), 'variable')}",
+        "summary": f"{kind_of(model).heading}, {plural(len(model.variables), 'variable')}",
     }
 
 

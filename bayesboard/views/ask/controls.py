@@ -12,7 +12,7 @@ from bayesboard.views.binding import keyed
 from inference.errors import Refusal
 from inference.evidence import Evidence, describe
 from inference.language.scanner import quote, quote_state
-from inference.model import BayesNet, Model
+from inference.model import Model
 
 
 def choices(session: Session) -> dict[str, Any]:
@@ -71,9 +71,8 @@ def cause_and_effect(session: Session) -> tuple[str, str]:
     model = session.document.model
     if len(model.variables) < 2:
         raise Refusal("This needs two variables. Add another on the workbench.")
-    if isinstance(model, BayesNet):
-        for effect in [*session.document.evidence, *reversed(model.order)]:
-            if parents := model.parents(effect):
-                return parents[0], effect
+    for effect in [*session.document.evidence, *reversed(model.order)]:
+        if parents := model.parents(effect):
+            return parents[0], effect
     names = list(model.variables)
     return names[-1], names[0]

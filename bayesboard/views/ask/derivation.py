@@ -14,8 +14,9 @@ from bayesboard.views import stepper
 from bayesboard.views.ask import typeset
 from bayesboard.views.steps import frame, maths, sum_product, tables
 from inference.evidence import Evidence
+from inference.kinds import kind_of
 from inference.language.questions import JOINT_CELLS, Joint, Probability
-from inference.model import BayesNet, Model
+from inference.model import Model
 
 Cell = tuple[int, ...]
 
@@ -106,7 +107,7 @@ class CellDerivation:
 
 def _is_normalised(model: Model) -> bool:
     """A Bayes net, or a joint probability table written as one factor."""
-    if isinstance(model, BayesNet):
+    if kind_of(model).normalised:
         return True
     if len(model.factors) != 1:
         return False

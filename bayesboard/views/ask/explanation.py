@@ -15,10 +15,11 @@ from bayesboard.views.steps import frame, maths, sum_product, tables
 from inference.errors import TooLarge
 from inference.evidence import Evidence, Likelihood
 from inference.exact import queries
+from inference.kinds import kind_of
 from inference.language import questions
 from inference.language.question_parser import Question, Side, parse_condition
 from inference.language.tree import Name
-from inference.model import BayesNet, Model
+from inference.model import Model
 
 _RANKED_VARIABLES = 8
 _RANKED_ROWS = 8
@@ -68,7 +69,7 @@ def _entries(model: Model, best: queries.Explanation, question: Question, eviden
     """What each table, and each likelihood, gives to the weight."""
     known, findings = questions.setting(model, question, evidence)
     at = {name: model.variables[name].index(state) for name, state in best.assignment.items()}
-    keys = model.order if isinstance(model, BayesNet) else model.factors
+    keys = kind_of(model).table_order(model)
     entries = [
         float(factor.table[tuple(at[n] for n in factor.scope)]) for factor in map(known.factors.__getitem__, keys)
     ]

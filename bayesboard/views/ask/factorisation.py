@@ -13,9 +13,10 @@ from bayesboard.views.canvas import Overlay
 from bayesboard.views.steps import frame, maths, sum_product, tables
 from bayesboard.views.steps.integers import brief
 from inference import structure
-from inference.edits import cpt_name
 from inference.errors import TooLarge
-from inference.model import BayesNet, Model
+from inference.factor import cpt_name
+from inference.kinds import kind_of
+from inference.model import Model
 
 _MOST_FACTORS = 12
 _MOST_NAMED = 30
@@ -23,9 +24,10 @@ _MOST_NAMED = 30
 
 def show(session: Session) -> Overlay:
     model = session.document.model
-    keys = model.order if isinstance(model, BayesNet) else tuple(model.factors)
+    kind = kind_of(model)
+    keys = kind.table_order(model)
     product = maths.joined(keys, r"\, \allowbreak ", lambda key: f"{{{maths.factor(model, key)}}}", _MOST_FACTORS)
-    scale = "" if isinstance(model, BayesNet) else r"\frac{1}{Z}\, "
+    scale = "" if kind.normalised else r"\frac{1}{Z}\, "
     with st.container(key="arithmetic"):
         sum_product.formula(f"P({maths.arguments(list(model.variables))}) = {scale}{product}")
     left, right = st.columns([55, 45])
@@ -54,15 +56,16 @@ def _show_parameters(session: Session, keys: Sequence[str], name: str) -> None:
 
     def row(i: int) -> tuple[str, str]:
         factor = model.factors[keys[i]]
-        if not isinstance(model, BayesNet):
+        if keys[i] not in model.cpts:
             return f"{keys[i]}({', '.join(factor.scope)})", f"{factor.table.size:,}"
         states = len(model.variables[keys[i]])
         rows, free = factor.table.size // states, structure.cpt_parameters(model, keys[i])
         return cpt_name(factor), f"{rows:,} × {states - 1:,} = {free:,}"
 
-    headers = ["table", "rows × (states − 1)" if isinstance(model, BayesNet) else "entries"]
+    normalised = kind_of(model).normalised
+    headers = ["table", "rows × (states − 1)" if normalised else "entries"]
     tables.show_rows("parameters", headers, len(keys), row, marked=lambda i: name in model.factors[keys[i]].scope)
-    if not isinstance(model, BayesNet):
+    if not normalised:
         st.caption("There are fewer free parameters than entries: scale can move between factors, and Z cancels it.")
 
 
@@ -71,7 +74,7 @@ def _show_blanket(model: Model, name: str) -> tuple[str, ...]:
     if not quiz.predict(f"the size of the blanket of {name}", len(blanket)):
         return ()
     groups: dict[str, Sequence[str]] = {"Shares a factor with": blanket}
-    if isinstance(model, BayesNet):
+    if kind_of(model).directed:
         family = {*model.parents(name), *model.children[name]}
         groups = {"Parents": model.parents(name), "Children": model.children[name]}
         groups["Children’s other parents"] = [other for other in blanket if other not in family]

@@ -17,8 +17,9 @@ from bayesboard.views.steps.terms import multiplied
 from inference import structure
 from inference.errors import Refusal
 from inference.evidence import Evidence
+from inference.kinds import kind_of
 from inference.language.question_parser import Question
-from inference.model import BayesNet, Model
+from inference.model import Model
 from inference.probability import Independence, independence
 
 _MOST_NAMED = 14
@@ -67,10 +68,9 @@ def show(session: Session) -> Overlay:
 def _first_pair(session: Session) -> Sequence[str]:
     """Two causes of one effect, if there are any."""
     model = session.document.model
-    if isinstance(model, BayesNet):
-        for name in model.order:
-            if len(model.parents(name)) > 1:
-                return model.parents(name)[:2]
+    for name in model.order:
+        if len(model.parents(name)) > 1:
+            return model.parents(name)[:2]
     return controls.cause_and_effect(session)[::-1]
 
 
@@ -83,7 +83,7 @@ def _guessed(holds: bool, subject: Hashable) -> bool:
 
 
 def _show_paths(model: Model, found: structure.Separation, subject: Hashable) -> structure.Path | None:
-    prefix = "d-" if isinstance(model, BayesNet) else ""
+    prefix = "d-" if kind_of(model).directed else ""
     if not found.separated:
         st.markdown(f"**By the graph: not {prefix}separated.** A path is active, so they may be dependent.")
     else:
@@ -105,7 +105,7 @@ def _show_paths(model: Model, found: structure.Separation, subject: Hashable) ->
 def _written(model: Model, path: structure.Path) -> str:
     steps = []
     for before, after in pairwise(node.name for node in path.nodes):
-        arrow = "—" if not isinstance(model, BayesNet) else "→" if before in model.parents(after) else "←"
+        arrow = "—" if not kind_of(model).directed else "→" if before in model.parents(after) else "←"
         steps.append(f"{arrow} {after}")
     if len(steps) > _MOST_NAMED:
         steps[_MOST_NAMED - 2 : -1] = ["…"]

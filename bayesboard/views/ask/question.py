@@ -11,12 +11,12 @@ from bayesboard.text import markdown
 from bayesboard.views.ask import cards, controls, derivation, explanation
 from bayesboard.views.canvas import Overlay
 from bayesboard.views.steps import frame, tables
-from inference.evidence import Do, OneOf
+from inference.evidence import Do, OneOf, can_intervene
+from inference.kinds import kind_of
 from inference.language import questions
 from inference.language.question_parser import parse_question
 from inference.language.scanner import quote, quote_state
 from inference.language.states import state_values
-from inference.model import BayesNet
 
 _MOST_OPTIONS = 10_000
 
@@ -61,7 +61,7 @@ def _first_question(session: Session) -> str:
             known.append(f"do({controls.equation(model, name, finding.state)})")
         elif isinstance(finding, OneOf) and finding.states:
             known.append(f"{quote(name)} in {{{', '.join(map(quote_state, finding.states))}}}")
-    names = model.order if isinstance(model, BayesNet) and known else list(model.variables)[::-1]
+    names = model.order if kind_of(model).directed and known else list(model.variables)[::-1]
     asked = next((name for name in names if name not in session.document.evidence), names[0])
     return _written([quote(asked)], known)
 
@@ -99,8 +99,8 @@ def _examples(session: Session) -> Iterator[str]:
         a, b = controls.equation(model, cause), controls.equation(model, effect)
         yield from (f"P({quote(cause)}, {quote(effect)})", f"P({quote(cause)} | {quote(effect)})")
         yield from (f"P({a} | {b})", f"P({a} or not {b})", f"MAP({quote(cause)} | {b})")
-        if isinstance(model, BayesNet):
+        if can_intervene(model, effect):
             yield f"P({a} | do({b}))"
         if state_values(model.variables[cause]) and state_values(model.variables[effect]):
             yield from (f"P({quote(effect)} + {quote(cause)}{test})" for test in ("", " >= 3"))
-    yield "MPE()" if isinstance(model, BayesNet) else "Z()"
+    yield "MPE()" if kind_of(model).normalised else "Z()"

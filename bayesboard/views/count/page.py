@@ -3,7 +3,6 @@
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from functools import partial
-from typing import Literal
 
 import streamlit as st
 
@@ -21,9 +20,10 @@ from bayesboard.views.steps.assignments import show_draws
 from inference.counting import dpll
 from inference.counting.constraints import Allowed, Problem, support
 from inference.document import Node
+from inference.kinds import kind_of
 from inference.language import constraints
 from inference.language.scanner import quote
-from inference.model import BayesNet, Variable
+from inference.model import Variable
 
 SOURCES = ("This model", "Typed constraints")
 _GOALS = ("Count all", "Find one")
@@ -168,8 +168,8 @@ def _states(problem: Problem, lighting: Lighting) -> dict[str, str]:
 
 
 def _draw_model(session: Session, problem: Problem, lighting: Lighting) -> None:
-    kind: Literal["variable", "factor"] = "variable" if isinstance(session.document.model, BayesNet) else "factor"
-    roles = {Node(kind, problem.constraints[c].name): role for c, role in lighting.constraints.items()}
+    holder = kind_of(session.document.model).holder
+    roles = {holder(problem.constraints[c].name): role for c, role in lighting.constraints.items()}
     overlay = canvas.Overlay(roles | _variable_roles(problem, lighting), marks=_states(problem, lighting))
     canvas.show(overlay, height=frame.height(11, 48))
 

@@ -17,7 +17,8 @@ from inference.exact.potential import Potential, log_sum
 from inference.exact.problem import Problem, reduce
 from inference.exact.treewidth import Treewidth, treewidth
 from inference.factor import Table
-from inference.model import BayesNet, Model
+from inference.kinds import kind_of
+from inference.model import Model
 
 LEAST_WIDTH = "least-width"
 RULES = {
@@ -82,7 +83,7 @@ class Question:
     def normaliser(self) -> str:
         """Z, or in a Bayes net the probability of the evidence."""
         seen, done = self._findings()
-        return maths.probability(seen, done) if isinstance(self.model, BayesNet) and seen else "Z"
+        return maths.probability(seen, done) if kind_of(self.model).normalised and seen else "Z"
 
     @property
     def posterior(self) -> str:

@@ -13,7 +13,7 @@ from bayesboard.views.eliminate.derivation import Question
 from bayesboard.views.steps import frame
 from inference.document import Document, Node
 from inference.exact.plan import Plan
-from inference.model import BayesNet
+from inference.kinds import kind_of
 
 MOST_LINKS = 4000
 ROOMY_VARIABLES = 12
@@ -27,7 +27,7 @@ def _node(name: str) -> Node:
 def closed_up(session: Session) -> Document:
     """Names take less room than cards, so a crowded graph can close up and be drawn larger. It is then fixed."""
     document = session.document
-    if isinstance(document.model, BayesNet) and ROOMY_VARIABLES < len(document.model.variables) <= MOST_ARRANGED:
+    if kind_of(document.model).directed and ROOMY_VARIABLES < len(document.model.variables) <= MOST_ARRANGED:
         positions = session.memo("names alone", document.model, lambda: layout.arranged(document, plain=True).positions)
     elif session.projector and _is_tall(document):
         positions = {node: (x, 0.6 * y) for node, (x, y) in document.positions.items()}

@@ -11,7 +11,7 @@ from bayesboard.views.eliminate.derivation import RULES, Question
 from bayesboard.views.steps import tables
 from inference.errors import TooLarge
 from inference.exact.treewidth import Treewidth, treewidth
-from inference.model import BayesNet
+from inference.kinds import kind_of
 
 _HEADERS = ("Order", "Begins", "Width", "Largest table", "Cells in all", "Fill edges")
 _MOST_LETTERS = 34
@@ -57,7 +57,7 @@ def _show_treewidth(question: Question) -> None:
     model = question.model
     scopes = [factor.scope for factor in model.factors.values()]
     whole = current().memo("treewidth", model, lambda: treewidth(scopes, list(model.variables)))
-    graph = "the moral graph" if isinstance(model, BayesNet) else "the model"
+    graph = "the moral graph" if kind_of(model).directed else "the model"
     st.markdown(f"**Treewidth of {graph}: {_describe(whole)}**")
     if (question.treewidth.lower, question.treewidth.upper) != (whole.lower, whole.upper):
         st.markdown(f"Least width for this query, after evidence and pruning: {_describe(question.treewidth)}")

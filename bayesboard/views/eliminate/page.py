@@ -18,7 +18,7 @@ from bayesboard.views.steps import frame
 from inference.errors import TooLarge
 from inference.evidence import Do
 from inference.exact.plan import Plan
-from inference.model import BayesNet
+from inference.kinds import kind_of
 
 KEY = "eliminate"
 MOST_QUERIED = 6
@@ -77,7 +77,7 @@ def _ask(session: Session, choices: Choices, row: DeltaGenerator) -> Question:
     model, evidence = session.document.model, session.document.evidence
     free = [name for name in model.variables if not isinstance(evidence.get(name), str | Do)]
     query = tuple(name for name in choices.query or () if name in free)
-    if choices.query is None and isinstance(model, BayesNet):
+    if choices.query is None and kind_of(model).directed:
         # A cause if something has been seen, else an effect: either way pruning leaves work to do.
         unseen = [name for name in model.order if name not in evidence]
         query = tuple(unseen[:1] if any(not isinstance(f, Do) for f in evidence.values()) else unseen[-1:])
@@ -86,10 +86,10 @@ def _ask(session: Session, choices: Choices, row: DeltaGenerator) -> Question:
         free,
         query,
         max_selections=MOST_QUERIED,
-        placeholder="None: find " + ("P(evidence)" if isinstance(model, BayesNet) else "Z"),
+        placeholder=f"None: find {kind_of(model).normaliser}",
         **keyed("query", list(query), lambda names: setattr(choices, "query", tuple(names)), free),
     )
-    if isinstance(model, BayesNet):
+    if kind_of(model).normalised:
         hint = "Leave out variables with nothing asked or observed below them."
         row.toggle(
             "Prune", choices.prune, help=hint, **keyed("prune", choices.prune, partial(setattr, choices, "prune"))

@@ -13,7 +13,7 @@ from inference.answer import Answer
 from inference.evidence import Evidence, weights
 from inference.exact.potential import Potential, log, log_sum
 from inference.factor import Table
-from inference.model import BayesNet, Model
+from inference.model import Model
 from inference.variational.belief_propagation import Propagation, Round, Send
 
 KEPT_CELLS = 2**21
@@ -118,6 +118,6 @@ class PropagationTrace:
 
     def _term(self, send: Send, logs: Table, made_by: Hashable = None) -> Term:
         variable = maths.name(send.variable)
-        factor = f"P_{{{maths.name(send.factor)}}}" if isinstance(self.model, BayesNet) else maths.symbol(send.factor)
+        factor = f"P_{{{maths.name(send.factor)}}}" if send.factor in self.model.cpts else maths.symbol(send.factor)
         source, target = (factor, variable) if send.to_variable else (variable, factor)
         return terms.named(rf"\mu_{{{source} \to {target}}}", Potential((send.variable,), logs), source=made_by)

@@ -25,7 +25,7 @@ PAGE_ROWS = 8
 
 def _is_cpt_row(words: Words, step: Draw) -> bool:
     own = words.target.factors.get(words.target.names[step.variable])
-    return words.is_network and not step.block and list(step.terms) == [own]
+    return words.kind.normalised and not step.block and list(step.terms) == [own]
 
 
 def _headline(words: Words, step: Draw) -> str:

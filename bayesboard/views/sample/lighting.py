@@ -38,8 +38,8 @@ def overlay(words: Words, step: SamplerStep, states: Assignment, revealed: bool)
     for term in filter(words.factors.__contains__, terms):
         nodes = [Node("variable", name) for name in words.scope(term)]
         roles |= dict.fromkeys(nodes, "related")
-        hub = nodes.pop() if words.is_network else Node("factor", words.factors[term])
+        hub = words.kind.holder(words.factors[term])
         roles[hub] = "related"
-        links += [Link(node, hub) for node in nodes]
+        links += [Link(node, hub) for node in nodes if node != hub]
     roles |= frame.lit(role, words.target.named(subjects))
     return Overlay(roles=roles, links=links, marks=words.states(states), colour=METHOD_COLOURS[words.trace.method])

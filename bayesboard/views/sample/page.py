@@ -116,7 +116,7 @@ def _read_sample(session: Session, text: str, side: DeltaGenerator) -> dict[str,
 def _trace(session: Session, choices: Choices, given: dict[str, str]) -> Trace:
     model, evidence = session.document.model, session.document.evidence
     if choices.first:
-        model = type(model)(map(model.variable, dict.fromkeys([*choices.first, *model.variables])), model.factors)
+        model = model.rebuilt(map(model.variable, dict.fromkeys([*choices.first, *model.variables])))
     numbers = typed.read_numbers(choices.numbers)
     count = MOST_SAMPLES if numbers else choices.count
     return Trace(model, evidence, choices.method, count, choices.seed, choices.settings, numbers, given)

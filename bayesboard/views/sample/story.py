@@ -125,7 +125,7 @@ def _finish(words: Words, step: Finish, proposal: Proposal, question: Hashable) 
         reason = "agrees with the evidence" if words.trace.evidence else "has no evidence to contradict"
         st.markdown(f"{GOOD} {number} {reason}, and is **accepted**.")
         return True
-    chance, what = math.exp(step.log_weight - proposal.log_bound), "likelihood" if words.is_network else "weight"
+    chance, what = math.exp(step.log_weight - proposal.log_bound), "likelihood" if words.kind.normalised else "weight"
     st.markdown(f"{number} is kept with probability w / M: its {what} over a bound on every sample’s {what}.")
     bound = maths.number_exp(proposal.log_bound)
     label = f"the probability of keeping it (M is {maths.plain_exp(proposal.log_bound)})"

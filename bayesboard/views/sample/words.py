@@ -4,7 +4,8 @@ from collections.abc import Collection, Iterable, Sequence
 
 from bayesboard.text import markdown
 from bayesboard.views.steps import maths
-from inference.model import BayesNet, Variable
+from inference.kinds import kind_of
+from inference.model import Variable
 from inference.sampling.chains import Chains
 from inference.sampling.steps import UNKNOWN, Assignment
 from inference.sampling.target import listed
@@ -17,7 +18,7 @@ class Words:
         self.trace = trace
         # Rejection sampling draws from a target of its own: the prior.
         self.target = trace.target if isinstance(trace.sampler, Chains) else trace.sampler.target
-        self.model, self.is_network = self.target.model, isinstance(self.target.model, BayesNet)
+        self.model, self.kind = self.target.model, kind_of(self.target.model)
         self.variables: list[Variable] = list(self.model.variables.values())
         self.factors = {term: name for name, term in self.target.factors.items()}
         self.findings = {term: name for name, term in self.target.findings.items()}
@@ -55,4 +56,4 @@ class Words:
         if term in self.findings:
             return f"λ({self.findings[term]})"
         name = self.factors[term]
-        return f"P({name}{' | …' * (len(self.scope(term)) > 1)})" if self.is_network else name
+        return f"P({name}{' | …' * (len(self.scope(term)) > 1)})" if name in self.model.cpts else name

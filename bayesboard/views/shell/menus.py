@@ -17,9 +17,7 @@ from bayesboard.views.uploads import upload_box
 from inference import formats
 from inference.errors import Refusal
 from inference.examples import EXAMPLES, example_document
-from inference.model import BayesNet, FactorGraph
-
-_KINDS = {"Bayes net": BayesNet, "factor graph": FactorGraph}
+from inference.kinds import KINDS, Kind, kind_of
 
 
 def generation() -> int:
@@ -36,17 +34,17 @@ def examples(session: Session) -> None:
         close()
         opening.open_example(session, name)
 
-    def start(kind: type[BayesNet | FactorGraph]) -> None:
+    def start(kind: Kind) -> None:
         close()
         opening.open_empty(session, kind)
 
     with st.container(key="gallery", horizontal=True, gap="medium", width=760):
-        for title, kind in _KINDS.items():
+        for kind in KINDS.values():
             with st.container(gap=None):
-                st.button(f"New {title}", f"new-{kind.__name__}", None, act(start, kind), icon=":material/add:")
+                st.button(f"New {kind.title}", f"new-{kind.name}", None, act(start, kind), icon=":material/add:")
                 for name in EXAMPLES:
                     example = example_document(name)
-                    if isinstance(example.model, kind):
+                    if kind_of(example.model) is kind:
                         label = f"**{markdown(example.title)}** :small[{markdown(example.description)}]"
                         st.button(label, f"example-{name}", None, act(choose, name), type="tertiary", wrap=True)
 

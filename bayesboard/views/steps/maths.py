@@ -7,7 +7,7 @@ from typing import TypeVar
 
 from bayesboard.text import latex, latex_number, plain
 from inference.evidence import Do, Evidence, Finding, Likelihood, OneOf
-from inference.model import BayesNet, Model
+from inference.model import Model
 from inference.numbers import format_exp
 
 T = TypeVar("T")
@@ -79,7 +79,7 @@ def symbol(text: str) -> str:
 def factor(model: Model, key: str, states: Mapping[str, str] | None = None) -> str:
     """One of the model's tables: P(child | parents) in a Bayes net, f(scope) in a factor graph."""
     scope = model.factors[key].scope
-    if isinstance(model, BayesNet):
+    if key in model.cpts:
         return probability(arguments(scope[-1:], states), arguments(scope[:-1], states))
     return f"{symbol(key)}({arguments(scope, states)})" if scope else symbol(key)
 

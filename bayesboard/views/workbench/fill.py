@@ -20,7 +20,7 @@ from inference.factor import Formula, NoisyMax, Recipe, Table
 from inference.formats import table_csv
 from inference.formats.table_block import read_block
 from inference.language import tables
-from inference.model import BayesNet, Variable
+from inference.model import Variable
 from inference.noisy import noisy_max
 from inference.numbers import parse_number
 
@@ -36,7 +36,7 @@ def _fill(session: Session, name: str, table: Table, recipe: Recipe | None = Non
 def show(session: Session, name: str) -> None:
     model = session.document.model
     ways = {"Formula": _formula, "Noisy-OR": _noisy, "CSV file": _csv}
-    if not isinstance(model, BayesNet) or not model.parents(name) or len(model.variables[name]) < 2:
+    if name not in model.cpts or not model.parents(name) or len(model.variables[name]) < 2:
         del ways["Noisy-OR"]
     elif len(model.variables[name]) > 2:
         ways = {"Formula": _formula, "Noisy-MAX": _noisy, "CSV file": _csv}
@@ -63,7 +63,7 @@ def _formula(session: Session, name: str) -> None:
     ):
         st.text_input(f"A formula over {markdown(', '.join(model.factors[name].scope))}", text, key=key)
         st.form_submit_button("Fill the table", on_click=act(apply), type="primary")
-    if isinstance(model, BayesNet):
+    if name in model.cpts:
         st.caption(
             "Give the outcome from the parents: `A or not B`, `X + Y`, `0.9 if A else 0.1`. "
             "A formula that mentions the variable itself gives weights, and each row is normalised."

@@ -19,8 +19,9 @@ from bayesboard.runtime.connection import connection
 from bayesboard.text import markdown, plural, signature
 from bayesboard.views.binding import act
 from bayesboard.views.workbench.editor import Cell, Editor
-from inference.edits import cpt_name
+from inference.factor import cpt_name
 from inference.formats.table_block import read_block
+from inference.kinds import kind_of
 
 _PAGE_CELLS = 20_000
 _FILTER_ROWS = 16
@@ -44,7 +45,7 @@ class _Grid:
 def _layout(session: Session, name: str) -> object:
     model = session.document.model
     factor = model.factors.get(name)
-    return session.work.slot, type(model), factor and [model.variables[member] for member in factor.scope]
+    return session.work.slot, kind_of(model), factor and [model.variables[member] for member in factor.scope]
 
 
 def _absorb(session: Session, grid: _Grid) -> bool:

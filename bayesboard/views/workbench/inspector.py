@@ -14,8 +14,9 @@ from bayesboard.views.workbench.states import name_box
 from inference import edits
 from inference.document import Node
 from inference.errors import InvalidModel, Refusal
-from inference.evidence import Do, Likelihood, OneOf
-from inference.model import BayesNet
+from inference.evidence import Do, Likelihood, OneOf, can_intervene
+from inference.kinds import kind_of
+from inference.model import fresh_name
 from inference.numbers import parse_number
 
 
@@ -29,18 +30,18 @@ def _set_links(session: Session, table: str, old: Sequence[str], new: Sequence[s
 
 def graph(session: Session, node: Node | None) -> None:
     model = session.document.model
-    network = isinstance(model, BayesNet)
+    kind = kind_of(model)
     if node:
         with st.container(horizontal=True, vertical_alignment="bottom", gap="xsmall"):
             if node.kind == "factor":
                 with st.container(width=150):
                     name_box(session, node)
-            if network or node.kind == "factor":
-                linked = list(model.factors[node.name].scope[: -1 if network else None])
+            if kind.has_table(node):
+                linked = list(model.inputs(node.name))
                 refusal = session.notice if session.notice and session.notice.tone == "error" else None
                 st.multiselect(
-                    "Parents" if network else "Variables of this factor",
-                    [name for name in model.variables if not network or name != node.name],
+                    "Parents" if kind.directed else "Variables of this factor",
+                    [name for name in model.variables if Node("variable", name) != node],
                     linked,
                     select_all=False,
                     # A refused arc must not stay in the box, so the refusal counts as its owner.
@@ -74,12 +75,12 @@ def _position(session: Session, node: Node) -> None:
 
 def _adders(session: Session) -> None:
     model = session.document.model
-    free = edits.fresh_name(model.variables, "X")
+    free = fresh_name(model.variables, "X")
 
     def add_variable() -> None:
         typed = st.session_state["new-name"]
         try:
-            actions.add_variable(session, typed.strip() or edits.fresh_name(session.document.model.variables, "X"))
+            actions.add_variable(session, typed.strip() or fresh_name(session.document.model.variables, "X"))
         except Refusal:
             st.session_state["new-name"] = typed  # The form has cleared itself, ready for the next name.
             raise
@@ -98,7 +99,7 @@ def _adders(session: Session) -> None:
         ):
             st.text_input("New variable", key="new-name", placeholder=free)
             st.form_submit_button("Add variable", on_click=act(add_variable))
-        if not isinstance(model, BayesNet):
+        if kind_of(model).has_factor_nodes:
             st.multiselect("New factor over", list(model.variables), key="new-scope", select_all=False)
             st.button("Add factor", "add-factor", on_click=act(add_factor))
 
@@ -136,7 +137,7 @@ def evidence(session: Session, node: Node) -> None:
             help=f"P(what was seen | state) for {markdown(', '.join(variable.states[:12]))}, in that order.",
             **keyed("likelihood", weights, weigh, node),
         )
-        if isinstance(model, BayesNet):
+        if can_intervene(model, name):
             forced = finding.state if isinstance(finding, Do) else ""
             options = ["", *variable.states]
             st.selectbox(

@@ -10,7 +10,7 @@ from bayesboard.text import markdown, signature
 from bayesboard.views.binding import keyed
 from bayesboard.views.workbench import fill, grid, inspector, states
 from inference.document import Node
-from inference.model import BayesNet
+from inference.kinds import kind_of
 
 _MOST_LISTED = 12
 
@@ -25,7 +25,7 @@ def show(session: Session) -> None:
     if node is None:
         inspector.graph(session, None)
         return
-    has_table = isinstance(document.model, BayesNet) or node.kind == "factor"
+    has_table = kind_of(document.model).has_table(node)
     tabs = ["Table", *["Fill"] * has_table, *["States", "Evidence"] * (node.kind == "variable"), "Graph"]
     tab = session.tab if session.tab in tabs else "Table"
     nodes = sorted(map(node_id, document.positions), key=lambda text: (text[0] == "f", text.casefold()))

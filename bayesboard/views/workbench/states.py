@@ -13,7 +13,7 @@ from bayesboard.views.binding import act, clear, keyed
 from inference import edits
 from inference.document import Document, Node
 from inference.errors import InvalidModel
-from inference.model import Variable
+from inference.model import Variable, fresh_name
 
 _STATES_A_PAGE = 8
 
@@ -38,7 +38,7 @@ def _annotate(document: Document, variable: Variable, field: Literal["label", "d
 
 
 def _add_state(document: Document, variable: Variable) -> Document:
-    return edits.add_state(document, variable.name, edits.fresh_name(variable.states, "state"))
+    return edits.add_state(document, variable.name, fresh_name(variable.states, "state"))
 
 
 def _state(variable: Variable, index: int) -> str:

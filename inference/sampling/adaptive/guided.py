@@ -6,7 +6,6 @@ from dataclasses import replace
 import numpy as np
 
 from inference.errors import TooLarge
-from inference.model import BayesNet
 from inference.sampling.adaptive.lookahead import mini_buckets
 from inference.sampling.proposals import PRIOR, Proposal, assign, in_turn, likelihood_weighting, prior
 from inference.sampling.target import Target
@@ -39,9 +38,9 @@ def _guided(target: Target) -> Proposal:
     It leaves out the barren variables.
     """
     model = target.model
-    if isinstance(model, BayesNet):
+    if model.cpts:
         kept = [name for name in model.variables if name in target.relevant]
-        model = BayesNet((model.variables[name] for name in kept), {name: model.factors[name] for name in kept})
+        model = model.rebuilt((model.variables[name] for name in kept), {name: model.factors[name] for name in kept})
     graph = Propagation(model, target.evidence)
     if graph.is_tree:
         return _by_factors(target, graph)

@@ -1,0 +1,133 @@
+"""The kinds of network. KINDS is the one list that the editor, the formats, the menus and the tests read.
+
+Nothing else tests a model's class. Algorithms do not need even this: they take a model's variables and factors.
+"""
+
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass, replace
+from typing import Literal, NamedTuple
+
+import numpy as np
+
+from inference.document import Document, Node
+from inference.errors import InvalidModel
+from inference.evidence import intervene
+from inference.factor import Factor, cpt_name
+from inference.model import BayesNet, FactorGraph, Model, Variable, fresh_name
+
+Edge = tuple[Node, Node]
+
+
+class Reduction(NamedTuple):
+    """The way to a simpler kind that gives the same answers."""
+
+    kind: "Kind"
+    apply: Callable[[Document], Document]
+
+
+@dataclass(frozen=True, eq=False)
+class Kind:
+    name: str
+    """As documents store it."""
+    title: str
+    """As it reads within a sentence."""
+    model: type[Model]
+
+    tables_on: Literal["variable", "factor"]
+    """The nodes that hold the tables. A table has its node's name."""
+    directed: bool
+    """Whether edges are arcs, which run to the node whose table they enter. Plain lines run from it."""
+    normalised: bool
+    """Whether the tables are CPTs, so that their product sums to 1 without a Z."""
+    first_tables: Callable[[Variable], dict[str, Factor]]
+    """What a new variable brings with it."""
+    reduction: Reduction | None
+
+    @property
+    def heading(self) -> str:
+        return self.title[0].upper() + self.title[1:]
+
+    @property
+    def has_factor_nodes(self) -> bool:
+        return self.tables_on == "factor"
+
+    @property
+    def normaliser(self) -> str:
+        """The name of the total weight of what agrees with the evidence."""
+        return "P(evidence)" if self.normalised else "Z"
+
+    def holder(self, table: str) -> Node:
+        return Node(self.tables_on, table)
+
+    def has_table(self, node: Node) -> bool:
+        return node.kind == self.tables_on
+
+    def table_order(self, model: Model) -> tuple[str, ...]:
+        """The tables as a product is written: causes before effects."""
+        return tuple(model.factors) if self.has_factor_nodes else model.order
+
+    def nodes(self, model: Model) -> Iterator[Node]:
+        yield from (Node("variable", name) for name in model.variables)
+        if self.has_factor_nodes:
+            yield from map(self.holder, model.factors)
+
+    def edges(self, model: Model) -> Iterator[Edge]:
+        """One for each input of each table."""
+        for table in model.factors if self.has_factor_nodes else model.variables:
+            holder = self.holder(table)
+            for name in model.inputs(table):
+                yield (Node("variable", name), holder) if self.directed else (holder, Node("variable", name))
+
+    def link(self, edge: Edge) -> tuple[str, str]:
+        """The table and the variable that an edge joins."""
+        start, end = edge
+        return (end.name, start.name) if self.directed else (start.name, end.name)
+
+
+def _uniform_prior(variable: Variable) -> dict[str, Factor]:
+    return {variable.name: Factor([variable.name], np.full(len(variable), 1 / len(variable)))}
+
+
+def _cpts_as_factors(document: Document) -> Document:
+    """Interventions are carried out, since a factor graph has no arcs to cut."""
+    model, evidence = intervene(document.model, document.evidence)
+    factors: dict[str, Factor] = {}
+    for cpt in model.factors.values():
+        name = cpt_name(cpt)
+        plain = Factor(cpt.scope, cpt.table) if cpt.recipe else cpt  # Its recipe would mean something else in a factor.
+        factors[fresh_name(factors, name) if name in factors else name] = plain
+    return replace(document, model=FactorGraph(model.variables.values(), factors), evidence=evidence)
+
+
+FACTOR_GRAPH = Kind(
+    "factor-graph",
+    "factor graph",
+    FactorGraph,
+    tables_on="factor",
+    directed=False,
+    normalised=False,
+    first_tables=lambda variable: {},
+    reduction=None,
+)
+BAYES_NET = Kind(
+    "bayes-net",
+    "Bayes net",
+    BayesNet,
+    tables_on="variable",
+    directed=True,
+    normalised=True,
+    first_tables=_uniform_prior,
+    reduction=Reduction(FACTOR_GRAPH, _cpts_as_factors),
+)
+KINDS = {kind.name: kind for kind in (BAYES_NET, FACTOR_GRAPH)}
+
+_BY_CLASS = {kind.model: kind for kind in KINDS.values()}
+
+
+def kind_of(model: Model) -> Kind:
+    """That of its class or, for a program's own subclass, of the nearest class that is listed."""
+    for ancestor in type(model).__mro__:
+        if kind := _BY_CLASS.get(ancestor):
+            return kind
+    known = " or ".join(kind.model.__name__ for kind in KINDS.values())
+    raise InvalidModel(f"“{type(model).__name__}” is not a kind of network. Build the model as a {known}.")
