@@ -19,6 +19,7 @@ from inference.answer import Answer
 from inference.document import Document, Node
 from inference.errors import Refusal
 from inference.examples import example_document
+from inference.kinds import kind_of
 from inference.model import Model
 from inference.query import infer
 
@@ -79,7 +80,7 @@ class Session:
         return next(iter(document.positions), None)
 
     def table_node(self, name: str) -> Node:
-        return Node("factor", name) if Node("factor", name) in self.document.positions else Node("variable", name)
+        return kind_of(self.document.model).holder(name)
 
     @contextmanager
     def refusals(self) -> Iterator[None]:
