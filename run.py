@@ -37,6 +37,11 @@ def lint_javascript() -> int:
     return 1 if os.environ.get("CI") else 0
 
 
+def lint_imports() -> int:
+    """The contracts in pyproject.toml. import-linter has a command, but no module to run."""
+    return subprocess.call([PYTHON.with_name("lint-imports"), "--no-cache", "--no-logo"], cwd=ROOT)
+
+
 def main(arguments: list[str]) -> int:
     if sys.version_info < (3, 11):  # noqa: UP036
         sys.exit("Bayesboard needs Python 3.11 or newer.")
@@ -50,7 +55,7 @@ def main(arguments: list[str]) -> int:
         ["mypy"],
         ["pytest", "-q", "-n", "2", "--dist=worksteal", *arguments[1:]],
     ]
-    return max(map(abs, [lint_javascript(), *(module(*check) for check in checks)]))
+    return max(map(abs, [lint_javascript(), lint_imports(), *(module(*check) for check in checks)]))
 
 
 if __name__ == "__main__":

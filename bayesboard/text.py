@@ -4,6 +4,9 @@ import math
 import re
 from collections.abc import Sequence
 
+from inference.evidence import Evidence, describe
+from inference.formats.text import some
+
 _PUNCTUATION = re.compile(r"[!-/:-@\[-`{-~]")
 # Streamlit finds emoji codes, arrows and bare links after backslashes are gone; an invisible joiner breaks them up.
 _REWRITTEN = re.compile(r":(?=\S)|-(?=[->])|[<>~](?=[-=])|(?<=www)(?=\.)|(?<=\S)(?=@)", re.IGNORECASE)
@@ -70,3 +73,7 @@ def file_name(title: str, suffix: str) -> str:
 def interval(lower: float, upper: float) -> str:
     """Both ends, rounded outward so that what is printed still holds what the interval did."""
     return f"[{math.floor(lower * 1e4) / 1e4:.4f}, {math.ceil(upper * 1e4) / 1e4:.4f}]"
+
+
+def some_findings(evidence: Evidence) -> str:
+    return some([describe(name, finding) for name, finding in evidence.items()], 6)

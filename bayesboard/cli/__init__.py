@@ -10,8 +10,9 @@ from pathlib import Path
 from typing import NoReturn
 
 from bayesboard.cli import findings, printout
-from bayesboard.editor import layout, opening
+from bayesboard.editor import layout
 from bayesboard.runtime import launch, server
+from bayesboard.text import some_findings
 from inference import budget, counting, formats
 from inference.errors import Refusal
 from inference.evidence import Evidence
@@ -68,7 +69,7 @@ def _notes(opened: formats.Opened) -> None:
     for note in opened.notes:
         _note(note)
     if saved := {**opened.findings, **opened.document.evidence}:
-        _note(f"Evidence saved in the file is not applied: {opening.listed(saved)}.")
+        _note(f"Evidence saved in the file is not applied: {some_findings(saved)}.")
 
 
 def _infer(arguments: argparse.Namespace) -> None:

@@ -8,11 +8,11 @@ from bayesboard.editor.encodings import read_with_choice
 from bayesboard.editor.history import Work
 from bayesboard.editor.notices import Notice
 from bayesboard.editor.session import Session
+from bayesboard.text import some_findings
 from inference import formats
 from inference.document import Document
-from inference.evidence import Evidence, describe
+from inference.evidence import Evidence
 from inference.examples import example_document
-from inference.formats.text import some
 from inference.kinds import Kind
 
 
@@ -54,11 +54,7 @@ def open_file(session: Session, read: Callable[[str | None], formats.Opened]) ->
 def _tell(session: Session, opened: formats.Opened) -> None:
     notes, action = list(opened.notes), None
     if findings := opened.findings:
-        notes.append(f"The file has saved findings: {listed(findings)}.")
+        notes.append(f"The file has saved findings: {some_findings(findings)}.")
         action = ("Apply findings", lambda: session.edit(with_findings, findings))
     if notes:
         session.notice = Notice(" ".join(notes), "info", action)
-
-
-def listed(evidence: Evidence) -> str:
-    return some([describe(name, finding) for name, finding in evidence.items()], 6)

@@ -5,9 +5,8 @@ from collections.abc import Iterator
 
 import streamlit as st
 
-from bayesboard.editor import opening
 from bayesboard.editor.session import Session
-from bayesboard.text import markdown
+from bayesboard.text import markdown, some_findings
 from bayesboard.views.ask import cards, controls, derivation, explanation
 from bayesboard.views.canvas import Overlay
 from bayesboard.views.steps import frame, tables
@@ -37,7 +36,7 @@ def show(session: Session) -> Overlay:
     question = session.memo("ask parsed", (model, text), lambda: parse_question(model, text))
     inputs = (model, text, frozenset(evidence.items()))
     if not evidence and not session.document.evidence.keys() <= {*question.given.names, *question.interventions}:
-        unused = markdown(opening.listed(session.document.evidence))
+        unused = markdown(some_findings(session.document.evidence))
         st.caption(f"The question is answered as typed. Turn on Evidence to add what is set in the graph: {unused}.")
     if question.kind in ("MAP", "MPE"):
         return explanation.show_best(session, question, evidence, inputs)
