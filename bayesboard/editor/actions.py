@@ -33,7 +33,7 @@ def _with_factor(document: Document, scope: Sequence[str], near: Point | None) -
     edited = edits.add_factor(document, node.name, scope)
     if near is None and scope:
         near = tuple(np.mean([document.positions[Node("variable", name)] for name in scope], axis=0))
-    spot = layout.free_spot(document, near or (0, 0), (layout.FACTOR, layout.FACTOR))
+    spot = layout.free_spot(document, near or (0, 0), layout.FACTOR_SIZE)
     return edits.move(edited, {node: spot}), node
 
 

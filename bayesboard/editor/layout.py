@@ -1,50 +1,29 @@
-"""How large nodes are and where they stand."""
+"""Where nodes stand."""
 
 import math
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from itertools import count
 from pathlib import PurePath
-from unicodedata import east_asian_width
 
 import numpy as np
 
 from bayesboard.editor import graphviz
+from bayesboard.editor.metrics import SQUARE, Size, card_size, label_size
 from inference.document import Document, Node, Point
 from inference.formats import Opened
 from inference.kinds import Edge, kind_of
-from inference.model import Model, Variable
+from inference.model import Model
 
-HEADER = 25
-ROW = 19
-PADDING = 4
-MOST_ROWS = 30
-FACTOR = 26
 GAP = 18
-
-Size = tuple[float, float]
-
-
-def text_width(text: str) -> float:
-    return sum(14 if east_asian_width(letter) in "WF" else 8.4 if letter.isupper() else 6.9 for letter in text)
-
-
-def card_size(variable: Variable) -> Size:
-    """A header over one row a state. Past `MOST_ROWS`, a last row says how many more there are."""
-    states = max(map(text_width, (variable.state_labels or variable.states)[:MOST_ROWS]))
-    width = max(132, text_width(variable.label or variable.name) * 1.08 + 34, states + 104)
-    return round(min(width, 280)), HEADER + ROW * min(len(variable), MOST_ROWS + 1) + 2 * PADDING
-
-
-def _label_size(variable: Variable) -> Size:
-    return round(min(max(44, text_width(variable.label or variable.name) * 1.08 + 24), 320)), 34
+FACTOR_SIZE = SQUARE.side, SQUARE.side
 
 
 def node_sizes(model: Model, plain: bool = False) -> dict[Node, Size]:
     """Every node that is drawn. Plain variables show their names alone."""
-    size = _label_size if plain else card_size
+    size = (lambda variable: label_size(variable.label or variable.name)) if plain else card_size
     return {
-        node: size(model.variables[node.name]) if node.kind == "variable" else (FACTOR, FACTOR)
+        node: size(model.variables[node.name]) if node.kind == "variable" else FACTOR_SIZE
         for node in kind_of(model).nodes(model)
     }
 
@@ -109,10 +88,10 @@ def with_factors(network: Document, graph: Document) -> Document:
     boxes = np.array([(*point, *sizes[node]) for node, point in positions.items()])
     for name, factor in graph.model.factors.items():
         *parents, child = (np.array(positions[Node("variable", member)]) for member in factor.scope)
-        above = child - (0, sizes[Node("variable", factor.scope[-1])][1] / 2 + FACTOR + GAP)
+        above = child - (0, sizes[Node("variable", factor.scope[-1])][1] / 2 + SQUARE.side + GAP)
         near = (np.mean(parents, axis=0) + child) / 2 if parents else above
-        positions[Node("factor", name)] = _free_spot(near, (FACTOR, FACTOR), boxes)
-        boxes = np.vstack([boxes, (*positions[Node("factor", name)], FACTOR, FACTOR)])
+        positions[Node("factor", name)] = _free_spot(near, FACTOR_SIZE, boxes)
+        boxes = np.vstack([boxes, (*positions[Node("factor", name)], *FACTOR_SIZE)])
     return replace(graph, positions=positions)
 
 

@@ -3,7 +3,7 @@
 from collections.abc import Callable, Sequence
 from typing import Literal, NamedTuple
 
-from bayesboard.export import cairo, figure, sheets, svg, tables, tikz
+from bayesboard.export import figure, painting, sheets, svg, tables, tikz
 from inference.answer import Answer, Marginals
 from inference.document import Document
 from inference.errors import NoEstimate
@@ -43,7 +43,7 @@ def _figure(source: Source) -> figure.Figure:
 
 
 def _png_remark(source: Source) -> str:
-    small = bool(source.document.model.variables) and cairo.png_scale(_figure(source)) < 1
+    small = bool(source.document.model.variables) and painting.png_scale(_figure(source)) < 1
     return "A PNG cannot hold this graph at full size. SVG and PDF keep every name readable." * small
 
 
@@ -63,8 +63,8 @@ def _samples_remark(source: Source) -> str:
 
 EXPORTS = (
     Export("Graph as SVG", "graph", ".svg", "image/svg+xml", lambda s: svg.write(_figure(s))),
-    Export("Graph as PNG", "graph", ".png", "image/png", lambda s: cairo.png(_figure(s)), _png_remark),
-    Export("Graph as PDF", "graph", ".pdf", "application/pdf", lambda s: cairo.pdf(_figure(s))),
+    Export("Graph as PNG", "graph", ".png", "image/png", lambda s: painting.png(_figure(s)), _png_remark),
+    Export("Graph as PDF", "graph", ".pdf", "application/pdf", lambda s: painting.pdf(_figure(s))),
     Export("Graph as TikZ", "graph", "-graph.tex", "application/x-tex", lambda s: tikz.write(_figure(s))),
     Export(
         "Tables as LaTeX", "tables", "-tables.tex", "application/x-tex", lambda s: tables.write(s.document, s.tables)

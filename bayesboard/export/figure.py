@@ -6,8 +6,22 @@ from typing import Literal, NamedTuple
 
 from bayesboard.board import palette
 from bayesboard.editor import layout
+from bayesboard.editor.metrics import (
+    BAR,
+    CARD,
+    EDGE,
+    GREY,
+    MOST_ROWS,
+    OPACITY,
+    SQUARE,
+    TYPE,
+    Size,
+    card_size,
+    label_size,
+    text_width,
+)
 from bayesboard.export.routes import Route, route
-from bayesboard.text import percent
+from bayesboard.text import percent, plural
 from inference import budget
 from inference.answer import Marginals
 from inference.document import Document, Node, Point
@@ -16,9 +30,17 @@ from inference.evidence import Do, Finding, Likelihood, OneOf, describe, weights
 from inference.kinds import kind_of
 from inference.model import Variable
 
-PAPER, INK, FAINT, LINE, BORDER = "#ffffff", "#1f2430", "#8890a0", "#7d8697", "#c3c8d2"
-_MARGIN, _RADIUS, _ARROW = 10, 7, 11
-_UNPRINTABLE = re.compile(r"[\x00-\x1f\x7f-\x9f\ufffe\uffff]")
+PAPER, INK, BORDER = "#ffffff", "#1f2430", "#c3c8d2"
+"""The canvas takes these three from the page's theme."""
+POINTS_PER_PIXEL = 0.75
+LONGEST_PAGE = 14_400
+"""Points: PDF's limit."""
+
+_MARGIN, _MOST_DASHES = 10, 200
+_UNPRINTABLE = re.compile(r"[\x00-\x1f\x7f-\x9f\ud800-\udfff\ufffe\uffff]")
+
+Dashes = tuple[float, float] | None
+"""The lengths of a dash and of a gap."""
 
 
 class Box(NamedTuple):
@@ -29,14 +51,15 @@ class Box(NamedTuple):
     radius: float
     fill: str | None
     stroke: str | None = None
-    thickness: float = 1
+    thickness: float = CARD.border
+    dashes: Dashes = None
 
 
 class Line(NamedTuple):
     route: Route
     colour: str
-    dashed: bool
-    thickness: float = 1.6
+    dashes: Dashes
+    thickness: float = EDGE.width
 
 
 class Polygon(NamedTuple):
@@ -52,6 +75,7 @@ class Text(NamedTuple):
     colour: str
     anchor: Literal["start", "middle", "end"]
     bold: bool
+    italic: bool = False
 
 
 Shape = Box | Line | Polygon | Text
@@ -64,6 +88,11 @@ class Figure(NamedTuple):
     width: float
     height: float
     shapes: list[Shape]
+
+
+def page_scale(figure: Figure) -> float:
+    """Points for each pixel."""
+    return min(POINTS_PER_PIXEL, LONGEST_PAGE / max(figure.width, figure.height))
 
 
 def printable(text: str) -> str:
@@ -79,7 +108,7 @@ def draw(document: Document, beliefs: Marginals | None = None, hide_unary: bool 
     if beliefs is None:
         for name, finding in evidence.items():  # Room for the finding, but no more than its card takes.
             node, variable = Node("variable", name), model.variables[name]
-            wanted = min(_width(_caption(variable, finding), 14, bold=True) + 20, layout.card_size(variable)[0])
+            wanted = min(label_size(_caption(variable, finding))[0], card_size(variable)[0])
             sizes[node] = max(sizes[node][0], wanted), sizes[node][1]
     kind = kind_of(model)
     if hide_unary and kind.has_factor_nodes:
@@ -94,7 +123,7 @@ def draw(document: Document, beliefs: Marginals | None = None, hide_unary: bool 
         shapes += _edge(Route(*(point - corner for point in way)), kind.directed, cut)
     for node, (across, down) in sorted(sizes.items(), key=lambda item: item[0].kind == "variable"):
         budget.report()
-        frame = Box(*xy(centres[node] - corner - complex(across, down) / 2), across, down, _RADIUS, PAPER)
+        frame = Box(*xy(centres[node] - corner - complex(across, down) / 2), across, down, CARD.radius, PAPER)
         if node.kind == "factor":
             shapes += _factor(frame, node.name)
         elif beliefs is None:
@@ -109,14 +138,14 @@ def xy(point: complex) -> Point:
 
 
 def _bounds(
-    centres: Mapping[Node, complex], sizes: Mapping[Node, layout.Size], routes: Iterable[Route]
+    centres: Mapping[Node, complex], sizes: Mapping[Node, Size], routes: Iterable[Route]
 ) -> tuple[complex, complex]:
     """The top left corner of the figure, and its size."""
     points = [way.at(t) for way in routes for t in (0.25, 0.5, 0.75)]
     for node, (width, height) in sizes.items():
         below = 0j
         if node.kind == "factor":
-            width, below = max(width, min(_width(node.name, 12), 150) + 6), 20j
+            width, below = max(width, _name_width(node.name)), (SQUARE.gap + TYPE.small / 2) * 1j
         points += centres[node] - complex(width, height) / 2, centres[node] + complex(width, height) / 2 + below
     xs, ys = zip(*map(xy, points), strict=True)
     corner, margin = complex(min(xs), min(ys)), complex(_MARGIN, _MARGIN)
@@ -128,40 +157,44 @@ def _tint(colour: str, strength: float) -> str:
     return "#" + "".join(f"{round(255 - (255 - channel) * strength):02x}" for channel in bytes.fromhex(colour[1:]))
 
 
-def _width(text: str, size: float, bold: bool = False) -> float:
-    return layout.text_width(text) * size / (14 if not bold else 13)
-
-
 def _text(
     x: float,
     middle: float,
     text: str,
     room: float,
-    size: float = 13,
+    size: float = TYPE.state,
     colour: str = INK,
     anchor: Literal["start", "middle", "end"] = "start",
     bold: bool = False,
+    italic: bool = False,
 ) -> Text:
     """A name that is too long is set smaller, never cut."""
     text = printable(text)
-    size = max(size * min(1, room / max(_width(text, size, bold), 1)), 0.5)
-    return Text(x, middle + 0.35 * size, text, size, colour, anchor, bold)
+    size = max(size * min(1, room / max(text_width(text, size, bold), 1)), 0.5)
+    return Text(x, middle + 0.35 * size, text, size, colour, anchor, bold, italic)
 
 
 def _edge(way: Route, arrow: bool, cut: bool) -> Iterator[Shape]:
-    colour = _tint(LINE, 0.4) if cut else LINE
-    back = _ARROW * (way.via - way.end) / (abs(way.via - way.end) or 1)
-    yield Line(way._replace(end=way.end + 0.8 * back) if arrow else way, colour, dashed=cut)
-    if arrow:
-        yield Polygon(tuple(xy(way.end + back * offset) for offset in (0, 1 + 0.4j, 1 - 0.4j)), colour)
+    colour = _tint(GREY.line, OPACITY.cut) if cut else GREY.line
+    # In a vast layout, millions of dashes would stall whatever paints them.
+    stretch = max(1, abs(way.end - way.start) / sum(EDGE.dashes) / _MOST_DASHES)
+    dashes = (stretch * EDGE.dashes[0], stretch * EDGE.dashes[1]) if cut else None
+    back = EDGE.arrow * (way.via - way.end) / (abs(way.via - way.end) or 1)
+    yield Line(way._replace(end=way.end + 0.8 * back) if arrow else way, colour, dashes)
+    if arrow:  # In vis-network's shape.
+        yield Polygon(tuple(xy(way.end + back * offset) for offset in (0, 1 + 0.3j, 0.9, 1 - 0.3j)), colour)
+
+
+def _name_width(factor: str) -> float:
+    return min(text_width(factor, TYPE.small), SQUARE.name) + 4
 
 
 def _factor(frame: Box, name: str) -> Iterator[Shape]:
-    x, y = frame.left + frame.width / 2, frame.top + frame.height + 11
-    width = min(_width(name, 12), 150) + 4
-    yield Box(x - width / 2, y - 7, width, 14, 2, PAPER)  # Keeps lines off the name.
-    yield frame._replace(radius=2, fill=LINE)
-    yield _text(x, y, name, 150, 12, anchor="middle")
+    x, y = frame.left + frame.width / 2, frame.top + frame.height + SQUARE.gap
+    width, height = _name_width(name), TYPE.small + 2
+    yield Box(x - width / 2, y - height / 2, width, height, SQUARE.radius, PAPER)  # Keeps lines off the name.
+    yield frame._replace(radius=SQUARE.radius, fill=GREY.line)
+    yield _text(x, y, name, SQUARE.name, TYPE.small, anchor="middle")
 
 
 def _caption(variable: Variable, finding: Finding) -> str:
@@ -181,35 +214,42 @@ def _caption(variable: Variable, finding: Finding) -> str:
 def _name_only(frame: Box, variable: Variable, finding: Finding | None) -> Iterator[Shape]:
     colour = None if finding is None else palette.FINDINGS[type(finding)][0]
     text = (variable.label or variable.name) if finding is None else _caption(variable, finding)
-    yield frame._replace(fill=colour or PAPER, stroke=colour or LINE)
+    yield frame._replace(fill=colour or PAPER, stroke=colour or GREY.line)
     x, y = frame.left + frame.width / 2, frame.top + frame.height / 2
-    yield _text(x, y, text, frame.width - 12, 14, PAPER if colour else INK, "middle", bold=True)
+    yield _text(x, y, text, frame.width - 2 * BAR.inset, TYPE.title, PAPER if colour else INK, "middle", bold=True)
 
 
 def _card(frame: Box, variable: Variable, finding: Finding | None, belief: Mapping[str, float]) -> Iterator[Shape]:
     colour, tag = (None, "") if finding is None else palette.FINDINGS[type(finding)]
-    left, right, band = frame.left, frame.left + frame.width, colour or _tint(FAINT, 0.15)
+    left, right = frame.left + CARD.indent, frame.left + frame.width - CARD.indent
+    band = frame._replace(height=CARD.header, fill=colour or _tint(GREY.faint, OPACITY.header))
     yield frame
-    yield frame._replace(height=layout.HEADER, fill=band)
-    yield frame._replace(top=frame.top + _RADIUS, height=layout.HEADER - _RADIUS, radius=0, fill=band)
-    yield frame._replace(fill=None, stroke=colour or BORDER, thickness=1.6 if colour else 1)
-    middle, room = frame.top + layout.HEADER / 2, frame.width - (44 if tag else 18)
-    yield _text(left + 9, middle, variable.label or variable.name, room, 14, PAPER if colour else INK, bold=True)
+    yield band
+    yield band._replace(top=band.top + CARD.radius, height=CARD.header - CARD.radius, radius=0)
+    yield frame._replace(
+        fill=None,
+        stroke=colour or BORDER,
+        thickness=CARD.finding if colour else CARD.border,
+        dashes=CARD.dashes if isinstance(finding, Likelihood) else None,
+    )
+    middle, room = frame.top + CARD.header / 2, right - left - (CARD.tag if tag else 0)
+    yield _text(left, middle, variable.label or variable.name, room, TYPE.title, PAPER if colour else INK, bold=True)
     if tag:
-        yield _text(right - 8, middle, tag, 30, 12, PAPER, "end")
+        yield _text(right, middle, tag, CARD.tag, TYPE.small, PAPER, "end", italic=True)
     allowed = None if finding is None else weights(variable, finding) > 0
-    track = Box(left + 5, 0, frame.width - 10, layout.ROW - 2, 3, _tint(FAINT, 0.07))
-    bar = _tint(colour, 0.3) if colour else _tint(palette.EXACT, 0.5)
-    middle = frame.top + layout.HEADER + layout.PADDING + layout.ROW / 2
-    for i, state in enumerate(variable.states[: layout.MOST_ROWS]):
-        yield (track := track._replace(top=middle - track.height / 2))
+    grey = _tint(GREY.faint, OPACITY.track)
+    track = Box(frame.left + BAR.inset, 0, frame.width - 2 * BAR.inset, BAR.height, BAR.radius, grey)
+    bar = _tint(colour, OPACITY.finding) if colour else _tint(palette.EXACT, OPACITY.bar)
+    middle = frame.top + CARD.header + CARD.padding + CARD.row / 2
+    for i, state in enumerate(variable.states[:MOST_ROWS]):
+        yield (track := track._replace(top=middle - BAR.height / 2))
         if (length := track.width * belief[state]) > 0.1:
-            yield track._replace(width=length, radius=min(3, length / 2), fill=bar)
+            yield track._replace(width=length, radius=min(BAR.radius, length / 2), fill=bar)
         bold = allowed is not None and bool(allowed[i])
-        ink = INK if allowed is None or bold else FAINT
+        ink = INK if allowed is None or bold else GREY.faint
         label = variable.state_labels[i] if variable.state_labels else state
-        yield _text(left + 9, middle, label or state, track.width - 58, colour=ink, bold=bold)
-        yield _text(right - 9, middle, percent(belief[state]), 50, colour=ink, anchor="end", bold=bold)
-        middle += layout.ROW
-    if (more := len(variable) - layout.MOST_ROWS) > 0:
-        yield _text(left + 9, middle, f"and {more:,} more", track.width, 12, FAINT)
+        yield _text(left, middle, label or state, right - left - CARD.number, colour=ink, bold=bold)
+        yield _text(right, middle, percent(belief[state]), CARD.number, colour=ink, anchor="end", bold=bold)
+        middle += CARD.row
+    if (more := len(variable) - MOST_ROWS) > 0:
+        yield _text(left, middle, plural(more, "more state"), right - left, TYPE.small, GREY.faint, italic=True)

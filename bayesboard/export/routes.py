@@ -3,12 +3,8 @@
 from collections.abc import Mapping
 from typing import NamedTuple
 
-from bayesboard.editor.layout import Size
+from bayesboard.editor.metrics import BOW, Size
 from inference.document import Node
-
-MOST_BOWED = 150
-"""Nodes. As on the canvas, a larger graph has straight edges only."""
-_CLEARANCE = 14
 
 
 class Route(NamedTuple):
@@ -30,7 +26,7 @@ def route(a: Node, b: Node, centres: Mapping[Node, complex], sizes: Mapping[Node
     span = centres[b] - centres[a]
     if _inside(span, sizes[a]) + _inside(span, sizes[b]) >= 1:
         return None
-    bow = _detour(a, b, centres, sizes) if len(sizes) <= MOST_BOWED else 0
+    bow = detour(a, b, centres, sizes)
     via = centres[a] + span * complex(0.5, bow / abs(span))
     start, end = (centres[n] + (via - centres[n]) * _inside(via - centres[n], sizes[n]) for n in (a, b))
     return Route(start, via if bow else (start + end) / 2, end)
@@ -41,13 +37,18 @@ def _inside(step: complex, size: Size) -> float:
     return 0.5 / max(abs(step.real) / size[0], abs(step.imag) / size[1], 1e-9)
 
 
-def _detour(a: Node, b: Node, centres: Mapping[Node, complex], sizes: Mapping[Node, Size]) -> float:
-    """How far the control point must stand aside, so that the edge does not seem to stop at a node on the way."""
+def detour(a: Node, b: Node, centres: Mapping[Node, complex], sizes: Mapping[Node, Size]) -> float:
+    """How far the control point must stand aside, so that the edge does not seem to stop at a node on the way.
+
+    The canvas has this rule too, in links.js, since it bows edges while a node is dragged. A test compares the two.
+    """
+    if len(sizes) > BOW.most:
+        return 0
     span = centres[b] - centres[a]
     for node, (width, height) in sizes.items():
         offset = (centres[node] - centres[a]) / span
         along, aside = offset.real, offset.imag * abs(span)
         reach = (abs(span.imag) * width + abs(span.real) * height) / (2 * abs(span))
-        if 0.15 < along < 0.85 and abs(aside) < 0.6 * reach:
-            return (-1 if aside > 0 else 1) * (reach + _CLEARANCE - abs(aside)) / (2 * along * (1 - along))
+        if BOW.ends < along < 1 - BOW.ends and abs(aside) < BOW.overlap * reach:
+            return (-1 if aside > 0 else 1) * (reach + BOW.clearance - abs(aside)) / (2 * along * (1 - along))
     return 0

@@ -2,7 +2,8 @@
 
 from html import escape
 
-from bayesboard.export.figure import PAPER, Box, Figure, Line, Polygon, Shape, Text
+from bayesboard.export import fonts
+from bayesboard.export.figure import PAPER, Box, Dashes, Figure, Line, Polygon, Shape, Text
 
 
 def _element(tag: str, content: str = "", **attributes: float | str | None) -> str:
@@ -14,38 +15,42 @@ def _element(tag: str, content: str = "", **attributes: float | str | None) -> s
     return f"<{tag}{listed}>{content}</{tag}>" if content else f"<{tag}{listed}/>"
 
 
-def _pen(colour: str | None, thickness: float, dashed: bool = False) -> dict[str, float | str | None]:
-    return (
-        {"stroke": colour, "stroke_width": thickness, "stroke_dasharray": "5 3" if dashed else None} if colour else {}
-    )
+def _pen(colour: str | None, thickness: float, dashes: Dashes) -> dict[str, float | str | None]:
+    pattern = "{:g} {:g}".format(*dashes) if dashes else None
+    return {"stroke": colour, "stroke_width": thickness, "stroke_dasharray": pattern} if colour else {}
 
 
 def _spell(shape: Shape) -> str:
     match shape:
-        case Box(x, y, width, height, radius, fill, stroke, thickness):
-            pen = _pen(stroke, thickness)
+        case Box(x, y, width, height, radius, fill, stroke, thickness, dashes):
+            pen = _pen(stroke, thickness, dashes)
             return _element("rect", "", x=x, y=y, width=width, height=height, rx=radius, fill=fill or "none", **pen)
-        case Line(route, colour, dashed, thickness):
+        case Line(route, colour, dashes, thickness):
             path = "M{} Q{} {}".format(*(f"{point.real:.2f},{point.imag:.2f}" for point in route))
-            return _element("path", "", d=path, fill="none", **_pen(colour, thickness, dashed))
+            return _element("path", "", d=path, fill="none", **_pen(colour, thickness, dashes))
         case Polygon(corners, fill):
             return _element("polygon", points=" ".join(f"{x:.2f},{y:.2f}" for x, y in corners), fill=fill)
     assert isinstance(shape, Text)
-    x, y, text, size, colour, anchor, bold = shape
-    weight = "bold" if bold else None
-    return _element("text", escape(text), x=x, y=y, font_size=size, fill=colour, text_anchor=anchor, font_weight=weight)
+    x, y, text, size, colour, anchor, bold, italic = shape
+    font = {
+        "font_family": fonts.special(text),
+        "font_weight": "bold" if bold else None,
+        "font_style": "italic" if italic else None,
+    }
+    return _element("text", escape(text), x=x, y=y, font_size=size, fill=colour, text_anchor=anchor, **font)
 
 
-def write(figure: Figure) -> bytes:
+def write(figure: Figure, scale: float = 1) -> bytes:
+    """Users' text is only ever the escaped content of an element, so it cannot name a file or an address."""
     paper = Box(0, 0, figure.width, figure.height, 0, PAPER)
     content = "\n".join(["", _element("title", escape(figure.title)), *map(_spell, [paper, *figure.shapes]), ""])
     picture = _element(
         "svg",
         content,
         xmlns="http://www.w3.org/2000/svg",
-        width=figure.width,
-        height=figure.height,
+        width=max(figure.width * scale, 1),
+        height=max(figure.height * scale, 1),
         viewBox=f"0 0 {figure.width:.2f} {figure.height:.2f}",
-        font_family="Helvetica, Arial, sans-serif",
+        font_family=fonts.USUAL,
     )
     return f'<?xml version="1.0" encoding="UTF-8"?>\n{picture}\n'.encode()

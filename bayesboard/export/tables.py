@@ -3,7 +3,7 @@
 import itertools
 from collections.abc import Iterator, Sequence
 
-from bayesboard.editor import layout
+from bayesboard.editor.metrics import text_width
 from bayesboard.export import tex
 from bayesboard.text import latex_number, plain
 from inference import budget
@@ -17,7 +17,7 @@ ROWS, COLUMNS = 48, 6
 """Of numbers on a page. A larger table continues in further parts."""
 
 _A4, _WIDEST, _MARGIN, _PADDING = 597, 14_000, 57, 12
-_POINTS_PER_PIXEL = 0.8  # From the canvas's lettering to LaTeX's, with some to spare.
+_TYPE_SIZE = 11  # LaTeX's ten points, with some to spare.
 _NUMBER = "0.000123456"
 
 
@@ -43,7 +43,7 @@ def _caption(rows: LabelledRows, name: str) -> str:
 def _width(rows: LabelledRows) -> float:
     headings = _headings(rows)
     columns = [[_title(key), *_states(key)] for key in rows.keys] + [[_NUMBER, *headings]] * min(len(headings), COLUMNS)
-    return sum(max(map(layout.text_width, texts)) * _POINTS_PER_PIXEL + _PADDING for texts in columns)
+    return sum(max(text_width(text, _TYPE_SIZE) for text in texts) + _PADDING for texts in columns)
 
 
 def _row(cells: Sequence[str]) -> str:

@@ -1,8 +1,7 @@
 """A figure as TikZ: a document that compiles by itself, whose picture can be pasted into another."""
 
 from bayesboard.export import tex
-from bayesboard.export.cairo import page_scale
-from bayesboard.export.figure import Box, Figure, Line, Polygon, Shape, Text, xy
+from bayesboard.export.figure import Box, Dashes, Figure, Line, Polygon, Shape, Text, page_scale, xy
 from inference.document import Point
 
 _ANCHORS = {"start": "base west", "middle": "base", "end": "base east"}
@@ -17,23 +16,28 @@ def write(figure: Figure) -> bytes:
     def at(point: Point) -> str:
         return f"({point[0] * scale:.2f},{point[1] * scale:.2f})"
 
-    def pen(stroke: str, thickness: float, dashed: bool = False) -> list[str]:
-        return [f"draw={colour(stroke)}", f"line width={thickness * scale:.2f}pt", *["dashed"] * dashed]
+    def pen(stroke: str, thickness: float, dashes: Dashes) -> list[str]:
+        options = [f"draw={colour(stroke)}", f"line width={thickness * scale:.2f}pt"]
+        if dashes:
+            on, off = (max(length * scale, 0.1) for length in dashes)
+            options.append(f"dash pattern=on {on:.2f}pt off {off:.2f}pt")
+        return options
 
     def spell(shape: Shape) -> str:
         match shape:
-            case Box(x, y, width, height, radius, fill, stroke, thickness):
+            case Box(x, y, width, height, radius, fill, stroke, thickness, dashes):
                 options = [f"fill={colour(fill)}"] if fill else []
-                options += pen(stroke, thickness) if stroke else []
+                options += pen(stroke, thickness, dashes) if stroke else []
                 options += [f"rounded corners={radius * scale:.2f}pt"] if radius else []
                 return rf"\path[{', '.join(options)}] {at((x, y))} rectangle {at((x + width, y + height))};"
-            case Line(route, line, dashed, thickness):
+            case Line(route, line, dashes, thickness):
                 curve = "{} .. controls {} and {} .. {}".format(*(at(xy(point)) for point in route.cubic()))
-                return rf"\path[{', '.join(pen(line, thickness, dashed))}] {curve};"
+                return rf"\path[{', '.join(pen(line, thickness, dashes))}] {curve};"
             case Polygon(corners, inside):
                 return rf"\fill[{colour(inside)}] {' -- '.join(map(at, corners))} -- cycle;"
         assert isinstance(shape, Text)
         text = rf"\textbf{{{tex.name(shape.text)}}}" if shape.bold else tex.name(shape.text)
+        text = rf"\textsl{{{text}}}" if shape.italic else text
         style = f"anchor={_ANCHORS[shape.anchor]}, text={colour(shape.colour)}, scale={shape.size * scale / 10:.3f}"
         return rf"\node[{style}] at {at((shape.x, shape.baseline))} {{{text}}};"
 

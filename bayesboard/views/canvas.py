@@ -8,7 +8,7 @@ import streamlit as st
 from bayesboard.board import palette
 from bayesboard.board.graph import readings, scene
 from bayesboard.board.graph.overlay import NOTHING, Link, Overlay
-from bayesboard.editor import layout
+from bayesboard.editor import layout, metrics
 from bayesboard.editor.selection import node_id
 from bayesboard.editor.session import Session
 from bayesboard.runtime.components import component
@@ -21,9 +21,9 @@ from inference.model import fresh_name
 __all__ = ["Link", "Overlay", "as_factor_graph", "show"]
 
 _LOOK = {
-    "header": layout.HEADER,
-    "row": layout.ROW,
-    "padding": layout.PADDING,
+    "header": metrics.CARD.header,
+    "row": metrics.CARD.row,
+    "padding": metrics.CARD.padding,
     "accent": palette.ACCENT,
     "exact": palette.EXACT,
     "roles": {"focus": palette.ACCENT, "related": palette.ORANGE, "good": palette.GREEN, "bad": palette.VERMILION},

@@ -1,6 +1,7 @@
 import io
 import re
 import shutil
+import socket
 import subprocess
 from dataclasses import replace
 from xml.etree import ElementTree
@@ -10,14 +11,15 @@ import pytest
 from PIL import Image, ImageColor
 
 from bayesboard.board import palette
-from bayesboard.editor import layout
-from bayesboard.export import EXPORTS, Source, cairo, figure
-from inference import BayesNet, Do, Factor, FactorGraph, Refusal, Variable, budget
+from bayesboard.editor.metrics import BAR, CARD, SQUARE, card_size
+from bayesboard.export import EXPORTS, Source, figure, painting
+from inference import BayesNet, Do, Factor, FactorGraph, Refusal, TooLarge, Variable, budget
 from inference.document import Document, Node
 from inference.evidence import Likelihood, OneOf
 from tests.reference import enumerate_posterior
 
 GRAPHS = {export.suffix: export for export in EXPORTS if export.kind == "graph"}
+needs_poppler = pytest.mark.skipif(not shutil.which("pdftotext"), reason="Poppler is not installed")
 AWKWARD = ["<b>x</b>", "$a_1$", "*x*", "a.b", "![i](u)", "50%", "雨", r"\N &amp; \l", 'it\'s "so"']
 TABLES = {"A": Factor(["A"], [0.25, 0.75]), "B": Factor(["A", "B"], [[0.9, 0.1], [0.2, 0.8]])}
 PAIR = Document(
@@ -48,9 +50,9 @@ def box(element):
 def test_cards_stand_where_the_document_has_them_with_bars_in_proportion():
     assert texts(BARS) == ["A", "a0", "60.0%", "a1", "40.0%", "Bee", "on", "100%", "off", "0%"]
     a, b = (box(rect) for rect in svg(BARS, "rect") if rect.get("stroke"))
-    assert tuple(a[2:]) == layout.card_size(PAIR.model.variables["A"])
+    assert tuple(a[2:]) == card_size(PAIR.model.variables["A"])
     assert [b[i] + b[i + 2] / 2 - a[i] - a[i + 2] / 2 for i in (0, 1)] == [300, 100]
-    track, first, _, second = [box(rect)[2] for rect in svg(BARS, "rect") if box(rect)[3] == layout.ROW - 2][:4]
+    track, first, _, second = [box(rect)[2] for rect in svg(BARS, "rect") if box(rect)[3] == BAR.height][:4]
     assert (first / track, second / track) == pytest.approx((0.6, 0.4))
     (arrow,) = svg(BARS, "polygon")
     assert float(arrow.get("points").split(",")[0]) == pytest.approx(b[0])
@@ -76,7 +78,7 @@ def test_factors_are_squares_and_unary_ones_can_be_hidden():
     for hide, names, lines in ((False, ["f", "g"], 3), (True, ["g"], 2)):
         source = source._replace(hide_unary=hide)
         assert (texts(source), len(svg(source, "path")), svg(source, "polygon")) == ([*names, "A", "Bee"], lines, [])
-        assert [box(rect)[2:] for rect in svg(source, "rect")].count([layout.FACTOR] * 2) == len(names)
+        assert [box(rect)[2:] for rect in svg(source, "rect")].count([SQUARE.side] * 2) == len(names)
 
 
 def test_an_arc_bows_round_a_card_in_its_way_and_stays_in_the_picture():
@@ -97,35 +99,102 @@ def test_nodes_in_one_spot_can_be_drawn():
 def test_names_are_as_typed_in_svg_however_long():
     names = [*AWKWARD, "long " * 60 + "name"]
     assert [texts(named(names)).count(name) for name in names] == [3] * len(names)
-    assert "a\ufffd" in texts(named(["a\x07"]))
+    assert "a\ufffd\ufffd" in texts(named(["a\x07\ud800"]))
 
 
 def test_states_past_the_last_row_are_counted():
     model = FactorGraph([Variable("N", tuple(map(str, range(100))))])
-    assert texts(Source(Document(model), enumerate_posterior(model)[1]))[-1] == "and 70 more"
+    assert texts(Source(Document(model), enumerate_posterior(model)[1]))[-1] == "70 more states"
+
+
+def picture(source):
+    return Image.open(io.BytesIO(GRAPHS[".png"].write(source))).convert("RGB")
+
+
+def pdf_tool(source, *command):
+    return subprocess.run(command, input=GRAPHS[".pdf"].write(source), capture_output=True, check=True).stdout.decode()
 
 
 def test_the_png_shows_the_figure():
     drawn = figure.draw(PAIR, BARS.beliefs)
-    image = Image.open(io.BytesIO(GRAPHS[".png"].write(BARS))).convert("RGB")
+    image = picture(BARS)
     assert image.size == pytest.approx((3 * drawn.width, 3 * drawn.height), abs=1)
     left, top, width, _ = (round(3 * number) for number in [box(r) for r in svg(BARS, "rect") if r.get("stroke")][1])
-    header = np.array(image.crop((left + 12, top + 12, left + width - 12, top + 3 * layout.HEADER - 6)))
+    header = np.array(image.crop((left + 12, top + 12, left + width - 12, top + 3 * CARD.header - 6)))
     lettering = np.flatnonzero((header == 255).all(axis=2).any(axis=0))
     assert tuple(header[0, -1]) == ImageColor.getrgb(palette.ACCENT)
     assert 10 < lettering.min() < 30 and lettering.max() < width / 2
 
 
-@pytest.mark.skipif(not shutil.which("pdftotext"), reason="Poppler is not installed")
+@pytest.mark.parametrize(
+    "name", ["W" * 14, "m" * 40, "ERRLOWOUTPUT_AND_MORE", "Дождь идёт весь день", "0123456789" * 4]
+)
+def test_a_name_fills_its_header_and_stays_inside(name):
+    model = FactorGraph([Variable("X", ("x",), name)])
+    source = Source(Document(model), {"X": {"x": 1.0}})
+    ((left, top, width, _),) = (box(rect) for rect in svg(source, "rect") if rect.get("stroke"))
+    header = np.array(picture(source))[round(3 * top) : round(3 * (top + CARD.header))]
+    ink = np.flatnonzero((header < 100).all(axis=2).any(axis=0)) / 3 - left
+    assert 0.7 * width < ink.max() < width - 3
+
+
+@needs_poppler
 def test_names_are_as_typed_in_pdf():
-    names = [name for name in AWKWARD if name.isascii()]  # Others depend on this machine's fonts.
-    text = subprocess.run(["pdftotext", "-", "-"], input=GRAPHS[".pdf"].write(named(names)), capture_output=True).stdout
-    assert [text.decode().count(name) for name in names] == [3] * len(names)
+    names = [*(name for name in AWKWARD if name != "雨"), "Größe", "Дождь", "βροχή", "x≤1"]  # 雨 needs a font.
+    text = pdf_tool(named(names), "pdftotext", "-", "-")
+    assert [text.count(name) for name in names] == [3] * len(names)
+
+
+@needs_poppler
+def test_the_pdf_has_the_figures_size_and_carries_its_fonts():
+    drawn = figure.draw(PAIR, BARS.beliefs)
+    size = re.search(r"([\d.]+) x ([\d.]+) pts", pdf_tool(BARS, "pdfinfo", "-")).groups()
+    assert tuple(map(float, size)) == pytest.approx((drawn.width * 72 / 96, drawn.height * 72 / 96), abs=1)
+    fonts = pdf_tool(BARS, "pdffonts", "-").splitlines()[2:]
+    assert len(fonts) == 2 and all(re.search("(Helvetica|Arial|LiberationSans).* yes yes yes", font) for font in fonts)
+
+
+@pytest.mark.parametrize(
+    ("name", "font"),
+    [("Größe ≤ Дождь", ""), ("雨", "CJK SC"), ("湿った草", "CJK JP"), ("비", "CJK KR"), ("x₁", "Arial Unicode")],
+)
+def test_each_script_asks_for_a_font_of_its_own(name, font):
+    first = svg(named([name]), "text")[0].get("font-family", "").split(",")[0]
+    assert font in first and bool(first) == bool(font)
+
+
+def test_a_name_that_looks_like_a_picture_loads_nothing(tmp_path):
+    Image.new("RGB", (9, 9), "#ff0000").save(tmp_path / "red.png")
+    with socket.create_server(("127.0.0.1", 0)) as listener:
+        places = [tmp_path / "red.png", f"http://127.0.0.1:{listener.getsockname()[1]}/red.png"]
+        source = named([f'</title></text><image href="{place}" width="999" height="999"/><text>' for place in places])
+        assert not (np.array(picture(source)) == (255, 0, 0)).all(axis=2).any()
+        assert b"/Subtype /Image" not in GRAPHS[".pdf"].write(source)
+        listener.setblocking(False)
+        with pytest.raises(BlockingIOError):
+            listener.accept()
+    tags = {element.tag.split("}")[1] for element in ElementTree.fromstring(GRAPHS[".svg"].write(source)).iter()}
+    assert tags == {"svg", "title", "rect", "path", "text"}
+
+
+@pytest.mark.parametrize("suffix", [".png", ".pdf"])
+def test_too_much_to_paint_is_refused(suffix):
+    with pytest.raises(TooLarge, match=r"400,000\. Export SVG"):
+        GRAPHS[suffix].write(named(["long " * 30_000]))
+    with budget.allow(memory=2**20), pytest.raises(TooLarge, match="memory"):
+        GRAPHS[suffix].write(named(["long " * 300]))
+
+
+def test_a_cut_arc_across_a_vast_layout_has_few_dashes():
+    positions = {Node("variable", "A"): (0, 0), Node("variable", "B"): (9e8, 9e8)}
+    source = Source(Document(PAIR.model, {"B": Do("b0")}, positions))
+    assert sum(map(float, svg(source, "path")[0].get("stroke-dasharray").split())) > 1e6
+    assert GRAPHS[".pdf"].write(source).startswith(b"%PDF")
 
 
 def test_a_vast_layout_fits_every_format():
     source = Source(replace(PAIR, positions={Node("variable", "A"): (0, 0), Node("variable", "B"): (9e8, 0)}))
-    assert Image.open(io.BytesIO(GRAPHS[".png"].write(source))).width <= cairo.LONGEST_SIDE
+    assert Image.open(io.BytesIO(GRAPHS[".png"].write(source))).width <= painting.LONGEST_SIDE
     assert "SVG" in GRAPHS[".png"].remark(source) and not GRAPHS[".png"].remark(BARS)
     assert GRAPHS[".pdf"].write(source).startswith(b"%PDF")
     coordinates = re.findall(rb"\(([\d.]+),", GRAPHS["-graph.tex"].write(source))
@@ -146,7 +215,7 @@ def test_painting_can_be_cancelled():
         "", 100, 100, [figure.Text(0, 0, str(i), 9, "#000000", "start", False) for i in range(9999)]
     )
     with budget.allow(watcher=cancel), pytest.raises(KeyboardInterrupt):
-        cairo.pdf(crowded)
+        painting.pdf(crowded)
 
 
 @pytest.mark.parametrize("export", EXPORTS, ids=lambda export: export.name)

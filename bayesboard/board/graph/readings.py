@@ -6,7 +6,7 @@ from itertools import islice
 from typing import Any
 
 from bayesboard.board import palette
-from bayesboard.editor import layout
+from bayesboard.editor.metrics import MOST_ROWS
 from bayesboard.editor.session import Session
 from bayesboard.text import percent
 from inference.answer import Marginals
@@ -18,7 +18,7 @@ from inference.numbers import format_exp
 
 
 def percentages(marginals: Marginals, names: Iterable[str]) -> dict[str, list[str]]:
-    return {name: list(map(percent, islice(marginals[name].values(), layout.MOST_ROWS))) for name in names}
+    return {name: list(map(percent, islice(marginals[name].values(), MOST_ROWS))) for name in names}
 
 
 def findings(document: Document) -> dict[str, Any]:
@@ -26,7 +26,7 @@ def findings(document: Document) -> dict[str, Any]:
         name: {
             "colour": palette.FINDINGS[type(finding)][0],
             "tag": palette.FINDINGS[type(finding)][1],
-            "weights": weights(document.model.variables[name], finding)[: layout.MOST_ROWS].tolist(),
+            "weights": weights(document.model.variables[name], finding)[:MOST_ROWS].tolist(),
         }
         for name, finding in document.evidence.items()
     }

@@ -9,6 +9,7 @@ from typing import Any, NamedTuple
 from pyvis.network import Network
 
 from bayesboard.editor import layout
+from bayesboard.editor.metrics import EDGE, MOST_ROWS, Size
 from bayesboard.editor.selection import node_id
 from inference.document import Document, Node, Point
 from inference.kinds import Edge, kind_of
@@ -18,11 +19,12 @@ MOST_DRAWN = 6000
 """Nodes and edges together. A larger model is shown one neighbourhood at a time."""
 MOST_NEIGHBOURS = 60
 
+_ARROW_SCALE = round((EDGE.arrow - 3 * EDGE.width) / 15, 2)  # vis-network's arrow is 15 × scale + 3 × width long.
 _OPTIONS = {
     "autoResize": False,
     "physics": False,
     "layout": {"improvedLayout": False},
-    "edges": {"smooth": False, "width": 1.6, "chosen": False, "arrowStrikethrough": False},
+    "edges": {"smooth": False, "width": EDGE.width, "chosen": False, "arrowStrikethrough": False},
     "interaction": {"dragNodes": False, "selectable": False, "zoomSpeed": 0.7},
 }
 
@@ -57,7 +59,7 @@ def neighbourhood(model: Model, centre: Node) -> list[Node]:
 
 
 @lru_cache(maxsize=4)
-def _arranged(sizes: tuple[tuple[Node, layout.Size], ...], links: tuple[Edge, ...], layered: bool) -> Any:
+def _arranged(sizes: tuple[tuple[Node, Size], ...], links: tuple[Edge, ...], layered: bool) -> Any:
     return layout.arrange(dict(sizes), links, layered)
 
 
@@ -79,18 +81,18 @@ def build(document: Document, view: View) -> Scene:
         (x, y), card = positions[node], _card(model, node, size, view.plain)
         network.add_node(node_id(node), label=" ", shape="custom", x=x, y=y, card=card)
     for a, b in () if view.bare else links:
-        network.add_edge(node_id(a), node_id(b), arrows={"to": {"enabled": kind.directed, "scaleFactor": 0.7}})
+        network.add_edge(node_id(a), node_id(b), arrows={"to": {"enabled": kind.directed, "scaleFactor": _ARROW_SCALE}})
     network.set_options(json.dumps(_OPTIONS))
     content = {"nodes": network.nodes, "edges": network.edges, "options": network.options}
     return Scene(json.dumps(content), tuple(node.name for node in sizes if node.kind == "variable"))
 
 
-def _card(model: Model, node: Node, size: layout.Size, plain: bool) -> dict[str, Any]:
+def _card(model: Model, node: Node, size: Size, plain: bool) -> dict[str, Any]:
     card: dict[str, Any] = {"title": node.name, "size": size, "states": [], "labels": [], "more": 0}
     if node.kind == "variable":
         variable = model.variables[node.name]
         card |= {"title": variable.label or variable.name, "description": variable.description[:500]}
         if not plain:
-            states, labels = variable.states[: layout.MOST_ROWS], variable.state_labels[: layout.MOST_ROWS]
+            states, labels = variable.states[:MOST_ROWS], variable.state_labels[:MOST_ROWS]
             card |= {"states": states, "labels": labels, "more": len(variable) - len(states)}
     return card

@@ -1,0 +1,69 @@
+"""A figure as PNG or PDF, which vl-convert makes from its SVG."""
+
+import math
+import sys
+from contextlib import suppress
+from subprocess import PIPE, Popen, TimeoutExpired
+
+from bayesboard.export import svg
+from bayesboard.export.figure import Figure, Text, page_scale
+from inference import budget
+from inference.errors import BadFile, TooLarge
+
+SHARPNESS = 3
+MOST_PIXELS = 50_000_000
+LONGEST_SIDE = 32_000
+"""Pixels. Many programs open no more."""
+MOST_MARKS = 400_000
+"""Shapes and letters together."""
+
+_BYTES_A_PIXEL, _BYTES_A_MARK = 5, 1500
+# vl-convert holds the interpreter's lock and cannot be cancelled, so it gets a process of its own.
+_PAINTER = """
+import sys, vl_convert
+convert = {"PNG": vl_convert.svg_to_png, "PDF": vl_convert.svg_to_pdf}[sys.argv[1]]
+sys.stdout.buffer.write(convert(sys.stdin.buffer.read().decode()))
+"""
+
+
+def png_scale(figure: Figure) -> float:
+    area, side = figure.width * figure.height, max(figure.width, figure.height)
+    return min(SHARPNESS, math.sqrt(MOST_PIXELS / area), LONGEST_SIDE / side)
+
+
+def png(figure: Figure) -> bytes:
+    scale = png_scale(figure)
+    return _paint(figure, "PNG", scale, pixels=figure.width * figure.height * scale**2)
+
+
+def pdf(figure: Figure) -> bytes:
+    return _paint(figure, "PDF", page_scale(figure))
+
+
+def _paint(figure: Figure, kind: str, scale: float, pixels: float = 0) -> bytes:
+    marks = len(figure.shapes) + sum(len(shape.text) for shape in figure.shapes if isinstance(shape, Text))
+    if marks > MOST_MARKS:
+        raise TooLarge(
+            f"The graph has {marks:,} shapes and letters; the limit for {kind} is {MOST_MARKS:,}. Export SVG instead."
+        )
+    with budget.reserve(_BYTES_A_PIXEL * pixels + _BYTES_A_MARK * marks, "The picture"):
+        return _convert(svg.write(figure, scale), kind)
+
+
+def _convert(drawing: bytes, kind: str) -> bytes:
+    with Popen([sys.executable, "-P", "-c", _PAINTER, kind], stdin=PIPE, stdout=PIPE, stderr=PIPE) as painter:
+        try:
+            assert painter.stdin
+            with suppress(BrokenPipeError):
+                painter.stdin.write(drawing)
+            while True:
+                with suppress(TimeoutExpired):
+                    picture, complaints = painter.communicate(timeout=0.1)
+                    break
+                budget.report()
+        finally:
+            painter.kill()
+    if painter.returncode or not picture:
+        cause = RuntimeError(complaints.decode(errors="replace"))
+        raise BadFile(f"The {kind} could not be painted on this machine. Export SVG instead.") from cause
+    return picture
