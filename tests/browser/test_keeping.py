@@ -7,6 +7,7 @@ from playwright.sync_api import expect
 
 from inference import formats
 from inference.examples import example_document
+from inference.kinds import KINDS
 from tests import live
 from tests.browser import hands
 from tests.browser.hands import add_variable, status
@@ -112,6 +113,15 @@ def test_a_download_has_the_title_that_was_just_typed(app):
 def recent(app):
     app.press("Open")
     return app.page.get_by_role("list", name="Recent documents").get_by_role("listitem")
+
+
+@pytest.mark.parametrize("kind", KINDS.values(), ids=KINDS)
+def test_every_kind_can_be_started_and_is_named_under_recent(tab, server, kind):
+    app = tab(server).open()
+    app.press("Examples").press(f"New {kind.title}").settle()
+    add_variable(app, "Mine", 0.5, 0.5)
+    app.settle().press("Examples").press("Burglary").settle()
+    expect(recent(app).filter(has_text=f"{kind.heading}, 1 variable")).to_have_count(1)
 
 
 def test_an_edited_link_leaves_its_original_alone(tab, server):
