@@ -20,6 +20,7 @@ from bayesboard.editor.metrics import (
     label_size,
     text_width,
 )
+from bayesboard.export import fonts
 from bayesboard.export.routes import Route, route
 from bayesboard.text import percent, plural
 from inference import budget
@@ -170,7 +171,7 @@ def _text(
 ) -> Text:
     """A name that is too long is set smaller, never cut."""
     text = printable(text)
-    size = max(size * min(1, room / max(text_width(text, size, bold), 1)), 0.5)
+    size = max(size * min(1, room / max(text_width(text, size, bold) * fonts.widening(text), 1)), 0.5)
     return Text(x, middle + 0.35 * size, text, size, colour, anchor, bold, italic)
 
 
@@ -186,7 +187,7 @@ def _edge(way: Route, arrow: bool, cut: bool) -> Iterator[Shape]:
 
 
 def _name_width(factor: str) -> float:
-    return min(text_width(factor, TYPE.small), SQUARE.name) + 4
+    return min(text_width(factor, TYPE.small) * fonts.widening(factor), SQUARE.name) + 4
 
 
 def _factor(frame: Box, name: str) -> Iterator[Shape]:

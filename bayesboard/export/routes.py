@@ -1,5 +1,6 @@
 """The way an edge takes from border to border. Points are complex numbers, x + iy."""
 
+from bisect import bisect_left
 from collections.abc import Mapping
 from typing import NamedTuple
 
@@ -17,27 +18,42 @@ class Route(NamedTuple):
     def at(self, t: float) -> complex:
         return (1 - t) ** 2 * self.start + 2 * t * (1 - t) * self.via + t**2 * self.end
 
+    def part(self, first: float, last: float) -> "Route":
+        slope = (1 - first) * (self.via - self.start) + first * (self.end - self.via)
+        return Route(self.at(first), self.at(first) + (last - first) * slope, self.at(last))
+
+    def reverse(self) -> "Route":
+        return Route(self.end, self.via, self.start)
+
     def cubic(self) -> list[complex]:
         return [self.start, (self.start + 2 * self.via) / 3, (self.end + 2 * self.via) / 3, self.end]
 
 
 def route(a: Node, b: Node, centres: Mapping[Node, complex], sizes: Mapping[Node, Size]) -> Route | None:
-    """None if the two nodes overlap."""
+    """What shows of a curve from centre to centre, as on the canvas. None if the two nodes overlap."""
     span = centres[b] - centres[a]
-    if _inside(span, sizes[a]) + _inside(span, sizes[b]) >= 1:
+    first, last = _inside(span, sizes[a]), 1 - _inside(span, sizes[b])
+    if first >= last:
         return None
-    bow = detour(a, b, centres, sizes)
-    via = centres[a] + span * complex(0.5, bow / abs(span))
-    start, end = (centres[n] + (via - centres[n]) * _inside(via - centres[n], sizes[n]) for n in (a, b))
-    return Route(start, via if bow else (start + end) / 2, end)
+    bow = _detour(a, b, centres, sizes)
+    whole = Route(centres[a], centres[a] + span * complex(0.5, bow / abs(span)), centres[b])
+    if bow:
+        first, last = _leaving(whole, sizes[a]), 1 - _leaving(whole.reverse(), sizes[b])
+    return whole.part(first, last)
 
 
 def _inside(step: complex, size: Size) -> float:
     """The share of a step from a node's centre that lies within the node."""
-    return 0.5 / max(abs(step.real) / size[0], abs(step.imag) / size[1], 1e-9)
+    return 0.5 / max(abs(step.real) / size[0], abs(step.imag) / size[1], 1e-12)
 
 
-def detour(a: Node, b: Node, centres: Mapping[Node, complex], sizes: Mapping[Node, Size]) -> float:
+def _leaving(curve: Route, size: Size) -> float:
+    """The share of a curve from a node's centre that lies within the node."""
+    steps = 10**6
+    return bisect_left(range(steps), True, key=lambda i: _inside(curve.at(i / steps) - curve.start, size) < 1) / steps
+
+
+def _detour(a: Node, b: Node, centres: Mapping[Node, complex], sizes: Mapping[Node, Size]) -> float:
     """How far the control point must stand aside, so that the edge does not seem to stop at a node on the way.
 
     The canvas has this rule too, in links.js, since it bows edges while a node is dragged. A test compares the two.

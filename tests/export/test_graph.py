@@ -127,7 +127,15 @@ def test_the_png_shows_the_figure():
 
 
 @pytest.mark.parametrize(
-    "name", ["W" * 14, "m" * 40, "ERRLOWOUTPUT_AND_MORE", "Дождь идёт весь день", "0123456789" * 4]
+    "name",
+    [
+        "W" * 14,
+        "m" * 40,
+        "ERRLOWOUTPUT_AND_MORE",
+        "Дождь идёт весь день",
+        "0123456789" * 4,
+        "Widespread x₁ and x₂ or x₃",
+    ],
 )
 def test_a_name_fills_its_header_and_stays_inside(name):
     model = FactorGraph([Variable("X", ("x",), name)])
