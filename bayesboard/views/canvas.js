@@ -11,7 +11,7 @@ export default function ({ data, parentElement }) {
   if (!cameras.has(page)) cameras.set(page, {});
   parentElement.graph ??= new Graph(parentElement, (type, fields) => bus.send(type, fields), {
     pending: bus.events,
-    camera: cameras.get(page),
+    kept: cameras.get(page),
   });
   bus.board = parentElement.graph;
   bus.board.update({ ...data, answered: bus.answered(data.acknowledged) });

@@ -1,33 +1,16 @@
-"""The graph, drawn by vis-network from what pyvis builds, on the workbench and on every step page."""
+"""The graph, on the workbench and on every step page."""
 
 from collections.abc import Hashable
-from typing import Any
 
 import streamlit as st
 
-from bayesboard.board import palette
-from bayesboard.board.graph import readings, scene
-from bayesboard.board.graph.overlay import NOTHING, Link, Overlay
-from bayesboard.editor import layout, metrics
-from bayesboard.editor.selection import node_id
-from bayesboard.editor.session import Session
+from bayesboard.board.graph.data import graph_data
+from bayesboard.board.graph.overlay import NOTHING, Overlay
+from bayesboard.editor import layout
 from bayesboard.runtime.components import component
 from bayesboard.runtime.connection import connection, current
 from inference import edits
-from inference.document import Document, Node
-from inference.kinds import kind_of
-from inference.model import fresh_name
-
-__all__ = ["Link", "Overlay", "as_factor_graph", "show"]
-
-_LOOK = {
-    "header": metrics.CARD.header,
-    "row": metrics.CARD.row,
-    "padding": metrics.CARD.padding,
-    "accent": palette.ACCENT,
-    "exact": palette.EXACT,
-    "roles": {"focus": palette.ACCENT, "related": palette.ORANGE, "good": palette.GREEN, "bad": palette.VERMILION},
-}
+from inference.document import Document
 
 _canvas = component("views/canvas.js", markup="board/graph/graph")
 
@@ -55,64 +38,6 @@ def show(
     """
     session = current()
     session.on_pick = overlay.on_pick
-    document = document or session.document
-    own = document is session.document
-    focus = _focus(session, document, overlay, editable)
-    settings = scene.View(focus, session.hide_unary, overlay.bare, overlay.plain)
-    placed = document if own else session.memo("placed", document, lambda: layout.placed(document, overlay.plain))
-    drawn = session.memo("scene", (placed.model, placed.positions, settings), lambda: scene.build(placed, settings))
-    kind, selection = kind_of(document.model), session.selected
-    shows_factors = kind.has_factor_nodes and not overlay.bare
-    data: dict[str, Any] = {
-        "scene": drawn.json,
-        "look": _LOOK,
-        "height": height,
-        "scale": session.scale,
-        "editable": editable and not session.projector,
-        "movable": own and not focus,
-        "network": kind.directed,
-        "acknowledged": connection().acknowledged,
-        "fit": repr((session.work.slot, session.selection.fits, focus, session.projector, kind.name, own, view)),
-        "jumps": session.selection.jumps,
-        "selected": node_id(selection) if selection and editable else None,
-        "focus": focus and {"node": node_id(focus), "optional": not scene.is_too_large(document.model)},
-        "hasUnary": shows_factors and any(len(f.scope) == 1 for f in document.model.factors.values()),
-        "hideUnary": session.hide_unary,
-        "undo": bool(session.history.past),
-        "redo": bool(session.history.future),
-        "freeName": fresh_name(document.model.variables, "X"),
-        "findings": readings.findings(document if overlay.plain else session.document),
-        **(
-            readings.exact(session, () if overlay.plain else drawn.variables)
-            if overlay.status is None
-            else {
-                "exact": readings.percentages(overlay.exact, overlay.exact.keys() & drawn.variables),
-                "findings": {},
-                "status": overlay.status,
-            }
-        ),
-        **_overlay_data(overlay, set(drawn.variables)),
-    }
+    data = graph_data(session, overlay, document, editable=editable, picture=view)
     with st.container(key="board"):
-        _canvas(key="canvas", data=data)
-
-
-def _focus(session: Session, document: Document, overlay: Overlay, editable: bool) -> Node | None:
-    wanted = [session.selection.focus] if editable else []
-    if scene.is_too_large(document.model):
-        wanted += [node for node, role in overlay.roles.items() if role == "focus"]
-        wanted += [session.selected, Node("variable", next(iter(document.model.variables)))]
-    tables = {"variable": document.model.variables, "factor": document.model.factors}
-    return next((node for node in wanted if node and node.name in tables[node.kind]), None)
-
-
-def _overlay_data(overlay: Overlay, variables: set[str]) -> dict[str, Any]:
-    return {
-        "roles": {node_id(node): role for node, role in overlay.roles.items()},
-        "badges": {node_id(node): text for node, text in overlay.badges.items()},
-        "links": [[node_id(a), node_id(b), style, label] for a, b, style, label in overlay.links],
-        "marks": dict(overlay.marks),
-        "beliefs": readings.percentages(overlay.beliefs, variables.intersection(overlay.beliefs)),
-        "colour": overlay.colour,
-        "picking": overlay.on_pick is not None,
-    }
+        _canvas(key="canvas", data={**data, "height": height, "acknowledged": connection().acknowledged})

@@ -43,6 +43,6 @@ def test_nothing_is_said_when_no_number_changes():
 def test_a_labelled_variable_is_shown_by_the_name_that_it_is_given(name):
     session = start("asia")
     session.edit(edits.annotate, "tub", "label", "Tuberculosis")
-    assert "Tuberculosis" not in scene.build(send(session, "rename", node="v:tub", name=name), scene.View()).json
+    assert "Tuberculosis" not in scene.build(send(session, "rename", node="v:tub", name=name), scene.Framing()).json
     session.notice.action[1]()
     assert session.document.model.variables[name].label == "Tuberculosis"

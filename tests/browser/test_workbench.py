@@ -139,8 +139,8 @@ def test_quick_gestures_undo_and_a_steady_view(app):
     page = app.open().page
     page.mouse.move(*hands.paper(app, 0.5, 0.5))
     page.mouse.wheel(0, 200)
-    page.wait_for_function("!bayesboard.board.view.fitted")
-    view, before = app.canvas("view"), app.canvas("data.scene")
+    page.wait_for_function("!bayesboard.board.camera.view.fitted")
+    view, before = app.canvas("camera.view"), app.canvas("data.scene")
     page.evaluate("bayesboard.board.original = true")
     app.press("Run")
     point = app.point("Rain", "T")
@@ -160,8 +160,8 @@ def test_quick_gestures_undo_and_a_steady_view(app):
     page.keyboard.press("Control+Shift+Z")
     expect(status(app)).to_have_text("P(evidence) = 0.4581")
     assert app.canvas("original")
-    assert app.canvas("view.scale") == view["scale"]
-    assert app.canvas("view.position") == pytest.approx(view["position"])
+    assert app.canvas("camera.view.scale") == view["scale"]
+    assert app.canvas("camera.view.position") == pytest.approx(view["position"])
 
 
 def test_canvas_table_and_histograms_fit_a_laptop_and_the_projector_has_keys(app):

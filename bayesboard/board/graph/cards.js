@@ -1,6 +1,4 @@
 // Drawing one node: a card with a bar for each state, a bare label when zoomed out, or a factor's square.
-export const LABEL_ZOOM = 0.5;
-
 export const isFactor = (id) => id.startsWith("f:");
 export const nameOf = (id) => id.slice(2);
 export const entry = (table, key) => (Object.hasOwn(table, key) ? table[key] : undefined); // A name may be "constructor".
@@ -39,23 +37,23 @@ export function pill(context, theme, text, x, y, colour, size = 11) {
 }
 
 // Below, above, right or left of a factor: the first that none of its lines crosses.
-function freeSide(board, id) {
-  const { x, y, edges } = board.network.body.nodes[id];
+function freeSide(graph, id) {
+  const { x, y, edges } = graph.network.body.nodes[id];
   const crossed = ([dx, dy]) => edges.some(({ to }) => (to.x - x) * dx + (to.y - y) * dy > 0.8 * Math.hypot(to.x - x, to.y - y));
   return [[0, 1], [0, -1], [1, 0], [-1, 0]].find((side) => !crossed(side)) ?? [0, 1];
 }
 
-export function drawNode(board, context, id, x, y) {
-  const { data, theme } = board;
-  const { card } = board.nodes.get(id);
-  const [width, height] = board.sizeOf(id);
+export function drawNode(graph, context, id, x, y) {
+  const { data, theme } = graph;
+  const { card } = graph.nodes.get(id);
+  const [width, height] = graph.sizeOf(id);
   const [left, top] = [x - width / 2, y - height / 2];
   const role = data.roles[id];
-  const grow = Math.max(1, 0.7 / board.zoom);
+  const grow = Math.max(1, 0.7 / graph.camera.zoom);
   context.save();
   context.textBaseline = "middle";
   if (role === "faded") context.globalAlpha = 0.3;
-  const chosen = board.selection.has(id) || board.pointer.target === id;
+  const chosen = graph.selection.has(id) || graph.pointer.target === id;
   const halo = data.look.roles[role] ?? ((chosen || id === data.selected) && data.editable && data.look.accent);
   if (halo) {
     const gap = (role ? 5 : 3.5) * grow;
@@ -65,25 +63,25 @@ export function drawNode(board, context, id, x, y) {
   if (isFactor(id)) {
     box(context, left, top, width, height, 2, theme.line);
     context.font = `${data.scale > 1 ? 16 : 12}px ${theme.font}`;
-    const [dx, dy] = freeSide(board, id);
+    const [dx, dy] = freeSide(graph, id);
     const align = ["right", "center", "left"][dx + 1];
-    if (!board.zoomedOut) write(context, card.title, x + dx * (width / 2 + 7), y + dy * (height / 2 + 12), theme.ink, align, 170);
-  } else if (board.zoomedOut || !card.states.length) {
+    if (!graph.camera.zoomedOut) write(context, card.title, x + dx * (width / 2 + 7), y + dy * (height / 2 + 12), theme.ink, align, 170);
+  } else if (graph.camera.zoomedOut || !card.states.length) {
     const finding = entry(data.findings, nameOf(id));
     const colour = finding?.colour;
-    box(context, left, top, width, height, 8, colour ?? theme.paper, board.zoom < 0.15 ? theme.line : theme.border, grow);
-    const size = card.states.length ? Math.min(13 / board.zoom, 30) : 14;
+    box(context, left, top, width, height, 8, colour ?? theme.paper, graph.camera.zoom < 0.15 ? theme.line : theme.border, grow);
+    const size = card.states.length ? Math.min(13 / graph.camera.zoom, 30) : 14;
     context.font = `600 ${size}px ${theme.font}`;
-    if (size * board.zoom > 3.5) write(context, card.title, x, y + 1, colour ? "#fff" : theme.ink, "center", width - 10);
+    if (size * graph.camera.zoom > 3.5) write(context, card.title, x, y + 1, colour ? "#fff" : theme.ink, "center", width - 10);
   } else {
-    drawCard(board, context, id, card, left, top);
+    drawCard(graph, context, id, card, left, top);
   }
   if (data.badges[id]) pill(context, theme, data.badges[id], left + width - 4, top - 3, halo || theme.line, 12 * grow);
   context.restore();
 }
 
-function drawCard(board, context, id, card, left, top) {
-  const { data, theme } = board;
+function drawCard(graph, context, id, card, left, top) {
+  const { data, theme } = graph;
   const { header, row, padding } = data.look;
   const [width, height] = card.size;
   const [name, right] = [nameOf(id), left + width];
@@ -106,11 +104,12 @@ function drawCard(board, context, id, card, left, top) {
     const y = top + header + padding + i * row;
     const [x, track, middle] = [left + 5, width - 10, y + row / 2 + 0.5];
     const excluded = finding?.weights[i] === 0;
-    const hovered = board.pointer.hover?.id === id && board.pointer.hover.state === state && !data.picking;
+    const hovered = graph.pointer.hover?.id === id && graph.pointer.hover.state === state && !data.picking;
     const outline = mark === state ? data.colour : hovered && data.look.accent;
+    const bar = (kind, percentages) => track * graph.glide.length(`${kind} ${i} ${name}`, share(percentages[i]));
     box(context, x, y + 1, track, row - 2, 3, "#8890a012");
-    if (exact) box(context, x, y + 1, track * share(exact[i]), row - 2, 3, colour ? `${colour}4d` : `${data.look.exact}70`);
-    if (beliefs) box(context, x, y + row - 4.5, track * share(beliefs[i]), 3.5, 1.5, data.colour);
+    if (exact) box(context, x, y + 1, bar("exact", exact), row - 2, 3, colour ? `${colour}4d` : `${data.look.exact}70`);
+    if (beliefs) box(context, x, y + row - 4.5, bar("belief", beliefs), 3.5, 1.5, data.colour);
     if (outline) box(context, x, y + 1, track, row - 2, 3, mark === state && `${outline}44`, outline, mark === state ? 2 : 1);
     const ink = excluded ? theme.faint : theme.ink;
     context.font = `${mark === state || (finding && !excluded) ? 600 : 400} ${13 + larger}px ${theme.font}`;

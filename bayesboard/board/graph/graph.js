@@ -1,12 +1,14 @@
-// One vis.Network for as long as the canvas is on the page, brought up to date by differences.
+// One vis.Network for as long as the graph is on the page, brought up to date by differences.
 import vis from "../vendor/vis.js";
-import { drawNode, entry, isFactor, LABEL_ZOOM, nameOf } from "./cards.js";
+import { StateButtons } from "./buttons.js";
+import { Camera } from "./camera.js";
+import { drawNode, entry, nameOf } from "./cards.js";
 import { drawLinks, smoothness } from "./links.js";
-import { edgeKey, withPending } from "./pending.js";
+import { Glide } from "./motion.js";
+import { edgeKey, RESHAPING, withPending } from "./pending.js";
 import { Pointer } from "./pointer.js";
+import { SampleLights } from "./sample.js";
 import { Toolbar } from "./toolbar.js";
-
-const MARGIN = 16;
 
 export class Graph {
   nodes = new Map();
@@ -14,90 +16,148 @@ export class Graph {
   selectedEdges = new Set();
   linking = false;
   source = null;
-  zoom = 1;
   paints = 0;
+  glide = new Glide();
   items = { nodes: new vis.DataSet(), edges: new vis.DataSet() };
   drawn = { nodes: new Map(), edges: new Map() };
 
-  constructor(root, send, { pending = [], camera = {} } = {}) {
+  // `root` holds graph.html and graph.css, and has the --board-* variables.
+  // `send(type, fields)` takes a gesture to Python and returns its number. Numbers rise.
+  // `pending` are gestures that were sent before this graph was made, and `kept` is where it keeps its camera.
+  constructor(root, send, { pending = [], kept = {} } = {}) {
+    const part = (name) => root.querySelector(`.${name}`);
     this.post = send;
     this.pending = [...pending];
-    this.camera = camera;
-    this.paper = root.querySelector(".paper");
-    this.frame = root.querySelector(".board");
+    [this.frame, this.surface, this.paper] = ["board", "surface", "paper"].map(part);
+    this.camera = new Camera(this, kept);
     this.pointer = new Pointer(this);
     this.toolbar = new Toolbar(this, root);
-    this.frame.ontransitionend = () => this.sync();
+    this.buttons = new StateButtons(this, part("states"));
+    this.lights = new SampleLights(this, part("lights"), part("legend"));
+    this.frame.ontransitionend = () => this.readTheme();
     document.fonts.ready.then(() => this.redraw());
   }
 
-  start(options) {
-    const renderer = ({ ctx, id, x, y }) => {
-      const [width, height] = this.sizeOf(id);
-      return { drawNode: () => this.nodes.has(id) && drawNode(this, ctx, id, x, y), nodeDimensions: { width, height } };
-    };
-    this.network = new vis.Network(this.paper, this.items, { ...options, nodes: { ctxRenderer: renderer } });
-    this.network.on("beforeDrawing", (context) => {
-      this.zoom = this.network.getScale();
-      if (!this.syncing) drawLinks(this, context, false);
-    });
-    this.network.on("afterDrawing", (context) => {
-      if (this.syncing) return;
-      drawLinks(this, context, true);
-      this.pointer.draw(context);
-      this.painted = this.data;
-      this.paints += 1;
-      // Arrowheads are placed before nodes are measured, so a change of size takes a second pass.
-      if (this.resized || this.wasZoomedOut !== this.zoomedOut) requestAnimationFrame(() => this.redraw());
-      [this.resized, this.wasZoomedOut] = [false, this.zoomedOut];
-    });
-    for (const type of ["zoom", "dragEnd"]) this.network.on(type, () => this.remember(false));
-    this.observer = new ResizeObserver(() => {
-      if (!this.paper.clientWidth) return;
-      this.network.setSize("100%", "100%");
-      if (this.view.fitted) this.fit();
-      else this.network.moveTo(this.view);
-      this.network.redraw();
-    });
-    this.observer.observe(this.paper);
+  // `data` is from data.py, with `answered`: the number of the last gesture that it takes in.
+  update(data) {
+    const before = this.data;
+    const changed = (key) => JSON.stringify(data[key]) !== JSON.stringify(before?.[key]);
+    this.data = data;
+    if (data.scene !== before?.scene) this.scene = JSON.parse(data.scene);
+    if (data.scene !== before?.scene || changed("findings")) this.showSample(null);
+    if (changed("fit")) this.glide.forget();
+    if (changed("exact") || changed("beliefs")) this.glide.begin();
+    if (!this.network) this.start();
+    const reshaped = this.sync();
+    this.followSelection(before);
+    this.aim(before);
+    if (reshaped) this.redraw();
+    else this.network.body.emitter.emit("_redraw"); // At once: a click's answer need not wait for a frame to begin.
+  }
+
+  // `sample` is { order, draws: [{ colour, title, states, forward, rejectedAt, note }] }, or null for none.
+  // Forward draws appear in that order of variables, within `seconds`.
+  showSample(sample, seconds) {
+    this.lights.show(this.network && sample, seconds);
   }
 
   destroy() {
+    this.lights.destroy();
     this.observer?.disconnect();
     this.network?.destroy();
     this.network = null;
   }
 
-  update(data) {
-    const before = this.data;
-    this.data = data;
-    if (data.scene !== before?.scene) this.scene = JSON.parse(data.scene);
-    if (!this.network) this.start(this.scene.options);
+  send(type, fields) {
+    this.removed ||= type === "remove"; // What is selected in its place must not fall to a second press of Delete.
+    if (["move", "add"].includes(type)) this.camera.remember(false);
+    this.pending.push({ ...fields, type, number: this.post(type, fields) });
+    if (type === "observe") return; // That one has nothing to show yet, and drawing would hold it up.
     this.sync();
-    if (data.selected !== this.followed && !this.pending.length) {
-      this.followed = data.selected;
-      if (before && !this.selection.has(data.selected) && this.nodes.has(data.selected) && !this.removed) {
-        this.selection = new Set([data.selected]);
-        this.toolbar.update();
-      }
-    }
-    this.removed &&= this.pending.length > 0;
-    this.view ??= this.camera.view;
-    if (this.view?.fit !== data.fit || (this.view.fitted && data.hideUnary !== before?.hideUnary)) this.fit();
-    else if (!before) this.network.moveTo(this.view);
-    if (before && data.jumps !== before.jumps && !data.focus) this.jumpTo(data.selected);
-    const lit = Object.keys(data.roles).find((id) => data.roles[id] === "focus" && this.nodes.has(id));
-    const unseen = lit && !this.view.fitted && !this.isInView(this.boxOf(lit));
-    if (unseen && before?.roles[lit] !== "focus") this.jumpTo(lit, this.zoom);
+    this.redraw();
   }
 
-  sync() {
-    const { data } = this;
+  // Painting
+
+  start() {
+    const renderer = ({ ctx, id, x, y }) => {
+      const [width, height] = this.sizeOf(id);
+      return { drawNode: () => this.nodes.has(id) && drawNode(this, ctx, id, x, y), nodeDimensions: { width, height } };
+    };
+    this.readTheme();
+    this.network = new vis.Network(this.paper, this.items, { ...this.scene.options, nodes: { ctxRenderer: renderer } });
+    this.canvas = this.paper.querySelector("canvas");
+    this.paper.firstChild.removeAttribute("tabindex"); // The paper is the tab stop.
+    this.network.on("beforeDrawing", (context) => this.beforePainting(context));
+    this.network.on("afterDrawing", (context) => this.syncing || this.afterPainting(context));
+    for (const type of ["zoom", "dragEnd"]) this.network.on(type, () => this.camera.remember(false));
+    this.observer = new ResizeObserver(() => {
+      if (!this.paper.clientWidth) return;
+      this.network.setSize("100%", "100%");
+      if (this.camera.view.fitted) this.camera.fit();
+      else this.camera.restore();
+      this.network.redraw();
+    });
+    this.observer.observe(this.paper);
+  }
+
+  readTheme() {
     const style = getComputedStyle(this.frame);
     const [ink, paper, border] = ["ink", "paper", "border"].map((name) => style.getPropertyValue(`--board-${name}`));
     this.theme = { ink, paper, border, line: "#7d8697", faint: "#8890a0", font: style.fontFamily };
+    this.redraw();
+  }
+
+  beforePainting(context) {
+    this.camera.zoom = this.network.getScale();
+    this.transform = context.getTransform();
+    this.glide.tick();
+    if (!this.syncing) drawLinks(this, context, false);
+  }
+
+  afterPainting(context) {
+    const { zoomedOut } = this.camera;
+    drawLinks(this, context, true);
+    this.pointer.draw(context);
+    this.lights.follow();
+    this.buttons.follow();
+    this.painted = this.data;
+    this.paints += 1;
+    // Arrowheads are placed before nodes are measured, so a change of size takes a second pass.
+    if (this.glide.moving || this.resized || this.wasZoomedOut !== zoomedOut) this.redraw();
+    [this.resized, this.wasZoomedOut] = [false, zoomedOut];
+  }
+
+  // Once a frame, however often it is asked for.
+  redraw() {
+    this.request ??= requestAnimationFrame(() => {
+      this.request = null;
+      this.network?.body.emitter.emit("_redraw");
+    });
+  }
+
+  // Keeping up with the data
+
+  // Says whether any node or edge may have changed. A click on a state changes none, unless it intervenes.
+  sync() {
+    const { data } = this;
     this.pending = this.pending.filter(({ number }) => number > data.answered);
-    const { nodes, edges } = withPending(this.scene, this.pending, data);
+    const edits = this.pending.filter(({ type }) => RESHAPING.includes(type));
+    const having = (table, test) => Object.keys(table).filter((key) => test(table[key]));
+    const styles = [having(data.findings, ({ tag }) => tag === "do"), having(data.roles, (role) => role === "faded")];
+    const stamp = JSON.stringify([edits, styles, data.scale]);
+    const reshaped = this.scene !== this.synced?.scene || stamp !== this.synced.stamp;
+    this.synced = { scene: this.scene, stamp };
+    if (reshaped) this.reshape(withPending(this.scene, edits, data));
+    this.selection = new Set([...this.selection].filter((id) => this.nodes.has(id)));
+    this.selectedEdges = new Set([...this.selectedEdges].filter((id) => this.drawn.edges.has(id)));
+    if (!this.nodes.has(this.pointer.hover?.id)) this.pointer.hover = null;
+    this.toolbar.update();
+    return reshaped;
+  }
+
+  reshape({ nodes, edges }) {
+    const { data } = this;
     this.nodes = nodes;
     const styled = edges.map((edge) => {
       const cut = data.network && entry(data.findings, nameOf(edge.to))?.tag === "do";
@@ -110,11 +170,6 @@ export class Graph {
     this.resized = this.replace("nodes", [...nodes.values()]) || this.resized;
     this.replace("edges", styled);
     this.syncing = false;
-    this.selection = new Set([...this.selection].filter((id) => nodes.has(id)));
-    this.selectedEdges = new Set([...this.selectedEdges].filter((id) => this.drawn.edges.has(id)));
-    if (!nodes.has(this.pointer.hover?.id)) this.pointer.hover = null;
-    this.toolbar.update();
-    this.redraw();
   }
 
   replace(kind, items) {
@@ -128,32 +183,68 @@ export class Graph {
     return changed.length > 0;
   }
 
-  send(type, fields) {
-    this.removed ||= type === "remove"; // What is selected in its place must not fall to a second press of Delete.
-    if (["move", "add"].includes(type)) this.remember(false);
-    this.pending.push({ ...fields, type, number: this.post(type, fields) });
-    if (type !== "observe") this.sync(); // That one has nothing to show yet, and drawing would hold it up.
+  followSelection(before) {
+    const { selected } = this.data;
+    if (selected !== this.followed && !this.pending.length) {
+      this.followed = selected;
+      if (before && !this.selection.has(selected) && this.nodes.has(selected) && !this.removed) {
+        this.selection = new Set([selected]);
+        this.toolbar.update();
+      }
+    }
+    this.removed &&= this.pending.length > 0;
   }
 
-  redraw() {
-    this.network?.body.emitter.emit("_requestRedraw"); // Once a frame, however often it is asked for.
+  aim(before) {
+    const { data, camera } = this;
+    if (camera.view?.fit !== data.fit || (camera.view.fitted && data.hideUnary !== before?.hideUnary)) camera.fit();
+    else if (!before) camera.restore();
+    if (before && data.jumps !== before.jumps && !data.focus) camera.jumpTo(data.selected);
+    const lit = Object.keys(data.roles).find((id) => data.roles[id] === "focus" && this.nodes.has(id));
+    const unseen = lit && !camera.view.fitted && !camera.isInView(this.boxOf(lit));
+    if (unseen && before?.roles[lit] !== "focus") camera.jumpTo(lit, camera.zoom);
   }
 
-  // Geometry
-
-  get zoomedOut() {
-    return this.zoom < LABEL_ZOOM;
-  }
+  // Geometry, in the graph's units
 
   sizeOf(id) {
     const { size, states } = this.nodes.get(id)?.card ?? { size: [1, 1], states: [] };
-    return this.zoomedOut && states.length ? [size[0] + 14, 50] : size;
+    return this.camera.zoomedOut && states.length ? [size[0] + 14, 50] : size;
   }
 
+  // About its centre.
   boxOf(id) {
     const { x, y } = this.network.body.nodes[id];
     const [width, height] = this.sizeOf(id);
     return { x, y, width, height };
+  }
+
+  // From its corner.
+  frameOf(id) {
+    const { x, y, width, height } = this.boxOf(id);
+    return { left: x - width / 2, top: y - height / 2, width, height };
+  }
+
+  // On the whole card, even while only its name is drawn.
+  rowOf(id, index) {
+    const { x, y } = this.network.body.nodes[id];
+    const [width, height] = this.nodes.get(id).card.size;
+    const { header, row, padding } = this.data.look;
+    return { left: x - width / 2 + padding, top: y - height / 2 + header + padding + index * row, width: width - 2 * padding, height: row };
+  }
+
+  // A last row may stand for all further states.
+  rowCount(id) {
+    const card = this.nodes.get(id)?.card;
+    return card ? card.states.length + Math.sign(card.more ?? 0) : 0;
+  }
+
+  // Whether any of a node was within the last painting.
+  isPainted(id) {
+    const { left, top, width, height } = this.frameOf(id);
+    const { a: scale, e: dx, f: dy } = this.transform;
+    const [x, y] = [left * scale + dx, top * scale + dy];
+    return x < this.canvas.width && y < this.canvas.height && x + width * scale > 0 && y + height * scale > 0;
   }
 
   place(id, x, y) {
@@ -162,17 +253,11 @@ export class Graph {
 
   // Where on the page a node's title, or one of its states, is. Tests and benchmarks click there.
   locate(id, state) {
-    const { x, y, height } = this.boxOf(id);
-    const { header, row, padding } = this.data.look;
     const index = this.nodes.get(id).card.states.indexOf(state);
-    const point = this.network.canvasToDOM({ x, y: y - height / 2 + (index < 0 ? header / 2 : header + padding + (index + 0.5) * row) });
-    const frame = this.paper.getBoundingClientRect();
-    return [frame.left + point.x, frame.top + point.y];
-  }
-
-  isInView(point) {
-    const { x, y } = this.network.canvasToDOM(point);
-    return x > 30 && y > 20 && x < this.paper.clientWidth - 30 && y < this.paper.clientHeight - 20;
+    const title = { ...this.frameOf(id), height: this.data.look.header };
+    const { left, top, width, height } = this.camera.project(index < 0 ? title : this.rowOf(id, index));
+    const paper = this.paper.getBoundingClientRect();
+    return [paper.left + left + width / 2, paper.top + top + height / 2];
   }
 
   freeSpot() {
@@ -186,40 +271,6 @@ export class Graph {
     }
   }
 
-  // The view
-
-  remember(fitted) {
-    this.zoom = this.network.getScale();
-    this.view = { fit: this.data.fit, fitted, scale: this.zoom, position: this.network.getViewPosition() };
-    this.camera.view = this.view;
-  }
-
-  fit() {
-    const nodes = [...this.nodes.values()];
-    const room = [this.paper.clientWidth, this.paper.clientHeight];
-    const [[x, across], [y, down]] = ["x", "y"].map((axis, i) => {
-      const half = (node) => node.card.size[i] / 2 + (isFactor(node.id) ? 16 : 0);
-      const low = Math.min(...nodes.map((node) => node[axis] - half(node)));
-      const high = Math.max(...nodes.map((node) => node[axis] + half(node)));
-      return nodes.length ? [(low + high) / 2, (room[i] - 2 * MARGIN) / (high - low)] : [0, 1];
-    });
-    const scale = Math.max(1e-3, Math.min(across, down, this.data.scale > 1 ? 2 : 1.2));
-    this.network.moveTo({ position: { x, y }, scale });
-    this.remember(true);
-  }
-
-  zoomBy(factor) {
-    this.network.moveTo({ scale: Math.min(Math.max(this.zoom * factor, 1e-3), 5) });
-    this.remember(false);
-  }
-
-  jumpTo(id, scale = Math.max(this.zoom, 0.9)) {
-    if (!this.nodes.has(id)) return;
-    const { x, y } = this.nodes.get(id);
-    this.network.moveTo({ position: { x, y }, scale });
-    this.remember(false);
-  }
-
   // Editing
 
   get current() {
@@ -231,12 +282,15 @@ export class Graph {
     [this.selection, this.selectedEdges] = [new Set(nodes), new Set(edges)];
     const last = [...this.selection].at(-1);
     if (last && (last !== this.data.selected || this.pending.length)) this.send("select", { node: last });
-    else this.sync();
+    else {
+      this.sync();
+      this.redraw();
+    }
   }
 
   setLinking(on, source = null) {
     [this.linking, this.source] = [on, source];
-    this.paper.style.cursor = on ? "crosshair" : "";
+    this.surface.style.cursor = on ? "crosshair" : "";
     this.toolbar.update();
   }
 
@@ -251,7 +305,7 @@ export class Graph {
     const node = `v:X${number}`;
     [this.selection, this.selectedEdges] = [new Set([node]), new Set()];
     this.send("add", { node, from, x: Math.round(point.x), y: Math.round(point.y) });
-    if (!this.isInView(point) || this.zoomedOut) this.jumpTo(node);
+    if (!this.camera.isInView(point) || this.camera.zoomedOut) this.camera.jumpTo(node);
     this.toolbar.rename(node);
   }
 }

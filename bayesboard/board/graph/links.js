@@ -36,13 +36,13 @@ function aside(a, b, distance) {
 const between = (a, b, t = 0.5) => ({ x: a.x + (b.x - a.x) * t, y: a.y + (b.y - a.y) * t });
 
 // A curve from border to border, as [start, control point, end]. It follows the model's edge if there is one.
-export function route(board, from, to) {
+export function route(graph, from, to) {
   const free = typeof to !== "string";
-  const [a, b] = [board.boxOf(from), free ? { ...to, width: 0, height: 0 } : board.boxOf(to)];
-  const { edges } = board.network.body;
+  const [a, b] = [graph.boxOf(from), free ? { ...to, width: 0, height: 0 } : graph.boxOf(to)];
+  const { edges } = graph.network.body;
   const edge = !free && (edges[edgeKey(from, to)] ?? edges[edgeKey(to, from)]);
   const bowed = edge?.options?.smooth.enabled && edge.edgeType.getViaNode();
-  const via = bowed || aside(a, b, free || edge ? 0 : detour(board.nodes, from, to))(between(a, b));
+  const via = bowed || aside(a, b, free || edge ? 0 : detour(graph.nodes, from, to))(between(a, b));
   const border = (end) => {
     const [across, down] = [(end.width / 2 + 2) / Math.abs(via.x - end.x), (end.height / 2 + 2) / Math.abs(via.y - end.y)];
     return between(end, via, Math.min(across, down, 2));
@@ -72,16 +72,16 @@ export function stroke(context, [a, via, b], colour, width, dash = [], arrow = f
   context.fill();
 }
 
-export function drawLinks(board, context, above) {
-  const { data, theme } = board;
-  const grow = Math.max(1, 0.7 / board.zoom);
-  const selected = [...board.selectedEdges].map((key) => [...JSON.parse(key), "selected", ""]);
+export function drawLinks(graph, context, above) {
+  const { data, theme } = graph;
+  const grow = Math.max(1, 0.7 / graph.camera.zoom);
+  const selected = [...graph.selectedEdges].map((key) => [...JSON.parse(key), "selected", ""]);
   const colours = { lit: data.look.roles.related, selected: data.look.accent, plain: theme.line, dashed: data.look.roles.bad };
   context.save();
   context.textBaseline = "middle";
   for (const [from, to, style, label] of [...data.links, ...selected]) {
-    if (!board.nodes.has(from) || !board.nodes.has(to)) continue;
-    const curve = route(board, from, to);
+    if (!graph.nodes.has(from) || !graph.nodes.has(to)) continue;
+    const curve = route(graph, from, to);
     // Messages keep to the right of their edge, so that both directions show.
     const shift = aside(curve[0], curve[2], style.endsWith("message") ? 8 : 0);
     const line = curve.map(shift);
@@ -89,7 +89,7 @@ export function drawLinks(board, context, above) {
     if (above) {
       if (style === "message") stroke(context, line, colour, 3.2 * grow, [], true);
       const { x, y } = shift(between(between(line[0], line[2]), line[1]));
-      if (label && !board.zoomedOut) pill(context, theme, label, x, y, colour, 12);
+      if (label && !graph.camera.zoomedOut) pill(context, theme, label, x, y, colour, 12);
     } else if (style === "lit" || style === "selected") stroke(context, line, `${colour}88`, 9 * grow);
     else if (style === "plain") stroke(context, line, colour, 1.6 * grow);
     else if (style === "dashed") stroke(context, line, colour, 2.4 * grow, [7 * grow, 5 * grow]);

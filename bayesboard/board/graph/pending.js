@@ -1,6 +1,8 @@
 // Gestures show at once, and later ones can build on them, while Python has yet to answer.
 import { nameOf } from "./cards.js";
 
+export const RESHAPING = ["move", "add", "link", "rename", "remove"];
+
 export const edgeKey = (from, to) => JSON.stringify([from, to]);
 
 export function withPending(scene, events, data) {

@@ -4,81 +4,100 @@ import { route, stroke } from "./links.js";
 
 const HANDLE = 8;
 const SLACK = 4;
+const CLICK_DELAY = 500;
+
+const addsTo = (event) => event.shiftKey || event.ctrlKey || event.metaKey;
 
 export class Pointer {
   hover = null; // { id, state, handle }
   drag = null;
   target = null;
+  releasedAt = -Infinity;
 
-  constructor(board) {
-    this.board = board;
-    const { paper } = board;
-    paper.addEventListener("pointerdown", (event) => this.down(event), true);
-    paper.addEventListener("pointermove", (event) => this.move(event));
-    paper.addEventListener("pointerup", (event) => this.up(event));
-    paper.addEventListener("pointercancel", () => this.cancel());
-    paper.addEventListener("pointerleave", () => this.setHover(null));
-    paper.addEventListener("dblclick", (event) => this.doubleClick(event));
+  constructor(graph) {
+    this.graph = graph;
+    const { surface } = graph;
+    surface.addEventListener("pointerdown", (event) => this.down(event), true);
+    surface.addEventListener("pointermove", (event) => this.move(event));
+    surface.addEventListener("pointerup", (event) => this.up(event));
+    surface.addEventListener("pointercancel", () => this.cancel());
+    surface.addEventListener("pointerleave", () => this.setHover(null));
+    surface.addEventListener("dblclick", (event) => this.doubleClick(event));
+    surface.addEventListener("wheel", (event) => this.passOn(event), { passive: false });
+  }
+
+  // The wheel, or the second finger of a pinch, on one of the buttons that lie over vis-network's canvas.
+  passOn(event) {
+    if (!event.target.hit) return;
+    event.preventDefault();
+    this.graph.canvas.dispatchEvent(new event.constructor(event.type, event));
+  }
+
+  // Whether this click on a state's button only follows a release that has been dealt with.
+  hasTaken(click) {
+    return click.detail > 0 && click.timeStamp - this.releasedAt < CLICK_DELAY;
   }
 
   locate(event) {
-    const frame = this.board.paper.getBoundingClientRect();
+    const frame = this.graph.paper.getBoundingClientRect();
     const screen = { x: event.clientX - frame.left, y: event.clientY - frame.top };
-    return { screen, ...this.board.network.DOMtoCanvas(screen) };
+    return { screen, ...this.graph.network.DOMtoCanvas(screen) };
   }
 
   handleOf(id) {
-    const { x, y, width } = this.board.boxOf(id);
+    const { x, y, width } = this.graph.boxOf(id);
     return { x: x + width / 2 + (isFactor(id) ? 9 : 3), y };
   }
 
   hit(point, except) {
-    const { board } = this;
-    const { data } = board;
+    const { graph } = this;
+    const { data } = graph;
     const near = this.hover?.id;
-    if (!except && data.editable && !board.zoomedOut && board.nodes.has(near)) {
+    if (!except && data.editable && !graph.camera.zoomedOut && graph.nodes.has(near)) {
       const handle = this.handleOf(near);
       if (Math.hypot(point.x - handle.x, point.y - handle.y) < HANDLE + 2) return { id: near, handle: true };
     }
-    for (const [id, { card }] of [...board.nodes].reverse()) {
-      const { x, y, width, height } = board.boxOf(id);
+    for (const [id, { card }] of [...graph.nodes].reverse()) {
+      const { x, y, width, height } = graph.boxOf(id);
       if (except?.has(id) || Math.abs(point.x - x) > width / 2 + 2 || Math.abs(point.y - y) > height / 2 + 2) continue;
       const row = Math.floor((point.y - (y - height / 2) - data.look.header - data.look.padding) / data.look.row);
-      return { id, state: board.zoomedOut ? undefined : card.states[row] };
+      return { id, state: graph.camera.zoomedOut ? undefined : card.states[row] };
     }
     return null;
   }
 
   setHover(hit) {
     if (JSON.stringify(hit) === JSON.stringify(this.hover)) return;
-    const { board } = this;
+    const { graph } = this;
     this.hover = hit;
-    const card = hit && board.nodes.get(hit.id).card;
-    const clickable = hit && (hit.state !== undefined || board.data.picking);
-    board.paper.style.cursor = hit?.handle || board.linking ? "crosshair" : clickable ? "pointer" : hit ? "grab" : "";
-    board.paper.title = card && hit.state === undefined ? [card.title, card.description].filter(Boolean).join("\n") : "";
-    board.toolbar.hint();
-    board.redraw();
+    const card = hit && graph.nodes.get(hit.id).card;
+    const clickable = hit && (hit.state !== undefined || graph.data.picking);
+    graph.surface.style.cursor = hit?.handle || graph.linking ? "crosshair" : clickable ? "pointer" : hit ? "grab" : "";
+    graph.paper.title = card && hit.state === undefined ? [card.title, card.description].filter(Boolean).join("\n") : "";
+    graph.toolbar.hint();
+    graph.redraw();
   }
 
   down(event) {
-    const { board } = this;
-    if (event.button || !event.isPrimary) return;
-    board.paper.classList.add("clicked");
-    board.paper.focus({ preventScroll: true }); // This also ends a renaming, which may change what is hit.
+    const { graph } = this;
+    if (!event.isPrimary) return this.passOn(event);
+    // A screen reader can press a button that is not over its row.
+    if (event.button || (event.target.hit && !graph.buttons.placed.has(event.target))) return;
+    graph.paper.classList.add("clicked");
+    graph.paper.focus({ preventScroll: true }); // This also ends a renaming, which may change what is hit.
     const point = this.locate(event);
     const hit = this.hit(point);
-    const { editable, movable } = board.data;
-    const links = editable && hit && (hit.handle || board.linking || !movable);
+    const { editable, movable } = graph.data;
+    const links = editable && hit && (hit.handle || graph.linking || !movable);
     const kind = links ? "link" : hit ? (movable ? "move" : "none") : event.shiftKey && editable ? "band" : "pan";
     this.drag = { kind, hit, start: point, point, moved: false };
     if (kind === "pan") return;
     event.stopPropagation();
-    board.paper.setPointerCapture(event.pointerId);
+    graph.paper.setPointerCapture(event.pointerId);
   }
 
   move(event) {
-    const { board, drag } = this;
+    const { graph, drag } = this;
     const point = this.locate(event);
     if (!drag || !event.buttons) {
       this.cancel();
@@ -88,99 +107,104 @@ export class Pointer {
     drag.moved ||= Math.hypot(point.screen.x - drag.start.screen.x, point.screen.y - drag.start.screen.y) > SLACK;
     if (!drag.moved || drag.kind === "pan") return;
     if (drag.hit) {
-      drag.ids ??= new Set(drag.kind === "move" && board.selection.has(drag.hit.id) ? board.selection : [drag.hit.id]);
-      this.target = board.data.editable && drag.ids.size === 1 ? this.hit(point, drag.ids)?.id ?? null : null;
+      drag.ids ??= new Set(drag.kind === "move" && graph.selection.has(drag.hit.id) ? graph.selection : [drag.hit.id]);
+      this.target = graph.data.editable && drag.ids.size === 1 ? this.hit(point, drag.ids)?.id ?? null : null;
     }
     // Over another node, the dragged one goes home and an arc takes its place.
     if (drag.kind === "move") this.shift(this.target ? 0 : 1);
-    board.redraw();
+    graph.redraw();
   }
 
   shift(share) {
-    const { board, drag } = this;
+    const { graph, drag } = this;
     const positions = {};
     for (const id of drag.ids ?? []) {
-      const node = board.nodes.get(id);
+      const node = graph.nodes.get(id);
       if (!node) continue;
       positions[id] = ["x", "y"].map((axis) => Math.round(node[axis] + share * (drag.point[axis] - drag.start[axis])));
-      board.place(id, ...positions[id]);
+      graph.place(id, ...positions[id]);
     }
     return positions;
   }
 
   cancel() {
     if (this.drag?.kind === "move") this.shift(0);
-    if (this.drag) this.board.redraw();
+    if (this.drag) this.graph.redraw();
     this.drag = this.target = null;
   }
 
   up(event) {
-    const { board, drag, target } = this;
+    const { graph, drag, target } = this;
     if (!drag) return;
+    this.releasedAt = event.timeStamp;
     const { kind, hit, point, start } = drag;
     const positions = kind === "move" && drag.moved && !target && this.shift(1);
     this.drag = this.target = null;
-    if (!drag.moved) return this.click(hit, point, event);
-    if (target) board.link(hit.id, target);
+    if (!drag.moved) return hit ? this.choose(hit, event) : this.clickPaper(point, event);
+    if (target) graph.link(hit.id, target);
     else if (positions) {
-      board.select(drag.ids);
-      board.send("move", { positions });
-    } else if (kind === "link" && !this.hit(point) && board.data.movable) {
-      if (board.data.network || isFactor(hit.id)) board.addVariable(point, hit.id);
-      else board.send("add-factor", { nodes: [hit.id], x: point.x, y: point.y });
+      graph.select(drag.ids);
+      graph.send("move", { positions });
+    } else if (kind === "link" && !this.hit(point) && graph.data.movable) {
+      if (graph.data.network || isFactor(hit.id)) graph.addVariable(point, hit.id);
+      else graph.send("add-factor", { nodes: [hit.id], x: point.x, y: point.y });
     } else if (kind === "band") {
       const within = (node, axis) => (node[axis] - start[axis]) * (node[axis] - point[axis]) <= 0;
-      board.select([...board.nodes.values()].filter((node) => within(node, "x") && within(node, "y")).map(({ id }) => id));
+      graph.select([...graph.nodes.values()].filter((node) => within(node, "x") && within(node, "y")).map(({ id }) => id));
     }
-    board.redraw();
+    graph.redraw();
   }
 
-  click(hit, point, event) {
-    const { board } = this;
-    const { data } = board;
-    const several = event.shiftKey || event.ctrlKey || event.metaKey;
-    if (!hit) {
-      const edge = data.editable && board.network.getEdgeAt(point.screen);
-      board.select(several ? board.selection : [], edge ? [...(several ? board.selectedEdges : []), edge] : []);
-      if (!edge) board.setLinking(false);
-    } else if (data.picking) {
-      if (!isFactor(hit.id)) board.send("pick", { node: hit.id });
-    } else if (board.linking) {
-      if (board.source && board.source !== hit.id) board.link(board.source, hit.id);
+  clickPaper(point, event) {
+    const { graph } = this;
+    const several = addsTo(event);
+    const edge = graph.data.editable && graph.network.getEdgeAt(point.screen);
+    graph.select(several ? graph.selection : [], edge ? [...(several ? graph.selectedEdges : []), edge] : []);
+    if (!edge) graph.setLinking(false);
+  }
+
+  // A click on a node or on one of its states, or a press of that state's button.
+  choose(hit, event) {
+    const { graph } = this;
+    const several = addsTo(event);
+    if (graph.data.picking) {
+      if (!isFactor(hit.id)) graph.send("pick", { node: hit.id });
+    } else if (graph.linking) {
+      if (graph.source && graph.source !== hit.id) graph.link(graph.source, hit.id);
       else {
-        board.setLinking(true, hit.id);
-        board.select([hit.id]);
+        graph.setLinking(true, hit.id);
+        graph.select([hit.id]);
       }
     } else if (hit.state !== undefined) {
-      board.send("observe", { node: hit.id, state: hit.state, mode: event.altKey ? "do" : several ? "or" : "observe" });
+      graph.send("observe", { node: hit.id, state: hit.state, mode: event.altKey ? "do" : several ? "or" : "observe" });
     } else if (several) {
-      const others = [...board.selection].filter((id) => id !== hit.id);
-      board.select(board.selection.has(hit.id) ? others : [...others, hit.id], board.selectedEdges);
+      const others = [...graph.selection].filter((id) => id !== hit.id);
+      graph.select(graph.selection.has(hit.id) ? others : [...others, hit.id], graph.selectedEdges);
     } else {
-      board.select([hit.id]);
+      graph.select([hit.id]);
     }
   }
 
   doubleClick(event) {
-    const { board } = this;
+    const { graph } = this;
     const point = this.locate(event);
     const hit = this.hit(point);
-    if (hit && board.zoomedOut) board.jumpTo(hit.id);
-    else if (!board.data.editable || board.linking) return;
-    else if (hit && hit.state === undefined) board.toolbar.rename(hit.id);
-    else if (!hit && board.data.movable) board.addVariable(point);
+    if (hit && graph.camera.zoomedOut) graph.camera.jumpTo(hit.id);
+    else if (!graph.data.editable || graph.linking) return;
+    else if (hit && hit.state === undefined) graph.toolbar.rename(hit.id);
+    else if (!hit && graph.data.movable) graph.addVariable(point);
   }
 
   draw(context) {
-    const { board, drag, hover, target } = this;
-    const { accent } = board.data.look;
+    const { graph, drag, hover, target } = this;
+    const { accent } = graph.data.look;
     context.save();
-    if (drag?.moved && drag.hit && board.nodes.has(drag.hit.id) && (drag.kind === "link" || target)) {
-      stroke(context, route(board, drag.hit.id, target ?? drag.point), accent, 2.5, [], board.data.network);
+    if (drag?.moved && drag.hit && graph.nodes.has(drag.hit.id) && (drag.kind === "link" || target)) {
+      stroke(context, route(graph, drag.hit.id, target ?? drag.point), accent, 2.5, [], graph.data.network);
     } else if (drag?.moved && drag.kind === "band") {
       const { start, point } = drag;
-      box(context, start.x, start.y, point.x - start.x, point.y - start.y, 0, `${accent}22`, accent, 1 / board.zoom);
-    } else if (!drag?.moved && board.nodes.has(hover?.id) && board.data.editable && !board.zoomedOut) {
+      box(context, start.x, start.y, point.x - start.x, point.y - start.y, 0, `${accent}22`, accent, 1 / graph.camera.zoom);
+    } else if (!drag?.moved && graph.nodes.has(hover?.id) && graph.data.editable && !graph.camera.zoomedOut) {
       const { x, y } = this.handleOf(hover.id);
       box(context, x - HANDLE, y - HANDLE, 2 * HANDLE, 2 * HANDLE, HANDLE, accent);
       stroke(context, [-4, -3, 6].map((dx) => ({ x: x + dx, y })), "#fff", 0.6, [], true);

@@ -29,7 +29,7 @@ _OPTIONS = {
 }
 
 
-class View(NamedTuple):
+class Framing(NamedTuple):
     """Which part of a document is drawn, and how."""
 
     focus: Node | None = None
@@ -63,24 +63,24 @@ def _arranged(sizes: tuple[tuple[Node, Size], ...], links: tuple[Edge, ...], lay
     return layout.arrange(dict(sizes), links, layered)
 
 
-def build(document: Document, view: View) -> Scene:
+def build(document: Document, framing: Framing) -> Scene:
     model, kind = document.model, kind_of(document.model)
-    sizes = layout.node_sizes(model, view.plain)
-    if view.focus:
-        sizes = {node: sizes[node] for node in neighbourhood(model, view.focus)}
-    if kind.has_factor_nodes and (view.hide_unary or view.bare):
-        hidden = {name for name, factor in model.factors.items() if view.bare or len(factor.scope) == 1}
+    sizes = layout.node_sizes(model, framing.plain)
+    if framing.focus:
+        sizes = {node: sizes[node] for node in neighbourhood(model, framing.focus)}
+    if kind.has_factor_nodes and (framing.hide_unary or framing.bare):
+        hidden = {name for name, factor in model.factors.items() if framing.bare or len(factor.scope) == 1}
         sizes = {node: size for node, size in sizes.items() if node.kind == "variable" or node.name not in hidden}
     links = tuple((a, b) for a, b in kind.edges(model) if a in sizes and b in sizes)
     positions: Mapping[Node, Point] = document.positions
-    if view.focus:
+    if framing.focus:
         positions = _arranged(tuple(sizes.items()), links, kind.directed)
     # Always directed: pyvis searches all edges for each undirected one that is added.
     network = Network(directed=True)
     for node, size in sizes.items():
-        (x, y), card = positions[node], _card(model, node, size, view.plain)
+        (x, y), card = positions[node], _card(model, node, size, framing.plain)
         network.add_node(node_id(node), label=" ", shape="custom", x=x, y=y, card=card)
-    for a, b in () if view.bare else links:
+    for a, b in () if framing.bare else links:
         network.add_edge(node_id(a), node_id(b), arrows={"to": {"enabled": kind.directed, "scaleFactor": _ARROW_SCALE}})
     network.set_options(json.dumps(_OPTIONS))
     content = {"nodes": network.nodes, "edges": network.edges, "options": network.options}

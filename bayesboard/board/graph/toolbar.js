@@ -18,25 +18,30 @@ const ICONS = {
 const KEYS = { Delete: "remove", Backspace: "remove", "+": "in", "=": "in", "-": "out", 0: "fit" };
 const ARROWS = { ArrowLeft: [-1, 0], ArrowRight: [1, 0], ArrowUp: [0, -1], ArrowDown: [0, 1] };
 
+// Writing the same words again would lay the page out again, and a screen reader would repeat them.
+function write(node, text) {
+  if (node.textContent !== text) node.textContent = text;
+}
+
 export class Toolbar {
-  constructor(board, root) {
-    this.board = board;
+  constructor(graph, root) {
+    this.graph = graph;
     this.part = (selector) => root.querySelector(selector);
     this.buttons = {};
-    for (const button of root.querySelectorAll("button")) {
+    for (const button of root.querySelectorAll("button[data-do]")) {
       const name = button.dataset.do;
       if (ICONS[name]) button.insertAdjacentHTML("afterbegin", `<svg viewBox="0 0 16 16"><path d="${ICONS[name]}"/></svg>`);
       button.onclick = () => this.press(name);
       this.buttons[name] = button;
     }
-    board.paper.addEventListener("keydown", (event) => this.key(event));
-    board.paper.addEventListener("blur", () => board.paper.classList.remove("clicked"));
+    graph.paper.addEventListener("keydown", (event) => this.key(event));
+    graph.paper.addEventListener("blur", () => graph.paper.classList.remove("clicked"));
     const find = this.part(".find");
     const search = () => {
-      if (find.value.trim()) board.send("find", { text: find.value });
+      if (find.value.trim()) graph.send("find", { text: find.value });
       find.value = "";
     };
-    find.onfocus = () => this.part("datalist").replaceChildren(...[...board.nodes.keys()].map((id) => new Option(nameOf(id))));
+    find.onfocus = () => this.part("datalist").replaceChildren(...[...graph.nodes.keys()].map((id) => new Option(nameOf(id))));
     find.oninput = (event) => (event.inputType ?? "insertReplacementText") === "insertReplacementText" && search();
     find.onkeydown = (event) => {
       event.stopPropagation(); // The host cannot see that this is a text box, and may have letters for hotkeys.
@@ -45,57 +50,57 @@ export class Toolbar {
   }
 
   press(name) {
-    const { board } = this;
-    const selected = [...board.selection];
+    const { graph } = this;
+    const selected = [...graph.selection];
     const actions = {
-      add: () => board.addVariable(board.freeSpot()),
-      link: () => board.setLinking(!board.linking),
-      factor: () => board.send("add-factor", { nodes: selected.filter((id) => !isFactor(id)) }),
-      remove: () => board.send("remove", { nodes: selected, edges: [...board.selectedEdges].map((key) => JSON.parse(key)) }),
-      focus: () => board.send("focus", { node: this.isFocused() ? null : board.current }),
-      unfocus: () => board.send("focus", { node: null }),
-      unary: () => board.send("hide-unary"),
-      in: () => board.zoomBy(1.3),
-      out: () => board.zoomBy(1 / 1.3),
-      fit: () => board.fit(),
+      add: () => graph.addVariable(graph.freeSpot()),
+      link: () => graph.setLinking(!graph.linking),
+      factor: () => graph.send("add-factor", { nodes: selected.filter((id) => !isFactor(id)) }),
+      remove: () => graph.send("remove", { nodes: selected, edges: [...graph.selectedEdges].map((key) => JSON.parse(key)) }),
+      focus: () => graph.send("focus", { node: this.isFocused() ? null : graph.current }),
+      unfocus: () => graph.send("focus", { node: null }),
+      unary: () => graph.send("hide-unary"),
+      in: () => graph.camera.zoomBy(1.3),
+      out: () => graph.camera.zoomBy(1 / 1.3),
+      fit: () => graph.camera.fit(),
     };
-    (actions[name] ?? (() => board.send(name)))();
+    (actions[name] ?? (() => graph.send(name)))();
   }
 
   isFocused() {
-    return this.board.data.focus?.node === this.board.current;
+    return this.graph.data.focus?.node === this.graph.current;
   }
 
   key(event) {
-    const { board } = this;
+    const { graph } = this;
     const button = this.buttons[KEYS[event.key]];
-    const { editable, movable } = board.data;
-    const selected = [...board.selection];
+    const { editable, movable } = graph.data;
+    const selected = [...graph.selection];
     if (event.key.length === 1) event.stopPropagation();
     if (event.ctrlKey || event.metaKey) {
       if (event.key !== "a" || !editable) return;
-      board.select(board.nodes.keys());
+      graph.select(graph.nodes.keys());
     } else if (button?.checkVisibility()) button.click();
     else if (event.key === "Escape") {
-      board.pointer.cancel();
-      board.setLinking(false);
-      board.select([]);
+      graph.pointer.cancel();
+      graph.setLinking(false);
+      graph.select([]);
     } else if (["Enter", "F2"].includes(event.key) && editable && selected.length === 1) this.rename(selected[0]);
     else if (ARROWS[event.key] && editable && movable && selected.length) {
       const [dx, dy] = ARROWS[event.key].map((step) => step * (event.shiftKey ? 50 : 10));
-      const moved = selected.map((id) => [id, [board.nodes.get(id).x + dx, board.nodes.get(id).y + dy]]);
-      board.send("move", { positions: Object.fromEntries(moved) });
+      const moved = selected.map((id) => [id, [graph.nodes.get(id).x + dx, graph.nodes.get(id).y + dy]]);
+      graph.send("move", { positions: Object.fromEntries(moved) });
     } else return;
     event.preventDefault();
   }
 
   rename(id) {
-    const { board } = this;
+    const { graph } = this;
     const input = this.part(".name");
-    const { x, y, width, height } = board.boxOf(id);
-    const spot = board.network.canvasToDOM({ x, y: y - height / 2 + board.data.look.header / 2 });
-    Object.assign(input.style, { left: `${spot.x}px`, top: `${spot.y}px`, width: `${Math.max(120, width * board.zoom)}px` });
-    const { title } = board.nodes.get(id).card; // A label, if it has one.
+    const { x, y, width, height } = graph.boxOf(id);
+    const spot = graph.network.canvasToDOM({ x, y: y - height / 2 + graph.data.look.header / 2 });
+    Object.assign(input.style, { left: `${spot.x}px`, top: `${spot.y}px`, width: `${Math.max(120, width * graph.camera.zoom)}px` });
+    const { title } = graph.nodes.get(id).card; // A label, if it has one.
     input.value = title;
     input.hidden = false;
     input.focus({ preventScroll: true });
@@ -105,8 +110,8 @@ export class Toolbar {
       input.hidden = true;
       const name = input.value.trim();
       if (!name || name === title) return;
-      if (!board.nodes.has(id.slice(0, 2) + name)) board.selection = new Set([id.slice(0, 2) + name]);
-      board.send("rename", { node: id, name });
+      if (!graph.nodes.has(id.slice(0, 2) + name)) graph.selection = new Set([id.slice(0, 2) + name]);
+      graph.send("rename", { node: id, name });
     };
     input.onkeydown = (event) => {
       event.stopPropagation();
@@ -114,39 +119,39 @@ export class Toolbar {
       if (event.key === "Escape") input.value = "";
       if (event.isComposing || !(undo || event.key === "Enter" || event.key === "Escape")) return;
       event.preventDefault();
-      board.paper.focus({ preventScroll: true });
-      if (undo) board.send("undo");
+      graph.paper.focus({ preventScroll: true });
+      if (undo) graph.send("undo");
     };
   }
 
   hint() {
-    const { data, linking, source, pointer, zoomedOut } = this.board;
+    const { data, linking, source, pointer, camera } = this.graph;
     const { hover } = pointer;
     const join = data.network ? "add an arc" : "join them";
     let text = "";
     if (linking) text = source ? "Now click the other node." : `Click one node, then another, to ${join}.`;
-    else if (hover && zoomedOut && !data.picking) text = "Double-click to zoom in.";
+    else if (hover && camera.zoomedOut && !data.picking) text = "Double-click to zoom in.";
     else if (!hover && data.focus && !data.focus.optional) text = "Too large to draw whole: this is one node’s neighbourhood.";
     else if (!data.editable || !hover) text = "";
     else if (hover.handle) text = `Drag to another node to ${join}, or to free space for a new one.`;
     else if (hover.state !== undefined) text = `Click to observe or retract. Shift-click: “or”.${data.network ? " Alt-click: do()." : ""}`;
     else text = `Drag to move; drop on another node to ${join}. Double-click to rename.`;
-    this.part(".hint").textContent = text;
+    write(this.part(".hint"), text);
   }
 
   update() {
-    const { board, buttons, part } = this;
-    const { data, selection, nodes } = board;
-    const waiting = board.pending.length > 0;
+    const { graph, buttons, part } = this;
+    const { data, selection, nodes } = graph;
+    const waiting = graph.pending.length > 0;
     part(".tools").hidden = !data.editable;
     part(".empty").hidden = nodes.size > 0;
-    if (!data.editable) part(".empty").textContent = "The model is empty. Draw one on the workbench, or choose one under Examples.";
-    part("output").textContent = data.status;
+    if (!data.editable) write(part(".empty"), "The model is empty. Draw one on the workbench, or choose one under Examples.");
+    write(part("output"), data.status);
     part("output").classList.toggle("alarm", Boolean(data.alarm));
-    board.paper.toggleAttribute("data-arrows", data.editable);
-    buttons.link.lastChild.textContent = data.network ? "Arc" : "Join";
+    graph.paper.toggleAttribute("data-arrows", data.editable);
+    write(buttons.link.lastChild, data.network ? "Arc" : "Join");
     buttons.link.title = `${data.network ? "Add an arc" : "Join two nodes"} (or drag one onto the other)`;
-    for (const [name, on] of Object.entries({ link: board.linking, unary: data.hideUnary, focus: this.isFocused() })) {
+    for (const [name, on] of Object.entries({ link: graph.linking, unary: data.hideUnary, focus: this.isFocused() })) {
       buttons[name].setAttribute("aria-pressed", on);
     }
     const hidden = {
@@ -159,11 +164,11 @@ export class Toolbar {
     const disabled = {
       link: nodes.size < 2,
       factor: [...selection].every(isFactor),
-      remove: !selection.size && !board.selectedEdges.size,
+      remove: !selection.size && !graph.selectedEdges.size,
       undo: !data.undo && !waiting,
       redo: !data.redo && !waiting,
       arrange: !nodes.size,
-      focus: !board.current,
+      focus: !graph.current,
     };
     for (const [name, button] of Object.entries(buttons)) {
       button.hidden = Boolean(hidden[name]);

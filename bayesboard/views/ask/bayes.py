@@ -4,10 +4,10 @@ import math
 
 import streamlit as st
 
+from bayesboard.board.graph.overlay import Overlay
 from bayesboard.editor.session import Session
 from bayesboard.views import stepper
 from bayesboard.views.ask import cards, controls, typeset
-from bayesboard.views.canvas import Overlay
 from bayesboard.views.steps import frame, maths, sum_product, tables
 from inference.language import questions
 from inference.language.question_parser import parse_condition

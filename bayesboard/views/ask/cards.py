@@ -4,8 +4,8 @@ from contextlib import suppress
 from dataclasses import replace
 from textwrap import shorten
 
+from bayesboard.board.graph.overlay import Overlay
 from bayesboard.editor.session import Session
-from bayesboard.views.canvas import Overlay
 from inference.document import Node
 from inference.errors import Refusal
 from inference.evidence import Do, Evidence, describe

@@ -4,10 +4,10 @@ import numpy as np
 import streamlit as st
 from numpy.typing import NDArray
 
+from bayesboard.board.graph.overlay import Overlay
 from bayesboard.editor.session import Session
 from bayesboard.views import stepper
 from bayesboard.views.ask import cards, controls, typeset
-from bayesboard.views.canvas import Overlay
 from bayesboard.views.steps import frame, maths
 from bayesboard.views.steps.assignments import show_draws
 from inference.answer import by_state

@@ -8,9 +8,9 @@ from dataclasses import replace
 import numpy as np
 import streamlit as st
 
+from bayesboard.board.graph.overlay import Overlay
 from bayesboard.editor.session import Session
 from bayesboard.views.ask import cards, controls, typeset
-from bayesboard.views.canvas import Overlay
 from bayesboard.views.steps import frame, maths, sum_product, tables
 from inference.errors import TooLarge
 from inference.evidence import Evidence, Likelihood

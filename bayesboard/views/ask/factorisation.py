@@ -5,11 +5,11 @@ from functools import partial
 
 import streamlit as st
 
+from bayesboard.board.graph.overlay import Overlay
 from bayesboard.editor.session import Session
 from bayesboard.text import markdown
 from bayesboard.views import quiz
 from bayesboard.views.ask import controls
-from bayesboard.views.canvas import Overlay
 from bayesboard.views.steps import frame, maths, sum_product, tables
 from bayesboard.views.steps.integers import brief
 from inference import structure

@@ -7,11 +7,11 @@ from itertools import pairwise
 import numpy as np
 import streamlit as st
 
+from bayesboard.board.graph.overlay import Link, Overlay
 from bayesboard.editor.session import Session
 from bayesboard.text import markdown, plural
 from bayesboard.views import stepper
 from bayesboard.views.ask import cards, controls, typeset
-from bayesboard.views.canvas import Link, Overlay
 from bayesboard.views.steps import frame, maths, tables
 from bayesboard.views.steps.terms import multiplied
 from inference import structure

@@ -2,6 +2,7 @@
 
 import streamlit as st
 
+from bayesboard.board.graph.overlay import Overlay
 from bayesboard.runtime.connection import current
 from bayesboard.views import canvas
 from bayesboard.views.ask import bayes, draws, explanation, factorisation, independence, question
@@ -23,7 +24,7 @@ def show() -> None:
     if not frame.begin("There is nothing to ask about yet."):
         return
     left, right = st.columns([40, 60])
-    overlay = canvas.Overlay()
+    overlay = Overlay()
     for tab, view in zip(right.tabs(list(VIEWS), key="ask-tab", on_change="rerun"), VIEWS.values(), strict=True):
         if tab.open:
             with tab, st.container(gap="xsmall"), refusals_shown():

@@ -5,10 +5,10 @@ from collections.abc import Iterator
 
 import streamlit as st
 
+from bayesboard.board.graph.overlay import Overlay
 from bayesboard.editor.session import Session
 from bayesboard.text import markdown, some_findings
 from bayesboard.views.ask import cards, controls, derivation, explanation
-from bayesboard.views.canvas import Overlay
 from bayesboard.views.steps import frame, tables
 from inference.evidence import Do, OneOf, can_intervene
 from inference.kinds import kind_of

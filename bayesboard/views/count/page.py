@@ -6,7 +6,7 @@ from functools import partial
 
 import streamlit as st
 
-from bayesboard.board.graph.overlay import Role
+from bayesboard.board.graph.overlay import Link, Overlay, Role
 from bayesboard.editor.history import Work
 from bayesboard.editor.session import Session
 from bayesboard.runtime.connection import current
@@ -170,7 +170,7 @@ def _states(problem: Problem, lighting: Lighting) -> dict[str, str]:
 def _draw_model(session: Session, problem: Problem, lighting: Lighting) -> None:
     holder = kind_of(session.document.model).holder
     roles = {holder(problem.constraints[c].name): role for c, role in lighting.constraints.items()}
-    overlay = canvas.Overlay(roles | _variable_roles(problem, lighting), marks=_states(problem, lighting))
+    overlay = Overlay(roles | _variable_roles(problem, lighting), marks=_states(problem, lighting))
     canvas.show(overlay, height=frame.height(11, 48))
 
 
@@ -182,11 +182,11 @@ def _draw_typed(session: Session, problem: Problem, lighting: Lighting) -> None:
     badges = {Node("variable", name): state for name, state in _states(problem, lighting).items()}
     # A sum too long for a table is a factor without a scope, so its lines are drawn here.
     links = [
-        canvas.Link(Node("factor", name), Node("variable", problem.variables[v].name), "plain")
+        Link(Node("factor", name), Node("variable", problem.variables[v].name), "plain")
         for name, constraint in zip(factors, drawn.constraints, strict=True)
         for v in constraint.scope
         if not isinstance(constraint, Allowed)
     ]
     status = "Too many constraints to draw" * crowded
-    overlay = canvas.Overlay(roles | _variable_roles(problem, lighting), badges, links, plain=True, status=status)
+    overlay = Overlay(roles | _variable_roles(problem, lighting), badges, links, plain=True, status=status)
     canvas.show(overlay, document, height=frame.height(20.5, 38, least=260), view=id(problem))

@@ -6,9 +6,9 @@ from itertools import combinations
 
 import numpy as np
 
+from bayesboard.board.graph.overlay import Link, Overlay
 from bayesboard.editor import layout
 from bayesboard.editor.session import Session
-from bayesboard.views.canvas import Link, Overlay
 from bayesboard.views.eliminate.derivation import Question
 from bayesboard.views.steps import frame
 from inference.document import Document, Node

@@ -6,9 +6,9 @@ from typing import NamedTuple
 import streamlit as st
 from streamlit.delta_generator import DeltaGenerator
 
+from bayesboard.board.graph.overlay import Overlay
 from bayesboard.text import plural
 from bayesboard.views import stepper
-from bayesboard.views.canvas import Overlay
 from inference.answer import Answer
 from inference.document import Document
 

@@ -7,11 +7,10 @@ import streamlit as st
 from streamlit.delta_generator import DeltaGenerator
 
 from bayesboard.board import palette
-from bayesboard.board.graph.overlay import Role
+from bayesboard.board.graph.overlay import Overlay, Role
 from bayesboard.runtime.connection import current
 from bayesboard.text import markdown, plural
 from bayesboard.views import quiz
-from bayesboard.views.canvas import Overlay
 from bayesboard.views.messages import beliefs, common
 from bayesboard.views.messages.field_trace import FieldTrace, Moment
 from bayesboard.views.steps import frame, maths, sum_product, tables, terms

@@ -4,11 +4,10 @@ import streamlit as st
 from streamlit.delta_generator import DeltaGenerator
 
 from bayesboard.board import palette
-from bayesboard.board.graph.overlay import Role
+from bayesboard.board.graph.overlay import Link, Overlay, Role
 from bayesboard.runtime.connection import current
 from bayesboard.text import markdown, plural
 from bayesboard.views import canvas
-from bayesboard.views.canvas import Link, Overlay
 from bayesboard.views.messages import beliefs, common
 from bayesboard.views.messages.propagation_trace import Moment, PropagationTrace
 from bayesboard.views.steps import frame, maths, sum_product

@@ -4,11 +4,10 @@ import numpy as np
 import streamlit as st
 from streamlit.delta_generator import DeltaGenerator
 
-from bayesboard.board.graph.overlay import Role
+from bayesboard.board.graph.overlay import Link, Overlay, Role
 from bayesboard.runtime.connection import current
 from bayesboard.text import markdown, plural
 from bayesboard.views import stepper
-from bayesboard.views.canvas import Link, Overlay
 from bayesboard.views.messages import common
 from bayesboard.views.messages.tree_trace import TreeTrace, clique_name
 from bayesboard.views.steps import frame, sum_product, tables

@@ -2,9 +2,8 @@
 
 from collections.abc import Sequence
 
-from bayesboard.board.graph.overlay import Role
+from bayesboard.board.graph.overlay import Link, Overlay, Role
 from bayesboard.board.palette import METHOD_COLOURS
-from bayesboard.views.canvas import Link, Overlay
 from bayesboard.views.sample.words import Words
 from bayesboard.views.steps import frame
 from inference.document import Node

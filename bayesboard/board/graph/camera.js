@@ -1,0 +1,89 @@
+// Which part of the graph is in view, and how large.
+import { isFactor } from "./cards.js";
+
+const MARGIN = 16;
+const LABEL_ZOOM = 0.5; // Below it, a card is only its name.
+const READING_ZOOM = 0.9;
+
+export class Camera {
+  zoom = 1;
+
+  // `kept` outlives the graph, so that a page is found as it was left.
+  constructor(graph, kept) {
+    this.graph = graph;
+    this.kept = kept;
+  }
+
+  // { fit, fitted, scale, position }
+  get view() {
+    return this.kept.view;
+  }
+
+  get zoomedOut() {
+    return this.zoom < LABEL_ZOOM;
+  }
+
+  // Of the paper, in pixels.
+  get size() {
+    const { clientWidth, clientHeight } = this.graph.paper;
+    return [clientWidth, clientHeight];
+  }
+
+  // From the graph's units to the paper's pixels.
+  project({ left, top, width, height }) {
+    const { x, y } = this.graph.network.canvasToDOM({ x: left, y: top });
+    return { left: x, top: y, width: width * this.zoom, height: height * this.zoom };
+  }
+
+  isInView(point) {
+    const { x, y } = this.graph.network.canvasToDOM(point);
+    const [width, height] = this.size;
+    return x > 30 && y > 20 && x < width - 30 && y < height - 20;
+  }
+
+  remember(fitted) {
+    const { network, data } = this.graph;
+    this.zoom = network.getScale();
+    this.kept.view = { fit: data.fit, fitted, scale: this.zoom, position: network.getViewPosition() };
+  }
+
+  restore() {
+    this.moveTo(this.view, this.view.fitted);
+  }
+
+  moveTo({ position, scale }, fitted = false) {
+    this.graph.network.moveTo({ position, scale });
+    this.remember(fitted);
+  }
+
+  fit() {
+    const nodes = [...this.graph.nodes.values()];
+    const room = this.size;
+    const [[x, across], [y, down]] = ["x", "y"].map((axis, i) => {
+      const half = (node) => node.card.size[i] / 2 + (isFactor(node.id) ? 16 : 0);
+      const low = Math.min(...nodes.map((node) => node[axis] - half(node)));
+      const high = Math.max(...nodes.map((node) => node[axis] + half(node)));
+      return nodes.length ? [(low + high) / 2, (room[i] - 2 * MARGIN) / (high - low)] : [0, 1];
+    });
+    const scale = Math.max(1e-3, Math.min(across, down, this.graph.data.scale > 1 ? 2 : 1.2));
+    this.moveTo({ position: { x, y }, scale }, true);
+  }
+
+  zoomBy(factor) {
+    this.moveTo({ scale: Math.min(Math.max(this.zoom * factor, 1e-3), 5) });
+  }
+
+  jumpTo(id, scale = Math.max(this.zoom, READING_ZOOM)) {
+    if (!this.graph.nodes.has(id)) return;
+    const { x, y } = this.graph.nodes.get(id);
+    this.moveTo({ position: { x, y }, scale });
+  }
+
+  // The whole card at a size that can be read. Of one that is too tall for that, the part around this row.
+  reveal(id, row) {
+    const { x, y, card } = this.graph.nodes.get(id);
+    const whole = Math.min(...this.size.map((room, i) => (room - 2 * MARGIN) / card.size[i]));
+    const scale = Math.max(LABEL_ZOOM, Math.min(whole, this.zoomedOut ? READING_ZOOM : this.zoom));
+    this.moveTo({ position: { x, y: whole < LABEL_ZOOM ? this.graph.rowOf(id, row).top : y }, scale });
+  }
+}
