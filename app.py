@@ -3,9 +3,9 @@
 import streamlit as st
 
 if __name__ != "__main__":
-    from bayesboard.runtime import assets, server
+    from bayesboard.runtime import assets, server, streams
 
-    app = st.App(__file__, lifespan=server.lifespan, routes=[assets.ROUTE])
+    app = st.App(__file__, lifespan=server.lifespan, routes=[assets.ROUTE, streams.ROUTE])
 else:
     from bayesboard.views import shell
 

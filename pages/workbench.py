@@ -11,9 +11,8 @@ session = current()
 
 @st.fragment(key=redraw.GRAPH)
 def graph() -> None:
-    height = "100vh - 9.4rem" if session.projector else "min(100vh - 335px, 58vw)"
+    height = "100vh - 3rem" if session.projector else "min(100vh - 335px, 58vw)"
     canvas.show(editable=True, height=f"max(340px, {height})")
-    redraw.let_paint()
 
 
 left, right = st.columns([48, 52] if session.projector else [58, 42])

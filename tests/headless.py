@@ -1,8 +1,10 @@
 """Pages run without a browser, by Streamlit's AppTest."""
 
+import base64
 import json
 from pathlib import Path
 
+import numpy as np
 from streamlit.testing.v1 import AppTest
 
 from bayesboard.editor.history import Work
@@ -29,7 +31,40 @@ def run(at):
     return at
 
 
-def canvas(at):
-    """What was sent to the canvas."""
-    [element] = [element for element in at.get("bidi_component") if element.proto.component_name.endswith("canvas")]
+def sent(at, component):
+    """The data of one of our components."""
+    [element] = [element for element in at.get("bidi_component") if element.proto.component_name.endswith(component)]
     return json.loads(element.proto.json)
+
+
+def canvas(at):
+    return sent(at, "canvas")
+
+
+def stream(at):
+    """The run on the page's stage."""
+    token = sent(at, "stage")["source"]["run"]
+    return next(stream for stream in at.session_state.connection.streams.values() if stream.token == token)
+
+
+def keyframe(at):
+    """What the stage shows."""
+    return stream(at).playback.keyframe_at(sent(at, "stage")["source"]["count"])
+
+
+def rest_at(at, count):
+    """As when the browser has played or stepped to that count."""
+    stream(at).receive({"type": "rest", "count": count})
+    return run(at)
+
+
+def step(at):
+    return rest_at(at, keyframe(at)["count"] + 1)
+
+
+def columns(rows):
+    """Of one data set of a keyframe's chart."""
+    return {
+        name: column if isinstance(column, list) else np.frombuffer(base64.b64decode(column))
+        for name, column in rows["columns"].items()
+    }

@@ -1,11 +1,9 @@
-"""Altair builds each chart once; frames then send only its data."""
+"""Altair builds each chart once; after that only its data is sent."""
 
-from collections.abc import Mapping
+import json
 from typing import Any
 
 import altair as alt
-import pyarrow as pa
-import streamlit as st
 
 from bayesboard.board.palette import INK
 
@@ -21,7 +19,7 @@ def streamed(name: str) -> alt.NamedData:
 
 
 LIVE = streamed("live")
-"""Stands for the data that `show` sends. Build the top-level chart on it."""
+"""For a chart with only one data set. Build the top-level chart on it."""
 
 
 def to_spec(chart: Any, scale: float = 1.0) -> Spec:
@@ -29,11 +27,12 @@ def to_spec(chart: Any, scale: float = 1.0) -> Spec:
     spec = chart.to_dict(validate=False)
     small, large = 11 * scale, 12 * scale
     words = {"labelFontSize": small, "titleFontSize": large, "labelColor": INK, "titleColor": INK}
+    words["titleFontWeight"] = 400
     spec["background"] = "transparent"
     spec["usermeta"] = {"embedOptions": {"actions": False}}
     spec.setdefault("padding", {"left": 2, "right": 6, "top": 4, "bottom": 2})
     spec["config"] = {
-        "aria": False,  # A label for every mark costs more than drawing it; `show` describes the whole chart.
+        "aria": False,  # A label for every mark costs more than drawing it, so the whole chart is described instead.
         "view": {"stroke": None},
         "axis": {**words, "labelOpacity": 0.75, "titleOpacity": 0.75, "titlePadding": 4, "gridColor": "#8883"},
         "legend": words,
@@ -45,7 +44,9 @@ def to_spec(chart: Any, scale: float = 1.0) -> Spec:
     return spec
 
 
-def show(spec: Spec, columns: Mapping[str, Any], description: str, key: str) -> None:
-    """Draw a kept spec with these columns, which must have the same names and types in every frame."""
-    datasets = {"live": pa.table(dict(columns))}
-    st.vega_lite_chart(spec=spec | {"datasets": datasets}, width="stretch", key=key, alt=description)
+def fitted(chart: Any, scale: float, **margins: float) -> str:
+    """As JSON, for keyframes. Fixed margins keep neighbours aligned, and spare Vega a layout for every frame."""
+    padding = {side: size * scale for side, size in margins.items()}
+    spec = to_spec(chart.properties(padding=padding, autosize={"type": "none", "contains": "padding"}), scale)
+    spec["config"]["legend"] = {"disable": True}
+    return json.dumps(spec)

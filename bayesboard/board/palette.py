@@ -4,7 +4,7 @@ from inference.evidence import Do, Likelihood, OneOf
 
 EXACT = "#98a1ae"
 ACCENT = "#6466e0"
-INK = "currentColor"  # Charts are SVG, so this follows the page's theme with no rerun.
+INK = "currentColor"  # This follows the page's theme with no rerun.
 
 ORANGE = "#e69f00"
 BLUE = "#1c7cc4"
@@ -13,10 +13,11 @@ SKY = "#56b4e9"
 VERMILION = "#d55e00"
 PINK = "#cc79a7"
 OLIVE = "#b5b31a"
+PURPLE = "#8d4fc9"
 
 METHOD_COLOURS = {
     "exact": EXACT,
-    "ve": "#667080",
+    "ve": PURPLE,
     "rejection": ORANGE,
     "likelihood-weighting": BLUE,
     "importance": SKY,

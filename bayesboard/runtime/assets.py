@@ -5,6 +5,7 @@ import hashlib
 from functools import cache
 from importlib.metadata import version
 from pathlib import Path
+from threading import Lock, Thread
 
 from starlette.requests import Request
 from starlette.responses import Response
@@ -20,6 +21,7 @@ _OURS = {
     if path.suffix in _TYPES
 }
 _STAMP = hashlib.sha256(repr((_OURS, version("pyvis"), version("vl-convert-python"))).encode()).hexdigest()[:12]
+_making = {path: Lock() for path in (*_OURS, *VENDORED)}
 EARLY = [
     *sorted((path for path in _OURS if path.endswith(".js")), key=lambda path: not path.startswith("runtime/")),
     "board/vendor/vis.js",
@@ -33,8 +35,18 @@ def address(path: str) -> str:
 
 
 @cache
-def _zipped(path: str) -> bytes:
+def _zip(path: str) -> bytes:
     return gzip.compress(_OURS[path] if path in _OURS else VENDORED[path](), 6)
+
+
+def _zipped(path: str) -> bytes:
+    with _making[path]:  # A class that arrives together must not make Vega's bundle thirty times.
+        return _zip(path)
+
+
+def prepare() -> None:
+    """The libraries are made ready while the first page is drawn."""
+    Thread(target=lambda: list(map(_zipped, VENDORED)), daemon=True).start()
 
 
 def _serve(request: Request) -> Response:

@@ -1,12 +1,13 @@
 """One browser tab, as the server knows it."""
 
 from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
 import streamlit as st
 
 from bayesboard.editor.session import Session
 from bayesboard.runtime import capacity
+from bayesboard.runtime.streams import Stream
 
 
 @dataclass(eq=False)
@@ -20,8 +21,14 @@ class Connection:
     """The page load that is sending gestures, and the number of the last one applied."""
     pages: int = 0
     """Counts the times that the whole page was drawn."""
+    is_drawn: bool = False
+    """Whether the last of them came to its end, and no widget has changed anything since."""
     shortcut: bool = False
     """Whether the last of them allows a change of evidence to redraw only the answers."""
+    streams: dict[str, Stream] = field(default_factory=dict)
+    """By page, so that a paused run is still there after a visit to another."""
+    on_speed: Callable[[str], object] | None = None
+    """Hears of the speed that is chosen on the page's transport bar."""
     job: Callable[[], object] | None = None
     """Slow work that a callback has left for the next run, where it can show its progress."""
 

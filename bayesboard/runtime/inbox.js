@@ -23,6 +23,15 @@ function clickAfterTyping(event) {
   setTimeout(() => button.click(), 30);
 }
 
+// Resolves once the page shows all that was typed or done to the document so far.
+export async function answered() {
+  const typed = untilReported() > 0 || (bus.edited?.page === pageEnd().page && performance.now() - bus.edited?.at < RETRY);
+  if (!typed && bus.events.every(({ type }) => type === "rest")) return;
+  if (typed) bus.send("redraw");
+  do await new Promise((resolve) => setTimeout(resolve, 30));
+  while (bus.events.length || isRunning());
+}
+
 function takeLink() {
   if (!location.hash.startsWith("#model=")) return;
   bus.send("follow", { fragment: location.hash });
@@ -40,7 +49,7 @@ function listen() {
   addEventListener("change", noteText, true);
   addEventListener("hashchange", takeLink);
   // After a lost connection, Streamlit says nothing until the next click, which a new process would not understand.
-  whenReconnected(() => bus.send("reconnected"));
+  whenReconnected(() => bus.send("redraw"));
   supplyClipboard();
   listenToTyping();
   listenToKeys();

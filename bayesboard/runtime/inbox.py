@@ -39,7 +39,14 @@ def receive(tab: Connection, mail: dict[str, Any]) -> None:
                 session.cells.paste(event["text"])
             elif event["type"] == "press":
                 session.presses.append(event["name"])
-            elif event["type"] != "reconnected":
+            elif event["type"] == "speed":
+                if tab.on_speed:
+                    tab.on_speed(event["speed"])
+            elif "run" in event:
+                for stream in tab.streams.values():
+                    if stream.token == event["run"]:  # Else that run has been replaced.
+                        stream.receive(event)
+            elif event["type"] != "redraw":
                 GESTURES[event["type"]](session, event)
 
 

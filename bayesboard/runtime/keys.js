@@ -1,6 +1,13 @@
 // Keys that work on every page, unless the control in focus has its own use for them.
+import { pressOf } from "../board/player/transport.js";
 import { bus } from "./bus.js";
 import { BUTTON, ELEMENT, GRID, isRunning } from "./compat.js";
+
+// The bar's place is on the page a moment before the bar is.
+function press(name, repeated) {
+  if (bus.transport?.element.isConnected) bus.transport.driver.press(name, repeated);
+  else if (document.querySelector(".st-key-transport")) setTimeout(press, 20, name, repeated);
+}
 
 export function listenToKeys() {
   const TYPING = "input:not([type=checkbox], [type=radio], [type=range]), textarea, [contenteditable]";
@@ -18,12 +25,14 @@ export function listenToKeys() {
     } else {
       const projector = document.querySelector(".st-key-leave-projector");
       const free = !within(ARROWS) && !within("[data-arrows]") && !within("[role=dialog]");
-      const [stepper, player] = [shown("stepper"), shown("player")];
+      const stepper = shown("stepper");
+      const pressed = document.querySelector(".st-key-transport") && !within(GRID) && pressOf(event, target, Boolean(projector));
+      if (pressed) action = () => (event.repeat && pressed === "play") || press(pressed, event.repeat);
       const name = {
-        " ": (projector || target === document.body) && (stepper || player) && "play",
-        arrowright: free && (stepper || (projector && player)) && "forward",
+        " ": (projector || target === document.body) && stepper && "play",
+        arrowright: free && stepper && "forward",
         arrowleft: free && stepper && "back",
-        pagedown: projector && (stepper || player) && "forward", // What a presenter's remote sends.
+        pagedown: projector && stepper && "forward", // What a presenter's remote sends.
         pageup: projector && stepper && "back",
       }[key];
       // A key that is held down goes no faster than the page is drawn.
@@ -39,11 +48,11 @@ export function listenToKeys() {
     action();
   }, true);
 
-  // For the same reason, clicks on Next, Back and Step go the way of the keys.
+  // For the same reason, clicks on Next and Back go the way of the keys.
   addEventListener("click", (event) => {
-    const rows = document.querySelectorAll('[class*="st-key-stepper-"], [class*="st-key-player-"]');
+    const rows = document.querySelectorAll('[class*="st-key-stepper-"]');
     const holder = event.target.closest?.(`${BUTTON}:enabled`)?.closest(ELEMENT);
-    const [, name] = holder?.className.match(/st-key-\S+-(forward|back|step)(?: |$)/) ?? [];
+    const [, name] = holder?.className.match(/st-key-\S+-(forward|back)(?: |$)/) ?? [];
     if (!name || rows.length !== 1 || !rows[0].contains(holder)) return;
     event.stopImmediatePropagation();
     bus.send("press", { name: name === "back" ? "back" : "forward" });

@@ -11,7 +11,7 @@ import streamlit as st
 
 from bayesboard.editor.memo import Cancelled
 from bayesboard.editor.session import Session
-from bayesboard.runtime import launch, pacer
+from bayesboard.runtime import launch
 from bayesboard.runtime.connection import connection
 from inference import budget
 from inference.errors import Refusal
@@ -19,14 +19,9 @@ from inference.errors import Refusal
 GRAPH, RACE, OUTBOX = "graph", "race", "outbox"
 """The keys of the fragments that depend on the evidence."""
 
+_UNSEEN = {"rest", "speed"}
+"""Gestures that the browser has shown already. They have only to be saved."""
 _PATIENCE_SECONDS = 0.5
-_HEAD_START_SECONDS = 0.05
-
-
-def let_paint() -> None:
-    """After the graph: the browser can then paint it before the charts arrive and keep it busy."""
-    if not pacer.is_whole_page():
-        time.sleep(_HEAD_START_SECONDS)
 
 
 def offer(session: Session) -> None:
@@ -36,7 +31,10 @@ def offer(session: Session) -> None:
 
 def take(session: Session, events: Sequence[dict[str, Any]], page_seen: int | None) -> None:
     """From the callback that applied these events. If it returns, the whole page is drawn as usual."""
-    simple = events and all(event["type"] == "observe" for event in events)
+    types = {event["type"] for event in events}
+    if types and types <= _UNSEEN and connection().is_drawn and page_seen == connection().pages:
+        st.rerun([OUTBOX])
+    simple = "observe" in types and types <= {"observe", *_UNSEEN}
     if (
         not (connection().shortcut and simple and page_seen == connection().pages)
         or session.notice

@@ -51,8 +51,11 @@ async def lifespan(_app: object) -> AsyncIterator[None]:
     """Entered once the port is open, and before any request is answered."""
     from streamlit import cli_util, config, net_util
 
+    from bayesboard.runtime import assets
+
     # Streamlit would ask a website for our address whenever a page of another origin connects. It has no switch.
     vars(net_util).update(get_external_ip=lambda: None, get_internal_ip=lambda: None)
+    assets.prepare()
     url = _announce(config.get_option("server.address"), config.get_option("server.port"))
     if not config.get_option("server.headless"):
         cli_util.open_browser(url)

@@ -1,8 +1,10 @@
 """Pseudo-random generators as iterated functions of a seed, and the tests that tell them apart."""
 
 import random
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass
 from itertools import islice
+from typing import Any
 
 import numpy as np
 from scipy.special import chdtrc
@@ -16,33 +18,40 @@ REMEMBERED = 600
 LARGEST_MODULUS = 2**32
 
 
+@dataclass
+class _Orbit(Iterator[float]):
+    """A function applied again and again. Unlike a Python generator, it can be copied in mid-stream."""
+
+    function: Callable[[Any], Any]
+    state: float
+    unit: int = 1
+
+    def __next__(self) -> float:
+        self.state = self.function(self.state)
+        return self.state / self.unit
+
+
+class _Twister(random.Random, Iterator[float]):
+    __next__ = random.Random.random
+
+
 def logistic(r: float, seed: float) -> Iterator[float]:
     """x → r x (1 − x)."""
     if not (0 < r <= 4 and 0 < seed < 1):
         raise Refusal("The logistic map needs r above 0 and at most 4, and a seed between 0 and 1.")
-
-    def orbit(x: float) -> Iterator[float]:
-        while True:
-            yield (x := r * x * (1 - x))
-
-    return orbit(seed)
+    return _Orbit(lambda x: r * x * (1 - x), seed)
 
 
 def congruential(multiplier: int, increment: int, modulus: int, seed: int) -> Iterator[float]:
     """k → (a k + c) mod m, given out as k / m."""
     if not 2 <= modulus <= LARGEST_MODULUS:
         raise Refusal(f"The modulus must be between 2 and {LARGEST_MODULUS:,}.")
-
-    def orbit(k: int) -> Iterator[float]:
-        while True:
-            yield (k := (multiplier * k + increment) % modulus) / modulus
-
-    return orbit(seed)
+    return _Orbit(lambda k: (multiplier * k + increment) % modulus, seed, modulus)
 
 
 def twister(seed: int) -> Iterator[float]:
     """MT19937, which is Python's own generator."""
-    return iter(random.Random(seed).random, None)
+    return _Twister(seed)
 
 
 def take(numbers: Iterator[float], count: int) -> Array:

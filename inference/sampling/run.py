@@ -3,6 +3,7 @@
 import math
 from collections.abc import Callable, Iterator
 from contextlib import suppress
+from copy import copy, deepcopy
 from dataclasses import replace
 
 import numpy as np
@@ -75,6 +76,15 @@ class Run:
         self._next = self._source()
         self._batch, self._used = Batch(self.target.blank(0), np.zeros(0)), 0
         self._estimate: Estimate | None = NO_SAMPLES
+        self.latest = self._batch
+        """The last sample taken, as a batch of one; of none at first."""
+
+    def __deepcopy__(self, memo: dict[int, object]) -> "Run":
+        """The copy draws the same samples from here on. What was worked out about the question is shared."""
+        memo |= {id(part): part for part in (self.check, self.target, self.sampler)}
+        twin = copy(self)
+        vars(twin).update(deepcopy(vars(self), memo))
+        return twin
 
     def _source(self) -> Callable[[], Batch]:
         uniforms = generator(self._seed)
@@ -95,7 +105,8 @@ class Run:
             taken = min(last - self.samples, len(self._batch.log_weights) - self._used)
             self._used += taken
             self.samples += taken
-            self._estimate = None
+            self._estimate, last_taken = None, slice(self._used - 1, self._used)
+            self.latest = Batch(self._batch.states[:, last_taken], self._batch.log_weights[last_taken])
             if self._used == len(self._batch.log_weights):
                 self._tally.add(self._batch)
                 self._batch, self._used = self._batch.head(0), 0

@@ -2,7 +2,8 @@
 
 import math
 from collections.abc import Callable, Iterable, Mapping, Sequence
-from functools import cached_property, reduce
+from functools import cached_property, partial, reduce
+from typing import cast
 
 import numpy as np
 from numpy.typing import NDArray
@@ -23,7 +24,8 @@ FLOOR = -1e300  # Stands in for the logarithm of zero where it is subtracted.
 
 
 def generator(seed: int | np.random.SeedSequence) -> Uniforms:
-    return np.random.Generator(np.random.SFC64(seed)).random
+    # Not the bound method, which a deep copy of a run would share with the original.
+    return cast(Uniforms, partial(np.random.Generator.random, np.random.Generator(np.random.SFC64(seed))))
 
 
 def log_sum(table: Table, axis: int = 0) -> Table:

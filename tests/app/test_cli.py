@@ -191,7 +191,7 @@ def test_the_wheel_runs_the_app_from_another_folder(tmp_path):
 from bayesboard.runtime.server import app_script
 from streamlit.testing.v1 import AppTest
 at = AppTest.from_file(str(app_script()), default_timeout=120).run()
-assert not at.exception and at.button(key="race-play")
+assert not at.exception and at.get("bidi_component")
 print(app_script())
 """
     script = subprocess.check_output([sys.executable, "-c", code], cwd=tmp_path, text=True).strip()

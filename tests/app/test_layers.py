@@ -11,7 +11,6 @@ import run
 
 ROOT = run.ROOT
 BARRED = "import sys; sys.modules.update(streamlit=None, pygraphviz=None)\n"
-STILL_NEED_STREAMLIT = "charts plots.marks plots.plot race.convergence race.figures race.histograms"
 
 
 def printed(script):
@@ -23,8 +22,8 @@ def modules_of(layer):
     return sorted(".".join(file.relative_to(ROOT).with_suffix("").parts).removesuffix(".__init__") for file in files)
 
 
-@pytest.mark.parametrize(("layer", "exceptions"), [("editor", ""), ("board", STILL_NEED_STREAMLIT)])
-def test_a_lower_layer_imports_without_streamlit_or_graphviz(layer, exceptions):
+@pytest.mark.parametrize("layer", ["editor", "board"])
+def test_a_lower_layer_imports_without_streamlit_or_graphviz(layer):
     modules = modules_of(layer)
     failed = printed(f"""{BARRED}
 for name in {modules}:
@@ -34,7 +33,7 @@ for name in {modules}:
         print(name)
 """)
     assert len(modules) > 5
-    assert failed == [f"bayesboard.{layer}.{name}" for name in exceptions.split()]
+    assert failed == []
 
 
 def test_the_editor_edits_and_answers_without_streamlit_or_graphviz():

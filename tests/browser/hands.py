@@ -101,7 +101,11 @@ def paste(app, column, row, block):
 
 
 def chart(app, index=0):
-    return app.page.get_by_test_id("stVegaLiteChart").nth(index)
+    return app.page.locator(".run canvas").nth(index)
+
+
+def speed(app, name):
+    app.page.get_by_role("combobox", name="Speed").select_option(name)
 
 
 def status(app):

@@ -11,7 +11,7 @@ TOPS_OF_FIRST_LINES = """cells => cells.map((cell) => {
 
 
 def test_estimates_are_level_with_their_labels_and_burglarys_all_fit(app):
-    hands.choose(app.open("/", example_document("burglary")), "Speed", "Flat out")
+    hands.speed(app.open("/", example_document("burglary")), "Flat out")
     app.settle().press("Run")
     expect(app.page.locator('[data-method="gibbs"]')).to_contain_text("100,000")
     hands.tab(app.settle(), "Numbers")

@@ -77,8 +77,8 @@ def test_nothing_is_looked_up_after_a_deep_link_as_the_first_visit(tab):
 def test_ctrl_c_stops_the_command_quietly_while_samplers_run(tab):
     with guarded("command") as server:
         app = tab(server).open()
-        app.key("race-play").get_by_role("button").click()
-        expect(app.key("race-play")).to_contain_text("Pause")
+        app.press("Run")
+        expect(app.page.locator('[data-method="gibbs"] td').nth(1)).not_to_have_text("0")
         server.process.send_signal(signal.SIGINT)
         assert server.process.wait(live.PATIENCE_MS / 1000) == 0
     assert "Traceback" not in server.log and "Abort" not in server.log

@@ -17,10 +17,10 @@ def race(app, row, exact):
     for method in ("Variable elimination", "Importance", "Metropolis"):
         app.key("methods").get_by_text(method).click()
         app.settle()
-    hands.choose(app, "Speed", "Flat out")
+    hands.speed(app, "Flat out")
     app.settle().press("Run")
     expect(app.page.locator('[data-method="gibbs"]')).to_contain_text("100,000")
-    expect(hands.chart(app).locator(".mark-rect path").first).to_be_attached()
+    expect(hands.chart(app)).to_be_visible()
     app.settle()
     hands.tab(app, "Numbers")
     cells = app.page.locator(".numbers tr", has_text=row).locator("td").all_inner_texts()
@@ -76,7 +76,7 @@ def test_drawing_a_factor_graph_and_racing_on_it(app):
     assert app.canvas("nodes.size") == 4
     app.click_node("B", "T")
     expect(status(app)).to_have_text("Z under the evidence = 34")
-    expect(app.page.locator(".standings")).to_contain_text(re.compile("propos", re.IGNORECASE))
+    expect(app.page.locator(".remarks")).to_contain_text(re.compile("propos", re.IGNORECASE))
     race(app, "A = T", 15 / 17)
 
 
@@ -176,7 +176,7 @@ def test_canvas_table_and_histograms_fit_a_laptop_and_the_projector_has_keys(app
         expect(page.locator('[data-method="gibbs"] td').nth(1)).to_have_text(samples)
     for label in ("Pause", "Run"):
         page.keyboard.press("Space")
-        expect(app.key("race-play")).to_contain_text(label)
+        expect(page.locator('.transport [data-do="play"]')).to_contain_text(label)
     expect(hands.chart(app)).to_be_in_viewport(ratio=1)
     app.settle().press("Examples").press("Asia").settle()  # Here Gibbs is blocked, and so has a remark.
     for part in (hands.chart(app), page.locator(".remarks").get_by_text("Moved together")):
@@ -185,7 +185,7 @@ def test_canvas_table_and_histograms_fit_a_laptop_and_the_projector_has_keys(app
 
 def test_endless_work_holds_no_one_up_and_can_be_stopped(tab, server):
     app, other = tab(server).open(document=example_document("ising")), tab(server).open()
-    app.key("race-settings").get_by_role("button").click()
+    app.key("run-settings").get_by_role("button").click()
     app.page.get_by_text("own settings").click()
     for label, value in [("Burn-in", "1000000"), ("Chains", "4096")]:
         app.settle().page.get_by_role("spinbutton", name=label).fill(value)

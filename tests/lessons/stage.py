@@ -6,20 +6,13 @@ from contextlib import ExitStack
 from unittest.mock import MagicMock, patch
 
 from bayesboard.editor.session import Session
+from bayesboard.editor.view import Setup
 from bayesboard.views.lessons import controls
 
 
 class _Settings(controls.Controls):
-    values = None
-
-    def __init__(self, values):
-        self.values = values
-
-    def change(self, **values):
-        self.values |= values
-
-    def _widget(self, widget, name, label, value, *bounds, **more):
-        return value
+    def _widget(self, widget, name, label, value=None, **options):
+        return self.values[name] if value is None else value
 
 
 def on(formula, low, high):
@@ -31,20 +24,19 @@ class Shown:
 
     def __init__(self, topic, samples=None, seed=1, **settings):
         self.curves, session = {}, Session()
-        stand_ins = {"st": MagicMock(), "current": lambda: session, "plot": self._plot}
+        stand_ins = {"st": MagicMock(), "current": lambda: session}
         with ExitStack() as stack:
             for module in (controls, sys.modules[topic.scene.__module__]):
                 for name in stand_ins.keys() & vars(module).keys():
                     stack.enter_context(patch.object(module, name, stand_ins[name]))
-            scene = topic.scene(_Settings({**topic.settings, **settings}))
+            scene = topic.scene(_Settings(Setup(session, "lesson", {**topic.settings, **settings})))
             self.run = scene.start(seed)
             self.run.advance(topic.head_start if samples is None else samples)
-            self.figures = scene.draw(self.run)
+            *plots, self.figures = scene.draw(self.run)
         self.works, self.sentence = self.figures.verdict
-
-    def _plot(self, title, x, y, *layers, on_drag=None):
-        for layer in layers:
-            self.curves[title, re.sub("<i.*</i>|<.*?>", "", layer.legend)] = layer.columns
+        for plot in plots:
+            for layer in plot.layers:
+                self.curves[plot.title, re.sub("<i.*</i>|<.*?>", "", layer.legend)] = layer.columns
 
     def cells(self, label):
         return next(list(row.cells) for row in self.figures.rows if row.label == label)

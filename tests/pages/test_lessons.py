@@ -3,15 +3,16 @@ import json
 import re
 import subprocess
 import sys
+from copy import deepcopy
 
-import pyarrow as pa
+import pandas as pd
 import pytest
 from pytest import approx
 from scipy import stats
 
 from bayesboard.board.plots.figures import number, position
 from bayesboard.views.lessons import generators, integration, metropolis, transforms, variational, weighting
-from tests.headless import ROOT, open_page, run
+from tests.headless import ROOT, columns, keyframe, open_page, rest_at, run, step, stream
 
 PAGES = {
     "random-numbers": [
@@ -46,6 +47,14 @@ class Lesson:
         self.widget(label).click()
         return self.rerun()
 
+    def step(self):
+        step(self.at)
+        return self
+
+    def reset(self):
+        rest_at(self.at, 0)
+        return self
+
     def type(self, formula, *ends):
         self.at.text_input[0].set_value(formula)
         for label, end in zip(("From", "To"), ends, strict=False):
@@ -58,7 +67,7 @@ class Lesson:
 
     @property
     def outcome(self):
-        return next(element.proto.body for element in self.at.get("html") if '"outcome"' in element.proto.body)
+        return keyframe(self.at)["texts"]["outcome"]
 
     @property
     def verdict(self):
@@ -66,7 +75,7 @@ class Lesson:
 
     @property
     def count(self):
-        return int(re.search(r'"progress">([\d,]+)', self.outcome)[1].replace(",", ""))
+        return int(re.search(r"<th>([\d,]+)", self.outcome)[1].replace(",", ""))
 
     def figures(self, label):
         cells = re.search(f"</span>{re.escape(label)}</td>(.*?)</tr>", self.outcome)[1]
@@ -74,8 +83,8 @@ class Lesson:
 
     @property
     def plotted(self):
-        charts = self.at.get("vega_lite_chart")
-        return [pa.ipc.open_stream(one.data.data).read_all() for chart in charts for one in chart.proto.datasets]
+        charts = keyframe(self.at)["charts"].values()
+        return [pd.DataFrame(columns(rows)) for chart in charts for rows in chart["data"].values()]
 
 
 @pytest.mark.parametrize("title", TOPICS)
@@ -88,20 +97,31 @@ def test_each_topic_opens_on_a_result_keeps_its_presets_promises_and_steps_from_
     for preset in lesson.topic.presets:
         assert lesson.press(preset.title).verdict.startswith("works" if preset.works else "fails"), preset.title
         assert lesson.widget(preset.title).proto.type == "secondary"
-    assert lesson.press("Reset").count == 0
+    assert lesson.reset().count == 0
     assert not re.search(r"\bnan\b", lesson.outcome)
-    assert lesson.press("Step").count == 1
+    assert lesson.step().count == 1
 
 
 def test_streamed_data_is_not_parsed_since_vega_would_keep_a_slot_for_every_row():
-    specs = [json.loads(chart.proto.spec) for chart in Lesson("The walk").at.get("vega_lite_chart")]
+    specs = [json.loads(chart["spec"]) for chart in keyframe(Lesson("The walk").at)["charts"].values()]
     assert {layer["data"]["format"]["parse"] for spec in specs for layer in spec["layer"]} == {None}
 
 
-def test_step_on_a_finished_run_begins_it_again():
+def test_a_finished_descent_has_no_further_step():
     lesson = Lesson("Factorised")
-    assert lesson.count > 20
-    assert [lesson.press("Step").count for _ in range(2)] == [1, 2]
+    steps = lesson.count
+    assert steps > 20 and keyframe(lesson.at)["final"]
+    assert lesson.step().count == steps
+
+
+@pytest.mark.parametrize("title", TOPICS)
+def test_a_copy_of_a_run_draws_the_same_and_leaves_the_original_alone(title):
+    playback = stream(Lesson(title).at).playback
+    straight = playback.keyframe_at(25)
+    original = playback.seek(10)
+    for twin in (deepcopy(original), original):
+        twin.advance(15)
+        assert playback.draw(twin, False).items() <= straight.items()
 
 
 def test_generators_are_told_apart():
@@ -110,7 +130,7 @@ def test_generators_are_told_apart():
 
 
 def test_an_interval_shrinks_to_a_point_without_restarting_the_run():
-    lesson = Lesson("Density").type("exp(-x^2 / 2)", -6, 6).set("Interval", (-1.0, 1.0)).press("Step")
+    lesson = Lesson("Density").type("exp(-x^2 / 2)", -6, 6).set("Interval", (-1.0, 1.0)).step()
     assert lesson.figures("Exact")[1] == approx(0.6827)
     assert lesson.figures("Samples")[1] == approx(0.6827, abs=0.03)
     lesson.set("Interval", (-0.004, 0.004)).press("Halve it")
@@ -124,7 +144,7 @@ def test_an_interval_left_outside_a_new_range_moves_into_it():
 
 
 def test_intervals_too_narrow_to_hold_samples_do_not_blur_the_limit():
-    points = Lesson("Density").plotted[-1].to_pandas().dropna()
+    points = Lesson("Density").plotted[-1].dropna()
     narrow = points[points.x < 0.2]
     peak = (stats.norm.pdf(-1, -1, 0.5) + stats.norm.pdf(-1, 1.5, 0.9)) / 2
     assert len(narrow) > 2 and list(narrow.y) == approx([peak] * len(narrow), rel=0.25)
@@ -155,7 +175,7 @@ def test_a_formula_with_y_makes_the_walk_two_dimensional():
 def test_q_stays_where_it_is_put_by_hand():
     lesson = Lesson("Fit a Gaussian").press("A Gaussian, exactly").set("Mean of q", 1.0).set("Deviation of q", 1.0)
     assert (lesson.count, lesson.figures("q")) == (0, [1, 1, 0.5])
-    assert lesson.press("Step").figures("q")[2] < 0.5
+    assert lesson.step().figures("q")[2] < 0.5
 
 
 def test_a_bad_formula_gets_its_cause_and_loses_no_setting():

@@ -7,21 +7,18 @@ import pyarrow as pa
 import pytest
 from streamlit.runtime.scriptrunner import RerunData, get_script_run_ctx
 
-from bayesboard.board import playback
-from bayesboard.board.playback import SPEEDS, Playback
-from bayesboard.board.race.race import Race
 from bayesboard.editor.memo import Cancelled
 from bayesboard.export import EXPORTS
 from bayesboard.runtime import jobs, launch
-from inference import edits, infer
+from bayesboard.views.workbench.options import RaceSetup
+from inference import edits
 from inference.document import Document, Node
 from inference.evidence import Do, Likelihood, OneOf
 from inference.examples import EXAMPLES, example_document
 from inference.factor import Factor
 from inference.model import BayesNet, FactorGraph, Variable
-from inference.sampling.settings import Settings
 from tests.app.test_gestures import start
-from tests.headless import canvas, open_page, run
+from tests.headless import canvas, keyframe, open_page, rest_at, run, step, stream
 
 AWKWARD = ["<b>x</b>", "$a_1$", "*x*", "a.b", "![i](u)", "50%", "雨", "_index", "constructor"]
 
@@ -43,12 +40,17 @@ def labelled(widgets, label):
 
 
 def figures(at):
-    return html.unescape("".join(element.proto.body for element in at.get("html") if "<table" in element.proto.body))
+    return html.unescape("".join(keyframe(at)["texts"].values()))
+
+
+def choose(at, **settings):
+    RaceSetup(at.session_state.session).update(**settings)
+    return run(at)
 
 
 @pytest.mark.parametrize("name", EXAMPLES)
 def test_every_example_opens_and_steps(name):
-    at = run(open_page(document=example_document(name)).button(key="race-step").click())
+    at = step(open_page(document=example_document(name)))
     assert set(canvas(at)["exact"]) == set(example_document(name).model.variables)
     assert "Gibbs</td><td>1</td>" in figures(at)
 
@@ -126,9 +128,10 @@ def test_awkward_names_come_through_every_tab():
     document = edits.extend_scope(Document(BayesNet(variables, factors)), "*x*", "<b>x</b>")
     at, session = workbench(document, "*x*")
     assert list(grid(at).r0) == AWKWARD
-    at = run(at.segmented_control(key="form").set_value("Numbers"))
+    at = run(labelled(at.segmented_control, "Show as").set_value("Numbers"))
     assert "*x* = ![i](u)" in figures(at)
     assert not any("<b>x</b>" in element.proto.body for element in at.get("html"))
+    assert not any("<b>x</b>" in text for text in keyframe(at)["texts"].values())
     for session.tab in ("Fill", "States", "Evidence", "Graph"):
         assert list(canvas(run(at))["exact"]) == AWKWARD
 
@@ -137,7 +140,7 @@ def test_past_the_memory_limit_the_samplers_carry_on_alone():
     names = [f"V{i}" for i in range(40)]
     factors = {f"{a} {b}": Factor([a, b], np.eye(2) / 50 + 1) for a, b in combinations(names, 2)}
     at = open_page(document=Document(FactorGraph([Variable(name, ("0", "1")) for name in names], factors)))
-    at = run(at.button(key="race-step").click())
+    at = step(at)
     assert "no exact answer to compare with" in at.info[0].value
     assert f"limit is {launch.APP_MEMORY_MIB} MiB" in at.info[0].value
     assert "Gibbs</td><td>1</td>" in figures(at)
@@ -145,17 +148,15 @@ def test_past_the_memory_limit_the_samplers_carry_on_alone():
 
 
 def test_one_variable_at_a_time_gets_stuck_on_asia_and_says_why():
-    at, session = workbench("asia")
+    at, _ = workbench("asia")
     assert "Moved together: {" in figures(at)
-    run(at.toggle(key="singly").set_value(True))
-    session.memo.kept("playback").run.advance(20_000)
-    assert "disagree" in figures(run(at))
+    run(labelled(at.toggle, "One variable at a time").set_value(True))
+    assert "disagree" in after(at, 20_000)
     assert "either" in figures(at)
 
 
 def after(at, samples):
-    at.session_state.session.memo.kept("playback").run.advance(samples)
-    return figures(run(at))
+    return figures(rest_at(at, samples))
 
 
 @pytest.mark.parametrize(("name", "blocked"), [("sprinkler", False), ("burglary", False), ("asia", True)])
@@ -168,7 +169,7 @@ def test_gibbs_is_named_for_what_it_does(name, blocked):
 
 def test_numbers_give_both_ends_of_an_interval():
     at, _ = workbench("burglary")
-    at.session_state["methods"], at.session_state["form"] = ["likelihood-weighting"], "Numbers"
+    choose(at, methods=("likelihood-weighting",), form="Numbers")
     row = re.search(r"Burglary = T</td>.*?<td>([\d.]+)<br><small>\[([\d.]+), ([\d.]+)\]", after(run(at), 20_000))
     estimate, lower, upper = map(float, row.groups())
     assert lower < 0.284172 < upper
@@ -179,30 +180,29 @@ def test_numbers_give_both_ends_of_an_interval():
 def test_numbers_drop_no_state_without_a_word(count, last):
     model = FactorGraph([Variable("N", [f"s{i}" for i in range(count)])], {})
     at, _ = workbench(Document(model))
-    assert last in figures(run(at.segmented_control(key="form").set_value("Numbers")))
+    assert last in figures(run(labelled(at.segmented_control, "Show as").set_value("Numbers")))
 
 
 @pytest.mark.parametrize("name", EXAMPLES)
 def test_importance_starts_from_a_proposal_whose_weights_matter(name):
     at = open_page(document=example_document(name))
-    at.session_state["methods"] = ["importance"]
-    race = run(at).session_state.session.memo.kept("playback").run
-    race.advance(2000)
+    race = stream(choose(at, methods=("importance",))).playback.seek(2000)
     assert 30 < race.standings()[0].estimate.effective_samples < 0.9 * 2000
 
 
 def test_deterministic_methods_say_whether_they_converged():
     at, _ = workbench("ising")
-    at.session_state["methods"] = ["bp", "mean-field"]
+    choose(at, methods=("bp", "mean-field"))
     damped = figures(run(at))
     assert damped.count("Converged after") == 2
-    at.session_state["race-damping"] = 0.0
+    choose(at, damping=0.0)
     assert figures(run(at)) != damped
 
 
 def test_the_save_menu_offers_every_export():
     at, session = workbench("asia")
-    session.memo.kept("playback").run.advance(2000)
+    rest_at(at, 2000)
+    stream(at).playback.seek(5000)  # It runs ahead of the screen.
     for export in EXPORTS:
         at.session_state["chrome-menu-Save-0"], at.session_state["save-as"] = True, export.name
         assert run(at).get("download_button"), export.name
@@ -224,27 +224,6 @@ def test_a_cancelled_job_stays_cancelled_until_it_is_asked_for_again():
             session.memo("job", 1, job)
     session.notice.action[1]()
     assert (session.memo("job", 1, job), calls) == ("done", [True, False])
-
-
-def played(speed, monkeypatch):
-    """The sample counts of each frame, at ten frames a second on a clock of our own, and the race at the end."""
-    document = example_document("asia")
-    model, evidence, frames = document.model, document.evidence, []
-    race = Race(model, evidence, infer(model, evidence), ["rejection", "gibbs", "metropolis"], 7, Settings())
-    player = Playback(race, 100_000, SPEEDS[speed], playing=True)
-    monkeypatch.setattr(playback.time, "monotonic", lambda: (len(frames) + 1) / 10)
-    while player.playing:
-        player.due = True
-        player.advance(1)
-        frames.append(race.samples)
-    return frames, [(entrant.errors, entrant.probabilities.tolist()) for entrant in race.standings()]
-
-
-def test_the_default_pace_and_the_same_result_at_any_speed(monkeypatch):
-    frames, result = played("Normal", monkeypatch)
-    assert frames[:10] == list(range(1, 11))
-    assert 130 < len(frames) < 170
-    assert played("Flat out", monkeypatch)[1] == result
 
 
 def test_a_newer_request_does_not_cut_an_edit_short():

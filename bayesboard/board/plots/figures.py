@@ -7,6 +7,7 @@ from html import escape
 from typing import Any, NamedTuple
 
 from bayesboard import text
+from bayesboard.board import tables
 
 NOTHING = "–"
 
@@ -52,15 +53,7 @@ class Figures:
     verdict: Verdict
 
     def html(self) -> str:
-        head = "".join(f"<th>{escape(heading)}</th>" for heading in self.headings)
-        body = "".join(
-            f'<tr><td><span class="swatch" style="background:{colour}"></span>{escape(label)}</td>'
-            + "".join(f"<td>{escape(cell)}</td>" for cell in cells)
-            + "</tr>"
-            for label, colour, cells in self.rows
-        )
+        rows = (tables.Row([tables.Cell(label, swatch=colour), *cells]) for label, colour, cells in self.rows)
         tone = {True: "works", False: "fails", None: ""}[self.verdict.works]
-        return (
-            f'<div class="outcome"><table class="figures"><tr><th class="progress">{self.progress}</th>{head}</tr>'
-            f'{body}</table><p class="{tone}">{escape(self.verdict.sentence)}</p></div>'
-        )
+        table = tables.table([self.progress, *self.headings], rows, css_class="figures")
+        return f'{table}<p class="{tone}">{escape(self.verdict.sentence)}</p>'

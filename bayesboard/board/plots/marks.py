@@ -1,6 +1,6 @@
 """The layers and axes that the lessons' plots are made of.
 
-Bars, dots and segments are each one SVG path: the browser redraws that far faster than an element for every one.
+Bars, dots and segments are each one path: Vega redraws that far faster than a mark for every one.
 """
 
 import base64
@@ -21,6 +21,11 @@ from inference.continuous.runs import Array, Histogram
 _PATH = {"type": "line", "order": False, "strokeJoin": "round", "invalid": "break-paths-show-domains"}
 _SIGMAS = np.array([1, 2, 3])
 _TAILS = np.array([1e-6, 1e-4, 1e-3])  # Shares of the area, so that a spike is drawn down to its foot.
+
+
+def latest(*layers: Layer) -> list[Layer]:
+    """Layers of the latest samples. They do not glide, or they would show points that were never drawn."""
+    return [one._replace(eased=False) for one in layers]
 
 
 def area(x: ArrayLike, y: ArrayLike, colour: str = EXACT, label: str = "", opacity: float = 0.4) -> Layer:

@@ -1,10 +1,9 @@
 """Plots as layers of marks over two axes.
 
-Altair builds a spec once for each arrangement of layers. Every layer's numbers travel as a data set of their own,
-and the browser redraws only those that changed.
+Altair builds a spec once for each arrangement of layers. Every layer's numbers travel as a data set of their own.
 """
 
-from collections.abc import Callable, Mapping
+from collections.abc import Mapping
 from dataclasses import dataclass
 from functools import lru_cache
 from html import escape
@@ -12,13 +11,11 @@ from typing import Any, NamedTuple
 
 import altair as alt
 import numpy as np
-import pyarrow as pa
-import streamlit as st
 from numpy.typing import ArrayLike
 
 from bayesboard.board import charts
 from bayesboard.board.palette import ACCENT
-from bayesboard.runtime.connection import current
+from bayesboard.board.player import keyframes
 
 _POWER_LABEL = (
     "datum.value >= 0.001 && datum.value <= 1000 ? format(datum.value, '~g')"
@@ -37,7 +34,7 @@ class Axis:
     ticks: tuple[float, ...] = ()
 
     def near(self, values: ArrayLike) -> np.ndarray:
-        """Far-off values are brought to where SVG can still draw towards them, out of sight."""
+        """Far-off values are brought to where a canvas can still draw towards them, out of sight."""
         span = self.high - self.low
         ends = (self.low / 1e6, self.high * 1e6) if self.log else (self.low - 20 * span, self.high + 20 * span)
         return np.clip(np.asarray(values, dtype=float), *ends)
@@ -73,6 +70,7 @@ class Layer(NamedTuple):
     style: Style
     columns: Mapping[str, Any]
     legend: str
+    eased: bool = True
 
 
 def layer(mark: Mapping[str, Any], glyph: str, label: str, **columns: Any) -> Layer:
@@ -83,7 +81,7 @@ def layer(mark: Mapping[str, Any], glyph: str, label: str, **columns: Any) -> La
 
 
 @lru_cache(maxsize=128)
-def _spec(x: Axis, y: Axis, styles: tuple[Style, ...], drag: str, scale: float) -> charts.Spec:
+def _spec(x: Axis, y: Axis, styles: tuple[Style, ...], drag: str, scale: float) -> str:
     channels = {"x": x.encoding(alt.X, "x", scale), "y": y.encoding(alt.Y, "y", scale)}
     channels |= {"x2": alt.X2("x2"), "y2": alt.Y2("y2"), "url": alt.Url("url", type="nominal")}
     channels |= {"size": alt.Size("size", type="quantitative", scale={"domain": [0, 1], "range": [0, 70 * scale**2]})}
@@ -97,39 +95,23 @@ def _spec(x: Axis, y: Axis, styles: tuple[Style, ...], drag: str, scale: float) 
         along: list[Any] = list(drag)
         select = alt.selection_interval("drag", encodings=along, translate=False, zoom=False, mark=brush)
         layers[0] = layers[0].add_params(select)
-    # Fixed margins keep neighbouring plots aligned, and spare Vega a layout for every frame.
-    left, bottom = (48 if y.title else 34) * scale, (34 if x.title else 18) * scale
-    padding = {"left": left, "right": 8 * scale, "top": 7 * scale, "bottom": bottom}
-    spec = charts.to_spec(alt.layer(*layers, padding=padding, autosize={"type": "none", "contains": "padding"}), scale)
-    spec["config"]["legend"] = {"disable": True}
-    return spec
+    left, bottom = 48 if y.title else 34, 34 if x.title else 18
+    return charts.fitted(alt.layer(*layers), scale, left=left, right=8, top=7, bottom=bottom)
 
 
-def _table(columns: Mapping[str, Any], x: Axis, y: Axis) -> pa.Table:
-    axes = {"x": x, "x2": x, "y": y, "y2": y}
-    arrays = (axes[name].near(values) if name in axes else values for name, values in columns.items())
-    return pa.table(dict(zip(columns, np.broadcast_arrays(*map(np.atleast_1d, arrays)), strict=True)))
+class Plot:
+    def __init__(self, title: str, x: Axis, y: Axis, *layers: Layer, drag: str = "") -> None:
+        """Later layers lie on top. `drag` is "x" or "xy" if the user can drag over a stretch of those axes."""
+        self.title, self.x, self.y, self.layers, self.drag = title, x, y, layers, drag
 
+    def chart(self, scale: float) -> keyframes.Json:
+        spec = _spec(self.x, self.y, tuple(one.style for one in self.layers), self.drag, scale)
+        data = {f"layer{number}": self._rows(one) for number, one in enumerate(self.layers)}
+        caption = f"<b>{escape(self.title)}</b>{''.join(one.legend for one in self.layers)}"
+        return keyframes.chart(spec, data, self.title, caption)
 
-def plot(title: str, x: Axis, y: Axis, *layers: Layer, on_drag: Callable[..., None] | None = None) -> None:
-    """Later layers lie on top. `on_drag` is given the ends of the stretch of x, and over a shaded plane of y too."""
-    name = "".join(letter if letter.isalnum() else "-" for letter in title.lower())
-    key = f"{'drag' if on_drag else 'chart'}-{name}"
-    drag = "" if on_drag is None else "xy" if "url" in layers[0].columns else "x"
-
-    def dragged() -> None:
-        if on_drag and (stretches := st.session_state[key]["selection"].get("drag")):
-            on_drag(*(sorted(stretches[field]) for field in drag))
-
-    spec = _spec(x, y, tuple(one.style for one in layers), drag, current().scale)
-    datasets = {f"layer{number}": _table(one.columns, x, y) for number, one in enumerate(layers)}
-    with st.container(gap=None, height="stretch"):
-        st.html(f'<div class="caption"><b>{escape(title)}</b>{"".join(one.legend for one in layers)}</div>')
-        st.vega_lite_chart(
-            spec=spec | {"datasets": datasets},
-            width="stretch",
-            height="stretch",
-            key=key,
-            alt=title,
-            on_select=dragged if drag else "ignore",
-        )
+    def _rows(self, layer: Layer) -> keyframes.Json:
+        axes = {"x": self.x, "x2": self.x, "y": self.y, "y2": self.y}
+        arrays = (axes[name].near(values) if name in axes else values for name, values in layer.columns.items())
+        columns = zip(layer.columns, np.broadcast_arrays(*map(np.atleast_1d, arrays)), strict=True)
+        return keyframes.rows(layer.eased, **{name: a.tolist() if name == "url" else a for name, a in columns})

@@ -4,21 +4,21 @@ import math
 from functools import cache
 
 import altair as alt
+import numpy as np
 
 from bayesboard.board import charts
 from bayesboard.board.palette import EXACT, METHOD_COLOURS
+from bayesboard.board.player import keyframes
 from bayesboard.board.race.race import Race
+from inference.query import METHODS
 
-_HEIGHT = 140
-
-
-def _floor(decades: int) -> float:
-    return 10.0 ** -math.ceil(decades / 2 + 0.5)
+_DASHES = ((1, 0), (7, 4), (2, 3), (9, 3, 2, 3), (4, 7))
+"""With no evidence, several samplers draw the very same samples. So each line shows those under it through its gaps."""
 
 
 @cache
-def _spec(decades: int, scale: float) -> charts.Spec:
-    most, least = 10**decades, _floor(decades)
+def _spec(methods: tuple[str, ...], decades: int, scale: float) -> str:
+    most, least = 10**decades, 10.0 ** -math.ceil(decades / 2 + 0.5)
     ticks = [10**power for power in range(decades + 1)]
     x = alt.X(
         "n:Q",
@@ -33,28 +33,33 @@ def _spec(decades: int, scale: float) -> charts.Spec:
         axis=alt.Axis(
             values=[10.0**-power for power in range(7) if 10.0**-power >= least],
             format="~g",
-            labelOverlap=False,
+            labelOverlap="parity",
             labelPadding=3,
         ),
     )
-    lines = alt.Chart().mark_line().encode(x, y, color=alt.Color("colour:N", scale=None))
     slope = alt.Chart(alt.Data(values=[{"n": n, "error": n**-0.5} for n in (1, most)]))
     label = alt.Chart(alt.Data(values=[{"n": most**0.93, "error": most**-0.465}]))
+    lines = [
+        alt.Chart(charts.streamed(method))
+        .mark_line(color=METHOD_COLOURS[method], strokeDash=[scale * part for part in dashes], order=False)
+        .encode(x, y)
+        for method, dashes in zip(methods, _DASHES, strict=False)
+    ]
     chart = alt.layer(
-        slope.mark_line(color=EXACT, strokeDash=[5, 4], strokeWidth=1.3 * scale).encode(x, y),
+        slope.mark_line(color=EXACT, strokeWidth=scale).encode(x, y),
         label.mark_text(text="1/√N", dy=-11 * scale).encode(x, y),
-        lines,
-        data=charts.LIVE,
+        *lines,
     )
-    return charts.to_spec(chart.properties(height=round(_HEIGHT * (1 + (scale - 1) / 4))), scale)
+    return charts.fitted(chart, scale, left=54, right=8, top=6, bottom=35)
 
 
-def show(race: Race, limit: int, scale: float) -> None:
-    points = [(1, 1.0, "transparent")]  # Never empty, so the columns keep their types.
+def chart(race: Race, limit: int, scale: float) -> keyframes.Json:
+    lines = {}
     for entrant in race.standings():
-        error = race.error(entrant)
-        line = [*entrant.errors, (race.samples, error)] if entrant.run and error else entrant.errors
-        points += [(n, error, METHOD_COLOURS[entrant.method]) for n, error in line]
-    columns = dict(zip(("n", "error", "colour"), zip(*points, strict=True), strict=True))
+        if METHODS[entrant.method].is_sampler:
+            error = race.error(entrant)
+            points = np.reshape([*entrant.errors, (race.samples, error)] if error else entrant.errors, (-1, 2))
+            lines[entrant.method] = keyframes.rows(n=points[:, 0], error=points[:, 1])
     decades = max(2, math.ceil(math.log10(max(limit, race.samples))))
-    charts.show(_spec(decades, scale), columns, "Each sampler's error against the number of samples", "convergence")
+    spec = _spec(tuple(lines), decades, scale)
+    return keyframes.chart(spec, lines, "Each sampler's error against the number of samples")

@@ -3,10 +3,9 @@
 from collections.abc import Callable, Iterator, Sequence
 from html import escape
 
-import streamlit as st
-
 from bayesboard.board.palette import EXACT, METHOD_COLOURS
 from bayesboard.board.race.race import Entrant, Race
+from bayesboard.board.tables import Cell, Note, Row, table
 from bayesboard.text import interval, percent, plural
 from inference.numbers import format_exp
 from inference.query import METHODS
@@ -14,16 +13,11 @@ from inference.sampling.estimate import NO_SAMPLES
 
 _MOST_NAMES = 6
 _MOST_STATES = 200
-_EXACT = f'<span class="swatch" style="background:{EXACT}"></span>Exact'
+_EXACT = Cell("Exact", swatch=EXACT)
 
 
-def _row(cells: Sequence[str], tag: str = "td", **attributes: str) -> str:
-    opening = "".join(f' data-{name}="{value}"' for name, value in attributes.items())
-    return f"<tr{opening}>{''.join(f'<{tag}>{cell}</{tag}>' for cell in cells)}</tr>"
-
-
-def _name(entrant: Entrant) -> str:
-    return f'<span class="swatch" style="background:{METHOD_COLOURS[entrant.method]}"></span>{entrant.title}'
+def _name(entrant: Entrant) -> Cell:
+    return Cell(entrant.title, swatch=METHOD_COLOURS[entrant.method])
 
 
 def _blocks(blocks: Sequence[Sequence[str]]) -> str:
@@ -53,8 +47,8 @@ def _remarks(entrant: Entrant, race: Race) -> Iterator[str]:
             yield f"ln Z ≥ {answer.log_z_bound:.5g}."
 
 
-def show_standings(race: Race) -> None:
-    rows = [_row([_EXACT * (race.exact is not None), "Samples", "Accepted", "Effective", "R-hat", "Error"], "th")]
+def standings(race: Race) -> str:
+    rows = []
     for entrant in race.standings():
         estimate = entrant.estimate or NO_SAMPLES
         figures: list[tuple[float | None, Callable[[float], str]]] = [
@@ -63,38 +57,39 @@ def show_standings(race: Race) -> None:
             (estimate.r_hat, lambda r_hat: f"{r_hat:.2f}" if r_hat < 100 else ">100"),
             (race.error(entrant), "{:.4f}".format),
         ]
-        cells = ["–" if value is None else escape(form(value)) for value, form in figures]
+        cells = ["–" if value is None else form(value) for value, form in figures]
         samples = f"{race.samples:,}" if METHODS[entrant.method].is_sampler else "–"
-        rows.append(_row([_name(entrant), samples, *cells], method=entrant.method))
-    # After all the figures, so that a remark that comes or goes does not move them.
-    remarks = [
-        f"<p>{_name(entrant)}. {escape(remark)}</p>"
-        for entrant in race.entrants
+        rows.append(Row([_name(entrant), samples, *cells], data={"method": entrant.method}))
+    head = ["" if race.exact is None else _EXACT, "Samples", "Accepted", "Effective", "R-hat", "Error"]
+    return table(head, rows, css_class="figures")
+
+
+def remarks(race: Race) -> str:
+    return "".join(
+        f"<p>{_name(entrant).html()}. {escape(remark)}</p>"
+        for entrant in race.standings()
         if (remark := " ".join(filter(None, _remarks(entrant, race))))
-    ]
-    table = f'<table class="figures">{"".join(rows)}</table>'
-    st.html(f'<div class="standings">{table}<div class="remarks">{"".join(remarks)}</div></div>')
+    )
 
 
-def show_numbers(race: Race, names: Sequence[str]) -> None:
+def numbers(race: Race, names: Sequence[str]) -> str:
     entrants = race.standings()
-    rows = [_row(["", *[_EXACT] * (race.exact is not None), *(_name(entrant) for entrant in entrants)], "th")]
+    rows: list[Row | Note] = []
     for name in names:
         variable = race.model.variables[name]
         for i, state in enumerate((variable.state_labels or variable.states)[:_MOST_STATES], race.offsets[name]):
             exact = [] if race.exact is None else [f"{race.exact[i]:.6g}"]
-            label = escape(f"{variable.label or name} = {state}")
-            rows.append(_row([label, *exact, *(_number(entrant, i) for entrant in entrants)]))
+            rows.append(Row([f"{variable.label or name} = {state}", *exact, *(_number(one, i) for one in entrants)]))
         if (more := len(variable) - _MOST_STATES) > 0:
-            words = f"{plural(more, 'more state')} of {variable.label or name}: Save, Results as CSV has them all."
-            rows.append(f'<tr><td colspan="{len(entrants) + 2}">{escape(words)}</td></tr>')
-    st.html(f'<div class="numbers"><table class="figures">{"".join(rows)}</table></div>')
+            left_out = f"{plural(more, 'more state')} of {variable.label or name}"
+            rows.append(Note(f"{left_out}: Save, Results as CSV has them all."))
+    return table(["", *[_EXACT] * (race.exact is not None), *map(_name, entrants)], rows, css_class="figures")
 
 
-def _number(entrant: Entrant, i: int) -> str:
+def _number(entrant: Entrant, i: int) -> str | Cell:
     estimate = entrant.estimate
     if entrant.probabilities is None or entrant.problem:
         return "–"
     if estimate and estimate.lower is not None and estimate.upper is not None:
-        return f"{entrant.probabilities[i]:.4f}<br><small>{interval(estimate.lower[i], estimate.upper[i])}</small>"
+        return Cell(f"{entrant.probabilities[i]:.4f}", small=interval(estimate.lower[i], estimate.upper[i]))
     return f"{entrant.probabilities[i]:.6g}"

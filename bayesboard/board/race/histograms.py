@@ -6,54 +6,73 @@ from functools import cache
 from typing import Any, NamedTuple
 
 import altair as alt
+import numpy as np
 
 from bayesboard.board import charts
 from bayesboard.board.palette import EXACT, INK, METHOD_COLOURS
+from bayesboard.board.player import keyframes
 from bayesboard.board.race.race import Race
 from bayesboard.text import percent
 from inference.model import Variable
 
 _MOST_STATES = 24
-_HEIGHT = 226
+_LEAST_ROW_HEIGHT = 80
+_ABOVE, _BELOW = 20, 33
+"""Pixels for a panel's title, and for its states' names and exact values."""
 _GUTTER = 0.55
 """Between panels, in states."""
 
 
-class _Mark(NamedTuple):
-    """x runs from 0 to 1 across the chart; y is in pixels from its top."""
+class _Panel(NamedTuple):
+    """Places are shares of the chart's width and height."""
 
-    kind: str
-    x: float
-    x2: float
-    y: float
-    y2: float = 0.0
-    colour: str = INK
-    opacity: float = 1.0
-    text: str = ""
+    variable: Variable
+    left: float
+    slot: float
+    """The width of one state."""
+    top: float
+    bottom: float
+
+    @property
+    def states(self) -> Sequence[str]:
+        return (self.variable.state_labels or self.variable.states)[:_MOST_STATES]
+
+    @property
+    def title(self) -> str:
+        name = self.variable.label or self.variable.name
+        return name + f" (first {_MOST_STATES} states)" * (len(self.variable) > _MOST_STATES)
 
 
 @cache
-def _spec(height: int, scale: float) -> charts.Spec:
-    x = alt.X("x:Q", scale=alt.Scale(domain=[0, 1], nice=False), axis=None)
-    y = alt.Y("y:Q", scale=alt.Scale(domain=[height, 0], nice=False), axis=None)
-    room = alt.ExprRef("(datum.x2 - datum.x) * 2 * width")
+def _spec(scale: float) -> str:
+    def across(field: str) -> Any:
+        return alt.value(alt.ExprRef(f"datum.{field} * width"))
 
-    def of(kind: str) -> Any:
-        # With a key, Vega moves last frame's marks; without, it makes new ones and holds on to the old.
-        return (
-            alt.Chart()
-            .transform_filter(alt.datum.kind == kind)
-            .encode(x, y, key="row:Q", opacity=alt.Opacity("opacity:Q", scale=None))
-        )
+    def level(share: str, below: float = 0) -> Any:
+        """That share of the way up the panel."""
+        room = f"((datum.bottom - datum.top) * height - {(_ABOVE + _BELOW) * scale})"
+        return alt.value(alt.ExprRef(f"datum.bottom * height - {(_BELOW - below) * scale} - {share} * {room}"))
 
+    def marks(name: str, **channels: Any) -> Any:
+        return alt.Chart(charts.streamed(name)).encode(x=across("x"), **channels)
+
+    def words(name: str, y: Any, size: float, **style: Any) -> Any:
+        limit = alt.ExprRef("datum.room * width - 4")
+        return marks(name, y=y, text="text:N").mark_text(fontSize=size * scale, limit=limit, **style)
+
+    wide = {"x2": across("x2"), "y2": level("0")}
+    paint = {"color": alt.Color("colour:N", scale=None), "opacity": alt.Opacity("opacity:Q", scale=None)}
+    stroke: dict[str, Any] = {"color": INK, "strokeWidth": 1.2 * scale}
     chart = alt.layer(
-        of("bar").mark_rect().encode(x2="x2", y2="y2", color=alt.Color("colour:N", scale=None), tooltip="text:N"),
-        of("line").mark_rule(color=INK, strokeWidth=1.2 * scale).encode(x2="x2", y2="y2"),
-        of("title").mark_text(fontWeight=600, fontSize=13 * scale, limit=room).encode(text="text:N"),
-        of("label").mark_text(fontSize=11.5 * scale, limit=room).encode(text="text:N"),
-        data=charts.LIVE,
+        marks("panels", y=level("1"), **wide).mark_rect(color="#8890a0", opacity=0.08),
+        marks("bars", y=level("datum.p"), tooltip="text:N", **wide, **paint).mark_rect(),
+        marks("intervals", y=level("datum.lower"), y2=level("datum.upper")).mark_rule(**stroke),
+        marks("exact", x2=across("x2"), y=level("datum.p")).mark_rule(opacity=0.55, **stroke),
+        words("titles", level("1", -11), 13, fontWeight=600).encode(tooltip="text:N"),
+        words("states", level("0", 9), 11.5).encode(tooltip="text:N"),
+        words("values", level("0", 22), 11.5, opacity=0.65),
     )
-    return charts.to_spec(chart.properties(height=height), scale)
+    return charts.fitted(chart, scale, left=2, right=2, top=2, bottom=0)
 
 
 def _rows(variables: Sequence[Variable]) -> list[list[Variable]]:
@@ -66,69 +85,77 @@ def _rows(variables: Sequence[Variable]) -> list[list[Variable]]:
     return [row for row in rows if row]
 
 
-def _panel(
-    race: Race, variable: Variable, left: float, slot: float, top: float, bottom: float, scale: float
-) -> Iterator[_Mark]:
-    states, start = (variable.state_labels or variable.states)[:_MOST_STATES], race.offsets[variable.name]
-    cells, right = slice(start, start + len(states)), left + slot * len(states)
-    series: list[tuple[str, str, Any, Any, float]] = []
-    if race.exact is not None:
-        series.append(("Exact", EXACT, race.exact[cells].tolist(), None, 1.0))
-    for entrant in race.standings():
-        values, estimate = entrant.probabilities, entrant.estimate
-        bounds = None
-        if estimate and estimate.lower is not None and estimate.upper is not None and not entrant.problem:
-            bounds = (estimate.lower[cells].tolist(), estimate.upper[cells].tolist())
-        heights = [] if values is None else values[cells].tolist()
-        series.append(
-            (
-                entrant.title,
-                METHOD_COLOURS[entrant.method],
-                heights,
-                bounds,
-                0.5 if entrant.problem else 1.0,
-            )
-        )
-    floor, ceiling = bottom - (34 if race.exact is not None else 20) * scale, top + 20 * scale
-    # Small probabilities get a taller axis, in steps, so that it does not quiver from frame to frame.
-    highest = max((p for _, _, heights, _, _ in series for p in heights), default=1.0)
-    tallest = min(1.0, 2.0 ** math.ceil(math.log2(max(highest, 0.01) * 1.1))) if len(states) > 4 else 1.0
-
-    def level(p: float) -> float:
-        return floor - (floor - ceiling) * min(p / tallest, 1.0)
-
-    title = (variable.label or variable.name) + f" (first {_MOST_STATES} states)" * (len(variable) > _MOST_STATES)
-    yield _Mark("title", (left + right) / 2, right + slot * _GUTTER / 2, top + 9 * scale, text=title)
-    yield _Mark("bar", left, right, ceiling, floor, "#8890a0", 0.08, title)
-    width = slot * 0.86 / max(len(series), 2)
-    for i, state in enumerate(states):
-        middle, edge = left + slot * (i + 0.5), left + slot * (i + 1)
-        first = middle - width * len(series) / 2
-        yield _Mark("label", middle, edge, floor + 9 * scale, text=state)
-        for place, (name, colour, heights, bounds, opacity) in enumerate(series):
-            x = first + place * width
-            if heights:
-                text = f"{name}: {state} {heights[i]:.4g}"
-                yield _Mark("bar", x + width * 0.05, x + width * 0.95, level(heights[i]), floor, colour, opacity, text)
-            if bounds:
-                yield _Mark("line", x + width / 2, x + width / 2, level(bounds[0][i]), level(bounds[1][i]))
-        if race.exact is not None:
-            exact = series[0][2][i]
-            yield _Mark("line", first, first + width * len(series), level(exact), level(exact), opacity=0.55)
-            if slot > 0.06 * scale:
-                yield _Mark("label", middle, edge, floor + 22 * scale, opacity=0.65, text=percent(exact))
-
-
-def show(race: Race, names: Sequence[str], scale: float) -> None:
-    rows = _rows([race.model.variables[name] for name in names])
-    height = round(scale * max(_HEIGHT, 105 * len(rows)))
+def _panels(rows: Sequence[Sequence[Variable]]) -> Iterator[_Panel]:
     widths = [sum(min(len(variable), _MOST_STATES) + _GUTTER for variable in row) - _GUTTER for row in rows]
     slot = 1 / max([*widths, 3.5])
-    marks: list[_Mark] = []
     for number, row in enumerate(rows):
-        left, top = (1 - widths[number] * slot) / 2, height * number / len(rows)
+        left = (1 - widths[number] * slot) / 2
         for variable in row:
-            marks += _panel(race, variable, left, slot, top, top + height / len(rows), scale)
+            yield _Panel(variable, left, slot, number / len(rows), (number + 1) / len(rows))
             left += slot * (min(len(variable), _MOST_STATES) + _GUTTER)
-    columns = {"row": range(len(marks)), **dict(zip(_Mark._fields, zip(*marks, strict=True), strict=True))}
-    charts.show(_spec(height, scale), columns, "Histograms of each method beside the exact answer", "histograms")
+
+
+class Histograms:
+    """Lays the panels out once. A keyframe then has only to give the bars their heights."""
+
+    def __init__(self, race: Race, names: Sequence[str], scale: float) -> None:
+        rows = _rows([race.model.variables[name] for name in names])
+        panels = list(_panels(rows))
+        self._spec, self._least_height = _spec(scale), _LEAST_ROW_HEIGHT * len(rows)
+        self._sizes = sizes = np.array([len(panel.states) for panel in panels])
+        self._states = [state for panel in panels for state in panel.states]
+        within = np.concatenate([np.arange(size) for size in sizes])
+        self._cells = np.repeat([race.offsets[name] for name in names], sizes) + within
+        left, slot, top, bottom = np.array([panel[1:] for panel in panels]).T
+        titles, right = [panel.title for panel in panels], left + slot * sizes
+        middles = left.repeat(sizes) + slot[0] * (within + 0.5)
+        self._row: dict[str, Any] = {"top": top.repeat(sizes), "bottom": bottom.repeat(sizes)}
+        series = len(race.entrants) + (race.exact is not None)
+        self._width = slot[0] * 0.86 / max(series, 2)
+        self._lefts = middles + self._width * (np.arange(series)[:, None] - series / 2)
+        """Of the bars, by series and state."""
+        labels: dict[str, Any] = {"x": middles, "room": np.full_like(middles, slot[0]), **self._row}
+        values = race.exact[self._cells] if race.exact is not None and slot[0] > 0.06 * scale else None
+        self._still = {
+            "panels": keyframes.rows(x=left, x2=right, top=top, bottom=bottom),
+            "titles": keyframes.rows(
+                x=(left + right) / 2, room=slot * (sizes + _GUTTER), top=top, bottom=bottom, text=titles
+            ),
+            "states": keyframes.rows(text=self._states, **labels),
+            "values": keyframes.rows(text=[""] * len(middles) if values is None else [*map(percent, values)], **labels),
+        }
+
+    def _tallest(self, heights: np.ndarray) -> np.ndarray:
+        """Small probabilities get a taller axis, in steps, so that it does not quiver from frame to frame."""
+        highest = np.maximum.reduceat(heights.max(axis=0, initial=0.01), np.cumsum(self._sizes) - self._sizes)
+        return np.where(self._sizes > 4, np.minimum(2 ** np.ceil(np.log2(1.1 * highest)), 1), 1).repeat(self._sizes)
+
+    def chart(self, race: Race) -> keyframes.Json:
+        """Every bar and interval has its row from the start, so that it is the same row in each keyframe."""
+        cells, lefts, count = self._cells, self._lefts.ravel(), len(self._cells)
+        heights, lower, upper = np.zeros((3, *self._lefts.shape))
+        colours, opacities, tips = [], [], []
+        series = [("Exact", EXACT, race.exact, None, False)] * (race.exact is not None) + [
+            (one.title, METHOD_COLOURS[one.method], one.probabilities, one.estimate, bool(one.problem))
+            for one in race.standings()
+        ]
+        for i, (title, colour, values, estimate, doubtful) in enumerate(series):
+            lower[i] = upper[i] = heights[i] = 0 if values is None else values[cells]
+            if estimate and estimate.lower is not None and estimate.upper is not None and not doubtful:
+                lower[i], upper[i] = estimate.lower[cells], estimate.upper[cells]
+            colours += [colour] * count
+            opacities += [0.5 if doubtful else 1.0] * count
+            tips += [f"{title}: {state} {p:.4g}" for state, p in zip(self._states, heights[i].tolist(), strict=True)]
+        heights, lower, upper = np.minimum(np.array([heights, lower, upper]) / self._tallest(heights), 1)
+        row = {name: np.tile(places, len(series)) for name, places in self._row.items()}
+        sides = {"x": lefts + 0.05 * self._width, "x2": lefts + 0.95 * self._width}
+        data = self._still | {
+            "bars": keyframes.rows(p=heights, colour=colours, opacity=opacities, text=tips, **sides, **row),
+            "intervals": keyframes.rows(x=lefts + self._width / 2, lower=lower, upper=upper, **row),
+        }
+        if race.exact is not None:
+            data["exact"] = keyframes.rows(
+                x=self._lefts[0], x2=self._lefts[-1] + self._width, p=heights[0], **self._row
+            )
+        description = "Histograms of each method beside the exact answer"
+        return keyframes.chart(self._spec, data, description, least_height=self._least_height)

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
+from copy import copy, deepcopy
 from dataclasses import dataclass, field
 from functools import partial
 from itertools import accumulate, count
@@ -102,6 +103,12 @@ class Race:
         if len(model.variables) <= _QUICK_TO_START:
             self._start()
 
+    def __deepcopy__(self, memo: dict[int, object]) -> "Race":
+        """Only the entrants change as it goes on."""
+        twin = copy(self)
+        twin.entrants, twin._waiting = deepcopy((self.entrants, self._waiting), memo)
+        return twin
+
     def _start(self) -> None:
         while self._waiting:
             with _noting_refusal(entrant := self._waiting[0]):
@@ -114,8 +121,9 @@ class Race:
         return not self._waiting and not any(entrant.run for entrant in self.entrants)
 
     @property
-    def has_blocks(self) -> bool:
-        return any(entrant.run and entrant.run.blocks for entrant in self.entrants)
+    def may_have_blocks(self) -> bool:
+        chains = any(entrant.method in ("gibbs", "metropolis") for entrant in self._waiting)
+        return chains or any(entrant.run and entrant.run.blocks for entrant in self.entrants)
 
     def advance(self, n: int) -> None:
         self._start()

@@ -1,14 +1,17 @@
-"""A topic's settings. Presets, widgets and drags on a plot all change the one record, which outlives the widgets."""
+"""A topic's settings. Presets, widgets and drags on a plot all change the one set-up."""
 
 import math
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Sequence
+from dataclasses import replace
 from typing import Any, TypeVar
 
 import streamlit as st
 from streamlit.delta_generator import DeltaGenerator
 
 from bayesboard.board.plots.figures import number
+from bayesboard.editor.view import Setup
 from bayesboard.runtime.connection import current
+from bayesboard.views.binding import bind
 from inference.continuous.density import Bell, Integrand, JointDensity, Target
 from inference.continuous.formulas import read_target
 
@@ -25,41 +28,23 @@ _FORMULA_HELP = (
 
 
 def fields(summary: str, key: str) -> DeltaGenerator:
-    """A place for number fields. They are folded away, as the browser redraws those in sight for every frame."""
+    """A place for number fields. They are seldom needed, so they are folded away."""
     folded = st.popover(summary, icon=":material/edit:", key=f"chrome-{key}", width="stretch")
     return folded.container(horizontal=True, wrap=False, width=400)
 
 
 class Controls:
-    def __init__(self, key: str, settings: Mapping[str, Any]) -> None:
-        self._key = key
-        # A tuple, because the pacer watches plain values: a drag inside a frame then redraws the whole page.
-        st.session_state.setdefault(f"{key}-values", tuple(settings.items()))
+    def __init__(self, setup: Setup) -> None:
+        self._setup, self.change = setup, setup.update
 
     @property
     def values(self) -> dict[str, Any]:
-        return dict(st.session_state[f"{self._key}-values"])
+        return self._setup.values()
 
-    def change(self, **values: Any) -> None:
-        st.session_state[f"{self._key}-values"] = tuple((self.values | values).items())
-
-    def _widget(self, widget: Callable[..., Any], name: str, label: str, value: Any, *bounds: Any, **more: Any) -> Any:
-        """A value set from elsewhere, or other bounds, make a new widget that starts there.
-
-        Writing to the widget's own state would not do: if that run is cut short, the browser never hears of it.
-        """
-        state, stem = st.session_state, f"{self._key}-{name}"
-        generation, old_bounds = state.get(f"{stem}-made", (0, bounds))
-        generation += bounds != old_bounds or state.get(f"{stem}-{generation}", value) != value
-        state[f"{stem}-made"], key = (generation, bounds), f"{stem}-{generation}"
-
-        def changed() -> None:
-            # A frame's request can still carry the value of a widget that has just been replaced.
-            if state[f"{stem}-made"][0] == generation:
-                self.change(**{name: state[key]})
-
-        widget(label, *bounds, value=value, key=key, on_change=changed, **more)
-        return value
+    def _widget(self, widget: Callable[..., Any], name: str, label: str, value: Any = None, **options: Any) -> Any:
+        """`value` is the nearest to the setting that the widget can show."""
+        setting = self._setup[name]
+        return bind(widget, label, setting if value is None else replace(setting, value=value), **options)
 
     def slider(self, name: str, label: str, low: float, high: float, step: float, help: str | None = None) -> Any:
         """For one number, or for a pair of them. Both its ends and its values are multiples of the step."""
@@ -67,12 +52,12 @@ class Controls:
         first, last = math.ceil(low / step - 1e-6), math.floor(high / step + 1e-6)
 
         def allowed(value: float) -> float:
-            return float(round(min(max(round(value / step), first), last) * step, decimals))
+            return float(round(min(max(round(min(max(value, low), high) / step), first), last) * step, decimals))
 
         value = self.values[name]
         value = tuple(map(allowed, value)) if isinstance(value, tuple) else allowed(value)
-        ends = allowed(low), allowed(high)
-        return self._widget(st.slider, name, label, value, *ends, step=step, format=f"%.{decimals}f", help=help)
+        ends = {"min_value": allowed(low), "max_value": allowed(high)}
+        return self._widget(st.slider, name, label, value, **ends, step=step, format=f"%.{decimals}f", help=help)
 
     def place(self, name: str, label: str, within: Ranged, help: str | None = None) -> float:
         step = 10.0 ** math.floor(math.log10((within.high - within.low) / 100))
@@ -87,7 +72,7 @@ class Controls:
     def among(self, name: str, label: str, options: Sequence[Number]) -> Number:
         wanted = max(self.values[name], options[0])
         nearest = min(options, key=lambda option: abs(math.log(option / wanted)))
-        return self._widget(st.select_slider, name, label, nearest, tuple(options), format_func=number)
+        return self._widget(st.select_slider, name, label, nearest, options=options, format_func=number)
 
     def width(self, name: str, label: str, within: Ranged) -> float:
         span = within.high - within.low
@@ -102,25 +87,22 @@ class Controls:
         self.change(centre=(x[0] + x[1]) / 2, width=(x[1] - x[0]) / 4)
 
     def choice(self, name: str, label: str, options: Sequence[str]) -> str:
-        def selectbox(label: str, value: str, **more: Any) -> None:
-            st.selectbox(label, options, options.index(value), filter_mode=None, **more)
-
-        return self._widget(selectbox, name, label, self.values[name])
+        return self._widget(st.selectbox, name, label, options=options, filter_mode=None)
 
     def switch(self, name: str, label: str) -> bool:
-        return self._widget(st.toggle, name, label, self.values[name])
+        return self._widget(st.toggle, name, label)
 
     def whole(self, name: str, label: str, low: int, high: int) -> int:
-        return self._widget(st.number_input, name, label, self.values[name], low, high)
+        return self._widget(st.number_input, name, label, min_value=low, max_value=high)
 
     def formula(self, label: str, read: Callable[[str, float, float], T]) -> T:
         """The user's own function and its range."""
         values = self.values
         with st.container(key="chrome-formula", gap="xsmall"):
-            text = self._widget(st.text_input, "formula", label, values["formula"], help=_FORMULA_HELP)
+            text = self._widget(st.text_input, "formula", label, help=_FORMULA_HELP)
             with fields(f"From {values['low']:.10g} to {values['high']:.10g}", "range"):
                 low, high = (
-                    self._widget(st.number_input, end, word, float(values[end]), step=1.0, format="%g")
+                    self._widget(st.number_input, end, word, step=1.0, format="%g")
                     for end, word in (("low", "From"), ("high", "To"))
                 )
         return current().memo("lesson-formula", (read, text, low, high), lambda: read(text, low, high))

@@ -8,10 +8,10 @@ import numpy as np
 from bayesboard.board.palette import ACCENT, EXACT, GREEN, ORANGE, PINK
 from bayesboard.board.plots import marks
 from bayesboard.board.plots.figures import NOTHING, Figures, Row, Verdict, number
-from bayesboard.board.plots.plot import Axis, plot
+from bayesboard.board.plots.plot import Axis, Plot
 from bayesboard.text import plural
 from bayesboard.views.lessons.controls import Controls, fields
-from bayesboard.views.lessons.topic import Preset, Scene, Topic
+from bayesboard.views.lessons.topic import Drawing, Preset, Scene, Topic
 from inference.continuous import generators
 from inference.continuous.generators import Attractor, GeneratorRun, congruential, logistic, twister, uniformity
 from inference.continuous.runs import Array, Together
@@ -54,14 +54,20 @@ def _comparison(controls: Controls) -> Scene[Together[GeneratorRun]]:
     def start(seed: int) -> Together[GeneratorRun]:
         return Together(*map(GeneratorRun, (logistic(r, first), congruential(a, c, m, seed), twister(seed))))
 
-    def draw(together: Together[GeneratorRun]) -> Figures:
+    def draw(together: Together[GeneratorRun]) -> Drawing:
         bars, pairs = [], []
         for (name, colour), run, shift in zip(_GENERATORS.items(), together.runs, _SHIFTS, strict=True):
             latest = run.recent.rows[-_PAIRS - 1 :]
             bars.append(marks.bars(run.histogram, colour, name, shift=shift))
             pairs.append(marks.dots(latest[:-1] + shift, latest[1:], colour))
-        plot("Histograms", abreast, Axis("Density", 0, 3), *bars, uniform)
-        plot("Successive pairs", replace(abreast, title="Each number, from 0 to 1"), following, squares, *pairs)
+        yield Plot("Histograms", abreast, Axis("Density", 0, 3), *bars, uniform)
+        yield Plot(
+            "Successive pairs",
+            replace(abreast, title="Each number, from 0 to 1"),
+            following,
+            squares,
+            *marks.latest(*pairs),
+        )
         tests = np.array([(uniformity(run.histogram.counts), uniformity(run.pair_counts)) for run in together.runs])
         rows = [Row(*named, list(map(_judged, p))) for named, p in zip(_GENERATORS.items(), tests, strict=True)]
         caught = [row.label for row, p in zip(rows, tests, strict=True) if any(abs(p - 0.5) > 0.5 - SIGNIFICANCE)]
@@ -70,7 +76,7 @@ def _comparison(controls: Controls) -> Scene[Together[GeneratorRun]]:
         verdict = Verdict("Congruential" in passing, sentence)
         if np.isnan(tests).any():
             verdict = Verdict(None, "The tests need five numbers a cell: 80 singly, 640 in pairs.")
-        return Figures(plural(together.samples, "number"), ["χ² test, singly", "χ² test, in pairs"], rows, verdict)
+        yield Figures(plural(together.samples, "number"), ["χ² test, singly", "χ² test, in pairs"], rows, verdict)
 
     return Scene(start, draw, '"a" 2fr "b" 3fr / 1fr')
 
@@ -123,17 +129,20 @@ def _two_seeds(controls: Controls) -> Scene[Together[GeneratorRun]]:
     exponent, parts = attractor.exponent, attractor.chaotic and attractor.widest_gap > _PARTED
     gaps = Axis("", 1e-16, 10, log=True, ticks=(1e-15, 1e-10, 1e-5, 1))
 
-    def draw(together: Together[GeneratorRun]) -> Figures:
+    def draw(together: Together[GeneratorRun]) -> Drawing:
         count = together.samples
         one, other = (np.append(seed, run.recent.rows) for seed, run in zip(seeds, together.runs, strict=True))
         steps, apart = np.arange(count + 1), np.abs(one - other)
         time = Axis("Step", 0, _STEPS_SHOWN * max(1, math.ceil(count / _STEPS_SHOWN)))
-        orbits = marks.line(steps, one, ACCENT, "first seed"), marks.line(steps, other, ORANGE, "second seed")
-        plot("Two orbits", time, Axis("", 0, 1), *orbits)
+        orbits = (
+            marks.line(steps, one, ACCENT, "first seed", width=4),
+            marks.line(steps, other, ORANGE, "second seed", width=1.5),
+        )
+        yield Plot("Two orbits", time, Axis("", 0, 1), *orbits)
         ahead = np.arange(time.high + 1)
         theory = np.exp(np.minimum(np.log(gap) + max(exponent, -40) * ahead, 0))
         predicted = marks.line(ahead, theory, EXACT, "predicted from the Lyapunov exponent", dashed=True)
-        plot("The gap between them", time, gaps, predicted, marks.line(steps, gaps.pin(apart), PINK, "measured"))
+        yield Plot("The gap between them", time, gaps, predicted, marks.line(steps, gaps.pin(apart), PINK, "measured"))
         parted = np.flatnonzero(apart > _PARTED)
         rows = [
             Row("Measured", PINK, [number(apart[-1], 2), str(parted[0]) if len(parted) else NOTHING]),
@@ -144,7 +153,7 @@ def _two_seeds(controls: Controls) -> Scene[Together[GeneratorRun]]:
             ),
         ]
         verdict = _parting(one, other, attractor)
-        return Figures(plural(count, "step"), ["Gap now", "Step at which it passes 0.1"], rows, verdict)
+        yield Figures(plural(count, "step"), ["Gap now", "Step at which it passes 0.1"], rows, verdict)
 
     return Scene(
         lambda _: Together(*(GeneratorRun(logistic(r, seed)) for seed in seeds)), draw, '"a" 1fr "b" 1fr / 1fr'

@@ -7,11 +7,11 @@ import numpy as np
 from bayesboard.board.palette import ACCENT, EXACT, INK, METHOD_COLOURS, ORANGE
 from bayesboard.board.plots import marks
 from bayesboard.board.plots.figures import Figures, Row, Verdict, number
-from bayesboard.board.plots.plot import Axis, Layer, plot
+from bayesboard.board.plots.plot import Axis, Layer, Plot
 from bayesboard.text import plural
 from bayesboard.views.lessons import targets
 from bayesboard.views.lessons.controls import Controls
-from bayesboard.views.lessons.topic import Preset, Scene, Topic
+from bayesboard.views.lessons.topic import Drawing, Preset, Scene, Topic
 from inference.continuous.density import Bell, Integrand, midpoints
 from inference.continuous.formulas import read_density, read_integrand
 from inference.continuous.integration import DIMENSIONS, DimensionRun, IntegralRun, terms
@@ -77,30 +77,33 @@ def _importance(controls: Controls) -> Scene[Together[IntegralRun]]:
     errors = Axis("", power * 1e-5, power * 10, log=True)
     shown = round(exact / power, 12) * power  # An odd function's integral is 0, not rounding error.
 
-    def draw(together: Together[IntegralRun]) -> Figures:
+    def draw(together: Together[IntegralRun]) -> Drawing:
         count = marks.counting("Samples N", together.samples, IMPORTANCE.limit)
         ends = np.array([1, count.high])
         points, curves, rows = [], [], []
         for (name, colour), run in zip(_METHODS.items(), together.runs, strict=True):
             x, values = run.recent.rows[-_POINTS:].T
-            points.append(marks.dots(x, weights.pin(values), colour))
+            points += marks.latest(marks.dots(x, weights.pin(values), colour))
             counts, estimates = run.estimate.history()
             curves.append(marks.line(ends, run.deviation / np.sqrt(ends), colour, dashed=True, width=1.5))
             curves.append(marks.line(counts, errors.pin(np.abs(estimates - exact)), colour, name.lower()))
             typical = ratio(run.deviation, math.sqrt(run.samples))
             error = round(float(abs(run.estimate.value - exact)) / power, 12) * power
             rows.append(Row(name, colour, [number(run.estimate.value, 5), number(error, 2), number(typical, 2)]))
-        plot("Drag to place Q", marks.across(integrand, ""), heights, *shapes, on_drag=controls.drag_bell)
-        plot("Weights f ÷ Q", across, weights, marks.rules(EXACT, "their exact mean", width=2.5, y=exact), *points)
-        plot("Error", count, errors, *curves, marks.rules(INK, "σ ÷ √N", dashed=True, y=[]))
+        yield Plot("Drag to place Q", marks.across(integrand, ""), heights, *shapes, drag="x")
+        yield Plot(
+            "Weights f ÷ Q", across, weights, marks.rules(EXACT, "their exact mean", width=2.5, y=exact), *points
+        )
+        yield Plot("Error", count, errors, *curves, marks.rules(INK, "σ ÷ √N", dashed=True, y=[]))
         rows.append(Row("Exact", EXACT, [number(shown, 5), "", ""]))
         verdict = _gain(together.runs[0], together.runs[1], mass)
-        return Figures(plural(together.samples, "sample"), ["Integral", "Error", "σ ÷ √N"], rows, verdict)
+        yield Figures(plural(together.samples, "sample"), ["Integral", "Error", "σ ÷ √N"], rows, verdict)
 
     return Scene(
         lambda seed: Together(IntegralRun(integrand, None, seed), IntegralRun(integrand, bell, seed)),
         draw,
         '"a c" 1fr "b c" 1fr / 1fr 1fr',
+        controls.drag_bell,
     )
 
 
@@ -128,7 +131,7 @@ def _dimension(controls: Controls) -> Scene[Together[DimensionRun]]:
     dimension = Axis("Dimension d", 0.5, DIMENSIONS[-1] + 0.5, ticks=(1, 5, 10, 15, 20))
     ratios, needs = Axis("", 1e-6, 100, log=True, ticks=(1e-6, 1e-4, 0.01, 1, 100)), Axis("", 1, 1e12, log=True)
 
-    def draw(together: Together[DimensionRun]) -> Figures:
+    def draw(together: Together[DimensionRun]) -> Drawing:
         estimates, needed, rows, reach = [], [], [], []
         for (name, colour), run in zip(_METHODS.items(), together.runs, strict=True):
             values = ratios.pin(run.estimate.value)
@@ -140,20 +143,21 @@ def _dimension(controls: Controls) -> Scene[Together[DimensionRun]]:
             needed.append(marks.line(DIMENSIONS, samples, colour, width=2.5))
             reach.append(int(np.cumprod(np.abs(run.estimate.value - 1) <= _TOLERANCE).sum()))
             rows.append(Row(name, colour, [number(value, 3) for value in run.estimate.value[_TABLED - 1]]))
-        plot("Estimate ÷ exact", dimension, ratios, marks.rules(EXACT, "exact", width=2.5, y=1), *estimates)
-        plot("Each factor", marks.across(density, ""), heights, *shapes, on_drag=controls.drag_bell)
+        yield Plot("Estimate ÷ exact", dimension, ratios, marks.rules(EXACT, "exact", width=2.5, y=1), *estimates)
+        yield Plot("Each factor", marks.across(density, ""), heights, *shapes, drag="x")
         drawn = marks.rules(ACCENT, "drawn so far", dashed=True, y=max(together.samples, 1))
-        plot("Samples for a 10% error", dimension, needs, *needed, drawn)
+        yield Plot("Samples for a 10% error", dimension, needs, *needed, drawn)
         rows.append(Row("Exact", EXACT, ["1"] * len(_TABLED)))
         uniform, fitted = (f"up to d = {d}" if d else "for no d" for d in reach)
         sentence = f"The estimates are within 10% {uniform} uniformly, and {fitted} from Q."
         verdict = Verdict(reach[1] == len(DIMENSIONS) if together.samples >= _FEWEST else None, sentence)
-        return Figures(plural(together.samples, "sample"), [f"d = {d}" for d in _TABLED], rows, verdict)
+        yield Figures(plural(together.samples, "sample"), [f"d = {d}" for d in _TABLED], rows, verdict)
 
     return Scene(
         lambda seed: Together(DimensionRun(density, None, seed), DimensionRun(density, bell, seed)),
         draw,
         '"a b" 2fr "a c" 3fr / 1fr 1fr',
+        controls.drag_bell,
     )
 
 

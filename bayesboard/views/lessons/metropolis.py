@@ -5,11 +5,11 @@ import numpy as np
 from bayesboard.board.palette import BLUE, EXACT, INK, METHOD_COLOURS, PINK
 from bayesboard.board.plots import marks
 from bayesboard.board.plots.figures import NOTHING, Figures, Row, Verdict, number, percent, position
-from bayesboard.board.plots.plot import Axis, Layer, plot
+from bayesboard.board.plots.plot import Axis, Layer, Plot
 from bayesboard.text import plural
 from bayesboard.views.lessons import targets
 from bayesboard.views.lessons.controls import Controls
-from bayesboard.views.lessons.topic import Preset, Scene, Topic
+from bayesboard.views.lessons.topic import Drawing, Preset, Scene, Topic
 from inference.continuous.density import Density, JointDensity, Target, bulk
 from inference.continuous.formulas import read_density
 from inference.continuous.metropolis import (
@@ -41,7 +41,7 @@ def _exact(density: Density, sign: int = 1) -> Layer:
     return marks.area(x, sign * density.pdf(x), label="exact" if sign > 0 else "")
 
 
-def _trace(title: str, target: Target, *paths: tuple[Array, str, str]) -> None:
+def _trace(title: str, target: Target, *paths: tuple[Array, str, str]) -> Plot:
     """Each path comes with its colour and its label."""
     ago = np.arange(-_TRACED + 1, 1)
     lines = []
@@ -50,7 +50,8 @@ def _trace(title: str, target: Target, *paths: tuple[Array, str, str]) -> None:
         moves = np.diff(recent, prepend=np.nan, append=np.nan) != 0
         corners = moves[:-1] | moves[1:]  # A run of repeats needs only its ends.
         lines.append(marks.line(ago[-len(recent) :][corners], recent[corners], colour, label, width=1.4))
-    plot(title, Axis("Steps from now", -_TRACED, 0, ticks=(-200, -100, 0)), marks.across(target, ""), *lines)
+    time = Axis("Steps from now", -_TRACED, 0, ticks=(-200, -100, 0))
+    return Plot(title, time, marks.across(target, ""), *marks.latest(*lines))
 
 
 def _mixes(run: MetropolisRun, effective: float) -> bool | None:
@@ -87,7 +88,7 @@ def _latest_step(run: MetropolisRun, chain: int) -> str:
     return f"Proposed ({place}), with min(1, P(x′) ÷ P(x)) = {run.chance[chain]:.2f}: {outcome}."
 
 
-def _draw_walk(run: MetropolisRun, backdrop: Layer) -> None:
+def _path(run: MetropolisRun, backdrop: Layer) -> Plot:
     """On the plane, or in one dimension along the curve."""
     target, proposed = run.target, run.proposed.rows[-_PROPOSALS:, :, 0]
     states = run.states.rows[-len(proposed) - 1 :, :, 0]
@@ -97,17 +98,14 @@ def _draw_walk(run: MetropolisRun, backdrop: Layer) -> None:
         return points[:, 0], points[:, 1] if isinstance(target, JointDensity) else target.pdf(points[:, 0])
 
     upward = marks.across(target, "y") if isinstance(target, JointDensity) else marks.heights(target, 1.1)
-    plot(
-        "The walk",
-        marks.across(target),
-        upward,
-        backdrop,
+    walk = marks.latest(
         marks.line(*placed(states[np.append(True, accepted)]), _COLOUR, width=0.7),
         marks.dots(*placed(proposed[~accepted]), INK, "rejected", 4, 0.5),
         marks.dots(*placed(proposed[accepted]), _COLOUR, "accepted", 6),
         marks.line(*placed(np.concatenate([states[-2:-1], proposed[-1:]])), INK, "latest proposal", dashed=True),
         marks.rings(*placed(states[-1:]), label="now"),
     )
+    return Plot("The walk", marks.across(target), upward, backdrop, *walk)
 
 
 def _walk(controls: Controls) -> Scene[MetropolisRun]:
@@ -123,10 +121,12 @@ def _walk(controls: Controls) -> Scene[MetropolisRun]:
     rate = expected_acceptance(target, [step])[0] if isinstance(target, Density) else np.nan
     names = list(_COORDINATES)[: len(marginals)]
 
-    def draw(run: MetropolisRun) -> Figures:
-        _draw_walk(run, backdrop)
+    def draw(run: MetropolisRun) -> Drawing:
+        yield _path(run, backdrop)
         paths = run.states.rows[:, :, 0].T
-        _trace("Trace", target, *((path, _COORDINATES[name], name) for name, path in zip(names, paths, strict=True)))
+        yield _trace(
+            "Trace", target, *((path, _COORDINATES[name], name) for name, path in zip(names, paths, strict=True))
+        )
         correlations = run.autocorrelation(0)[: _LAGS + 1].T
         lines = [
             marks.line(np.arange(len(row)), row, _COORDINATES[name])
@@ -134,7 +134,7 @@ def _walk(controls: Controls) -> Scene[MetropolisRun]:
         ]
         slowest = run.slowest_autocorrelation(0)[: _LAGS + 1]
         lines.append(marks.line(np.arange(len(slowest)), slowest, INK, "slowest region", dashed=True, width=1.5))
-        plot(
+        yield Plot(
             "Autocorrelation",
             Axis("Lag", 0, _LAGS, ticks=(0, 20, 40, 60)),
             Axis("", -0.25, 1.02, ticks=(0, 0.5, 1)),
@@ -143,7 +143,7 @@ def _walk(controls: Controls) -> Scene[MetropolisRun]:
         bars = [
             marks.bars(run.histograms[at][0], _COORDINATES[name], name, (-1) ** at) for at, name in enumerate(names)
         ]
-        plot("Marginals" if planar else "Histogram", Axis("", *stretch), heights, *exact, *bars)
+        yield Plot("Marginals" if planar else "Histogram", Axis("", *stretch), heights, *exact, *bars)
         means = [position(value, one.deviation) for value, one in zip(run.mean[:, 0], marginals, strict=True)]
         effective = run.effective_size[0]
         rows = [
@@ -151,7 +151,7 @@ def _walk(controls: Controls) -> Scene[MetropolisRun]:
             Row("Exact", EXACT, [percent(rate), "", *(position(one.mean, one.deviation) for one in marginals)]),
         ]
         headings = ["Accepted", "Effective size", *(f"Mean {name}" for name in names)]
-        return Figures(plural(run.samples, "step"), headings, rows, _mixing(run, 0, effective))
+        yield Figures(plural(run.samples, "step"), headings, rows, _mixing(run, 0, effective))
 
     grid = '"a d d" 1fr "a b c" 1fr / 4fr 2.4fr 1.8fr' if planar else '"a b" 1fr "d c" 1fr / 3fr 2fr'
     return Scene(lambda seed: _start(target, RandomWalk((step,)), seed), draw, grid)
@@ -188,9 +188,9 @@ def _sweep(controls: Controls) -> Scene[MetropolisRun]:
         fine = np.geomspace(sizes.low, sizes.high, 40)
         theory = [marks.line(fine, expected_acceptance(target, fine.tolist()), EXACT, "exact", width=3)]
 
-    def draw(run: MetropolisRun) -> Figures:
+    def draw(run: MetropolisRun) -> Drawing:
         rates, effective = run.acceptance, run.effective_size
-        plot(
+        yield Plot(
             "Acceptance rate",
             sizes,
             Axis("", 0, 1.05),
@@ -203,9 +203,11 @@ def _sweep(controls: Controls) -> Scene[MetropolisRun]:
             marks.line(steps, worth.pin(effective), _COLOUR),
             marks.dots(steps, worth.pin(effective), _COLOUR, size=9),
         )
-        plot("Effective sample size", sizes, worth, chosen, *points)
+        yield Plot("Effective sample size", sizes, worth, chosen, *points)
         traced = ((0, BLUE, "shortest"), (-1, PINK, "longest"), (chain, _COLOUR, "followed"))
-        _trace("Traces of x", target, *((run.states.rows[:, 0, at], colour, label) for at, colour, label in traced))
+        yield _trace(
+            "Traces of x", target, *((run.states.rows[:, 0, at], colour, label) for at, colour, label in traced)
+        )
         rows = [
             Row(
                 name,
@@ -215,7 +217,7 @@ def _sweep(controls: Controls) -> Scene[MetropolisRun]:
             for name, colour, at in (("Followed", _COLOUR, chain), ("Best so far", EXACT, int(effective.argmax())))
         ]
         verdict = _mixing(run, chain, effective[chain])
-        return Figures(plural(run.samples, "step"), ["Step size", "Accepted", "Effective size"], rows, verdict)
+        yield Figures(plural(run.samples, "step"), ["Step size", "Accepted", "Effective size"], rows, verdict)
 
     grid = '"a b" 6fr "c c" 5fr / 1fr 1fr'
     return Scene(lambda seed: _start(target, RandomWalk(steps), seed), draw, grid)
@@ -269,29 +271,31 @@ def _hastings(controls: Controls) -> Scene[MetropolisRun]:
     shift = Regions(density).misplaced_by(wrong)
     chains = {"Corrected": _COLOUR, "Uncorrected": PINK}
 
-    def draw(run: MetropolisRun) -> Figures:
+    def draw(run: MetropolisRun) -> Drawing:
         right, astray = run.histograms[0]
-        plot(
+        yield Plot(
             "With the correction",
             across,
             heights,
             exact,
             marks.bars(right, _COLOUR),
             proposal,
-            on_drag=controls.drag_bell,
+            drag="x",
         )
-        plot("Without it", across, heights, exact, marks.bars(astray, PINK), limit)
+        yield Plot("Without it", across, heights, exact, marks.bars(astray, PINK), limit)
         counts, history = run.means.history()
         lines = [marks.line(counts, history[:, 0, chain], colour) for chain, colour in enumerate(chains.values())]
-        plot("Running mean", marks.counting("Steps", run.samples, HASTINGS.limit), means, *levels, *lines)
+        yield Plot("Running mean", marks.counting("Steps", run.samples, HASTINGS.limit), means, *levels, *lines)
         rows = [
             Row(name, colour, [position(run.mean[0, at], spread), percent(run.misplaced[at])])
             for at, (name, colour) in enumerate(chains.items())
         ]
         rows.append(Row("Exact", EXACT, [position(density.mean, spread), ""]))
-        return Figures(plural(run.samples, "step"), ["Mean", "Misplaced so far"], rows, _correction(run, shift))
+        yield Figures(plural(run.samples, "step"), ["Mean", "Misplaced so far"], rows, _correction(run, shift))
 
-    return Scene(lambda seed: _start(density, Independent(bell), seed), draw, '"a c" 1fr "b c" 1fr / 3fr 2fr')
+    return Scene(
+        lambda seed: _start(density, Independent(bell), seed), draw, '"a c" 1fr "b c" 1fr / 3fr 2fr', controls.drag_bell
+    )
 
 
 HASTINGS = Topic(

@@ -1,17 +1,20 @@
 """The frame of every lesson: topics and player above, presets and settings beside the plots."""
 
+from functools import partial
 from pathlib import Path
+from typing import Any
 
 import streamlit as st
 from streamlit.delta_generator import DeltaGenerator
 
 from bayesboard.editor.memo import Cancelled
+from bayesboard.editor.view import Choice, Number, Position, Setup
 from bayesboard.runtime.connection import current
 from bayesboard.text import markdown
+from bayesboard.views.binding import choose
 from bayesboard.views.lessons.controls import Controls
 from bayesboard.views.lessons.topic import Scene, Topic
-from bayesboard.views.player import Player
-from inference.continuous.runs import Run
+from bayesboard.views.player import Player, RunSetup
 from inference.errors import Refusal
 
 _STYLE = Path(__file__).with_name("page.css").read_text("utf-8")
@@ -21,25 +24,16 @@ def show(lesson: str, *topics: Topic) -> None:
     st.html(f"<style>{_STYLE}</style>")
     top = st.container(key="lesson-top", horizontal=True, horizontal_alignment="distribute", gap="xsmall")
     by_title = {topic.title: topic for topic in topics}
-    title = top.segmented_control(
-        "Topic",
-        list(by_title),
-        default=topics[0].title,
-        required=True,
-        key=f"{lesson}-topic",
-        label_visibility="collapsed",
-        persist_state="session",
-    )
-    topic = by_title[title or topics[0].title]
+    topic = by_title[choose(top, "Topic", Setup(current(), lesson, {"topic": Choice(list(by_title))})["topic"])]
     st.html(f'<p class="look">{topic.look}</p>')
-    controls = Controls(topic.key, topic.settings)
+    controls = Controls(Setup(current(), lesson, topic.settings, f"{topic.key}."))
     with st.container(key="projected-lesson" if current().projector else "lesson"):
         side, stage = st.container(key="lesson-side", gap="xsmall"), st.container(key="lesson-stage")
     try:
         with side:
             _presets(topic, controls)
             scene = topic.scene(controls)
-        _play(topic, scene, controls, top, stage)
+        _play(lesson, topic, scene, controls.values, top, stage)
     except Cancelled:
         raise
     except Refusal as refusal:
@@ -63,26 +57,15 @@ def _presets(topic: Topic, controls: Controls) -> None:
                     )
 
 
-def _play(topic: Topic, scene: Scene, controls: Controls, top: DeltaGenerator, stage: DeltaGenerator) -> None:
-    values = controls.values
-    placed = topic.by_hand and values not in map(topic.values, topic.presets)
-
-    def start(seed: int) -> Run:
-        run = scene.start(seed)
-        if not (was_reset or placed):
-            run.advance(min(topic.head_start, player.limit))
-        return run
-
-    def draw(run: Run) -> None:
-        with st.container(key="plots"):
-            figures = scene.draw(run)
-        st.html(figures.html())
-
-    subject = tuple(value for name, value in values.items() if name not in topic.views)
+def _play(
+    lesson: str, topic: Topic, scene: Scene, values: dict[str, Any], top: DeltaGenerator, stage: DeltaGenerator
+) -> None:
+    session = current()
+    fields = {**RunSetup.fields, "limit": Number(topic.limit, 1, topic.most), "samples": Position(topic.most)}
     with top:
-        player: Player[Run] = Player(topic.key, start, limit=topic.limit, most=topic.most, unit=topic.unit)
-    seen = f"{topic.key}-resets-seen"
-    was_reset, st.session_state[seen] = st.session_state.get(seen, 0) != player.intent.resets, player.intent.resets
-    st.html(f"<style>.st-key-plots {{ grid-template: {scene.grid}; }}</style>")
+        player = Player(Setup(session, lesson, fields, f"{topic.key}."), topic.unit)
+    placed = topic.by_hand and values not in map(topic.values, topic.presets)
+    subject = tuple(value for name, value in values.items() if name not in topic.views)
+    draw, head_start = partial(scene.picture, session.scale), 0 if placed else topic.head_start
     with stage:
-        player.stream(draw, subject)
+        player.show(scene.start, subject, draw, (values, session.scale), head_start, scene.on_drag)

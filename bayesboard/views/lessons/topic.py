@@ -1,12 +1,17 @@
 """A lesson is a few topics. Each turns the user's settings into a scene: a run, and a way to draw it."""
 
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Iterator, Mapping
 from dataclasses import dataclass, field
 from typing import Any, Generic
 
+from bayesboard.board.player import keyframes
 from bayesboard.board.plots.figures import Figures
+from bayesboard.board.plots.plot import Plot
 from bayesboard.views.lessons.controls import Controls
 from inference.continuous.runs import R
+
+Drawing = Iterator[Plot | Figures]
+"""The plots, and then what goes under them."""
 
 
 @dataclass(frozen=True)
@@ -21,10 +26,17 @@ class Preset:
 class Scene(Generic[R]):
     start: Callable[[int], R]
     """Makes the run from a seed."""
-    draw: Callable[[R], Figures]
-    """Draws the plots, and returns what goes under them."""
+    draw: Callable[[R], Drawing]
     grid: str
     """A CSS grid template, in which the plots are a, b, c… in the order drawn."""
+    on_drag: Callable[..., None] | None = None
+    """Is given the ends of the stretch that was dragged over, for each of the plot's `drag` axes."""
+
+    def picture(self, scale: float, run: R, _lit: bool) -> keyframes.Json:
+        parts = list(self.draw(run))
+        charts = {name: plot.chart(scale) for name, plot in zip("abcd", parts, strict=False) if isinstance(plot, Plot)}
+        texts = {"outcome": "".join(part.html() for part in parts if isinstance(part, Figures))}
+        return keyframes.picture("lesson", charts, texts, self.grid)
 
 
 @dataclass(frozen=True)

@@ -9,11 +9,11 @@ import streamlit as st
 from bayesboard.board.palette import ACCENT, EXACT, INK, ORANGE, PINK, VERMILION
 from bayesboard.board.plots import marks
 from bayesboard.board.plots.figures import NOTHING, Figures, Row, Verdict, number, percent
-from bayesboard.board.plots.plot import Axis, plot
+from bayesboard.board.plots.plot import Axis, Plot
 from bayesboard.text import plural
 from bayesboard.views.lessons import targets
 from bayesboard.views.lessons.controls import Controls
-from bayesboard.views.lessons.topic import Preset, Scene, Topic
+from bayesboard.views.lessons.topic import Drawing, Preset, Scene, Topic
 from inference.continuous.formulas import read_density
 from inference.continuous.generators import congruential, logistic, twister, uniformity
 from inference.continuous.runs import ratio
@@ -78,15 +78,15 @@ def _interval(controls: Controls) -> Scene[InverseRun]:
     taller = marks.heights(density, 2)
     chosen = marks.rules(ORANGE, width=2, x=shrinking.pin(width))
 
-    def draw(run: InverseRun) -> Figures:
+    def draw(run: InverseRun) -> Drawing:
         bars = marks.bars(run.histogram, ACCENT, "samples")
         layers = marks.area(x[:1], 0.0), bars, stretch, curve, ends
-        plot("Drag an interval", across, heights, *layers, on_drag=lambda x: controls.change(interval=tuple(x)))
+        yield Plot("Drag an interval", across, heights, *layers, drag="x")
         filled = widths[::4][(quotients * widths)[::4] * run.samples >= _FEWEST]
         lower, upper = run.snap(centre - filled / 2), run.snap(centre + filled / 2)
         measured = ratio(run.count_between(lower, upper), run.samples * (upper - lower))
         points = marks.dots(upper - lower, measured, ACCENT, "samples", 8)
-        plot("Probability ÷ width", shrinking, taller, tending, limit, chosen, points)
+        yield Plot("Probability ÷ width", shrinking, taller, tending, limit, chosen, points)
         count = int(run.count_between(start, end))
         share = ratio(count, run.samples)
         rows = [
@@ -97,9 +97,14 @@ def _interval(controls: Controls) -> Scene[InverseRun]:
                 [number(probability * run.samples), number(probability), number(ratio(probability, width))],
             ),
         ]
-        return Figures(plural(run.samples, "sample"), ["Inside", "Probability", "÷ width"], rows, verdict)
+        yield Figures(plural(run.samples, "sample"), ["Inside", "Probability", "÷ width"], rows, verdict)
 
-    return Scene(lambda seed: InverseRun(density, twister(seed)), draw, '"a b" 1fr / 3fr 2fr')
+    return Scene(
+        lambda seed: InverseRun(density, twister(seed)),
+        draw,
+        '"a b" 1fr / 3fr 2fr',
+        lambda x: controls.change(interval=tuple(x)),
+    )
 
 
 INTERVAL = Topic(
@@ -127,22 +132,26 @@ def _inverse(controls: Controls) -> Scene[InverseRun]:
     across, heights = marks.across(density, ""), marks.heights(density, 1.5)
     curve, exact = marks.line(x, density.cdf(x), INK, "F(x)", width=2.5), marks.area(x, density.pdf(x), label="exact")
 
-    def draw(run: InverseRun) -> Figures:
+    def draw(run: InverseRun) -> Drawing:
         uniform = marks.rules(EXACT, width=2.5, x=1)
-        plot("Uniform u", Axis("", 0, 3, ticks=(0, 1, 2)), unit, marks.bars(run.uniforms, PINK, sideways=True), uniform)
+        yield Plot(
+            "Uniform u", Axis("", 0, 3, ticks=(0, 1, 2)), unit, marks.bars(run.uniforms, PINK, sideways=True), uniform
+        )
         u, drawn = run.recent.rows[-_PATHS:].T
-        plot(
+        yield Plot(
             "Across to the CDF, then down",
             across,
             Axis("", 0, 1, ticks=unit.ticks),
-            marks.segments(density.low, u, drawn, u, PINK, width=0.7),
-            marks.segments(drawn, u, drawn, 0, ACCENT, width=0.7),
-            curve,
-            marks.segments(density.low, u[-1:], drawn[-1:], u[-1:], PINK, "u", 3.5),
-            marks.segments(drawn[-1:], u[-1:], drawn[-1:], 0, ACCENT, "x = F⁻¹(u)", 3.5),
-            marks.dots(drawn[-1:], u[-1:], INK, size=11),
+            *marks.latest(
+                marks.segments(density.low, u, drawn, u, PINK, width=0.7),
+                marks.segments(drawn, u, drawn, 0, ACCENT, width=0.7),
+                curve,
+                marks.segments(density.low, u[-1:], drawn[-1:], u[-1:], PINK, "u", 3.5),
+                marks.segments(drawn[-1:], u[-1:], drawn[-1:], 0, ACCENT, "x = F⁻¹(u)", 3.5),
+                marks.dots(drawn[-1:], u[-1:], INK, size=11),
+            ),
         )
-        plot("The x that come out", across, heights, exact, marks.bars(run.histogram, ACCENT, "samples"))
+        yield Plot("The x that come out", across, heights, exact, marks.bars(run.histogram, ACCENT, "samples"))
         latest = [number(values[-1]) if run.samples else NOTHING for values in (u, drawn)]
         # Each bin of u is a stretch of x with the same exact probability, so the figure and the test are of the x too.
         rows = [Row("Samples", ACCENT, [*latest, percent(run.uniforms.distance(lambda u: u))])]
@@ -153,7 +162,7 @@ def _inverse(controls: Controls) -> Scene[InverseRun]:
             verdict = Verdict(None, steep)
         else:
             verdict = Verdict(True, f"The x follow the density. {steep}")
-        return Figures(plural(run.samples, "sample"), ["Latest u", "Latest x", "Misplaced so far"], rows, verdict)
+        yield Figures(plural(run.samples, "sample"), ["Latest u", "Latest x", "Misplaced so far"], rows, verdict)
 
     return Scene(lambda seed: InverseRun(density, source(seed)), draw, '"a b" 3fr ". c" 2fr / 1fr 4fr')
 
@@ -204,25 +213,25 @@ def _rejection(controls: Controls) -> Scene[RejectionRun]:
     limit = marks.line(x, theory.limit(x), VERMILION, "their limit", dashed=True)
     heights, rates = marks.heights(density, 1.5), Axis("", 0, 1, ticks=(0, 0.5, 1))
 
-    def draw(run: RejectionRun) -> Figures:
+    def draw(run: RejectionRun) -> Drawing:
         latest = run.recent.rows[-_POINTS:]
         kept, lost = latest[latest[:, 2] == 1], latest[latest[:, 2] == 0]
-        points = (
+        points = marks.latest(
             marks.dots(lost[:, 0], lost[:, 1], INK, "rejected", 3.5, 0.45),
             marks.dots(kept[:, 0], kept[:, 1], ORANGE, "accepted"),
         )
-        newest = marks.rings(latest[-1:, 0], latest[-1:, 1])
-        plot("Points under the envelope", across, room, exact, uncovered, *points, outline, newest)
+        [newest] = marks.latest(marks.rings(latest[-1:, 0], latest[-1:, 1]))
+        yield Plot("Points under the envelope", across, room, exact, uncovered, *points, outline, newest)
         bars = marks.bars(run.histogram, ORANGE)
-        plot("Accepted x", marks.across(density, ""), heights, exact, bars, *[limit] * bool(gaps))
+        yield Plot("Accepted x", marks.across(density, ""), heights, exact, bars, *[limit] * bool(gaps))
         count = marks.counting("Points", run.samples, REJECTION.limit)
         level = marks.rules(EXACT, "theory", width=2.5, y=run.exact_rate)
-        plot("Acceptance rate", count, rates, level, marks.line(*run.accepted.history(), ORANGE))
+        yield Plot("Acceptance rate", count, rates, level, marks.line(*run.accepted.history(), ORANGE))
         rows = [
             Row("Measured", ORANGE, [f"{run.accepted.total:,.0f}", percent(run.accepted.value)]),
             Row("Theory", EXACT, [f"{run.exact_rate * run.samples:,.0f}", percent(run.exact_rate)]),
         ]
-        return Figures(plural(run.samples, "point"), ["Accepted", "Rate"], rows, verdict)
+        yield Figures(plural(run.samples, "point"), ["Accepted", "Rate"], rows, verdict)
 
     return Scene(lambda seed: RejectionRun(density, height, bell, seed), draw, '"a b" 1fr "a c" 1fr / 3fr 2fr')
 

@@ -9,12 +9,12 @@ import streamlit as st
 from bayesboard.board.palette import ACCENT, EXACT, INK, METHOD_COLOURS
 from bayesboard.board.plots import marks
 from bayesboard.board.plots.figures import NOTHING, Figures, Row, Verdict, number, position
-from bayesboard.board.plots.plot import Axis, Layer, plot
+from bayesboard.board.plots.plot import Axis, Layer, Plot
 from bayesboard.runtime.connection import current
 from bayesboard.text import plural
 from bayesboard.views.lessons import targets
 from bayesboard.views.lessons.controls import Controls
-from bayesboard.views.lessons.topic import Preset, Scene, Topic
+from bayesboard.views.lessons.topic import Drawing, Preset, Scene, Topic
 from inference.continuous.density import Density, Target
 from inference.continuous.formulas import read_density, read_joint_density
 from inference.continuous.runs import Together
@@ -36,13 +36,13 @@ def _by_hand(controls: Controls) -> tuple[Density, Gaussian]:
     return density, Gaussian((mean,), (deviation,))
 
 
-def _curve(objective: Objective, q: Gaussian, colour: str, label: str, dashed: bool = False) -> Layer:
+def _curve(objective: Objective, q: Gaussian, colour: str, label: str, dashed: bool = False, width: float = 3) -> Layer:
     x, heights = objective.marginal(q)
     every = max(1, len(x) // 500)
-    return marks.line(x[::every], heights[::every], colour, label, dashed, 1.5 if dashed else 3)
+    return marks.line(x[::every], heights[::every], colour, label, dashed, width)
 
 
-def _divergences(runs: Sequence[Descent], colours: Sequence[str], least: float = math.inf) -> None:
+def _divergences(runs: Sequence[Descent], colours: Sequence[str], least: float = math.inf) -> Plot:
     first = [run.divergences[0] for run in runs if run.divergences[0] < math.inf]
     lowest = 0.01 if least == math.inf else max(least, 1e-3)
     heights = Axis(
@@ -59,7 +59,7 @@ def _divergences(runs: Sequence[Descent], colours: Sequence[str], least: float =
             marks.line(np.arange(len(values)), values, colour, width=2.5),
             marks.dots(len(values) - 1, values[-1], colour, size=10),
         ]
-    plot("KL(q ‖ p)" if len(runs) == 1 else "Each divergence", steps, heights, *layers)
+    return Plot("KL(q ‖ p)" if len(runs) == 1 else "Each divergence", steps, heights, *layers)
 
 
 def _described(fit: Fit | Density, target: Target) -> list[str]:
@@ -109,14 +109,14 @@ def _fit(controls: Controls) -> Scene[Descent]:
     least, heights = objective.divergence(best), marks.heights(density, 1.9)
     backdrop, best_cells = [marks.area(x, density.pdf(x), label="p")], [NOTHING] * 2
     if least < math.inf:
-        backdrop.append(_curve(objective, best, INK, "best Gaussian", True))
+        backdrop.append(_curve(objective, best, INK, "best Gaussian", True, 1.5))
         best_cells = _described(objective.compare(best), density)
-    began = _curve(objective, start, _COLOUR, "q at the start", True)
+    began = _curve(objective, start, _COLOUR, "q at the start", True, 1.5)
 
-    def draw(run: Descent) -> Figures:
+    def draw(run: Descent) -> Drawing:
         now = _curve(objective, run.q, _COLOUR, "q")
-        plot("Drag to place q", marks.across(density), heights, *backdrop, began, now, on_drag=controls.drag_bell)
-        _divergences([run], [_COLOUR], least)
+        yield Plot("Drag to place q", marks.across(density), heights, backdrop[0], now, *backdrop[1:], began, drag="x")
+        yield _divergences([run], [_COLOUR], least)
         fit = objective.compare(run.q)
         rows = [
             Row("q", _COLOUR, [*_described(fit, density), _divergence(run.divergences[-1])]),
@@ -124,9 +124,9 @@ def _fit(controls: Controls) -> Scene[Descent]:
         ]
         invitation = "Move q by hand to lower the divergence, or let Run descend from here."
         verdict = _unfinished([run], invitation) or _fit_verdict(run, fit, least)
-        return Figures(plural(len(run.path) - 1, "step"), ["Mean", "Deviation", "KL(q ‖ p)"], rows, verdict)
+        yield Figures(plural(len(run.path) - 1, "step"), ["Mean", "Deviation", "KL(q ‖ p)"], rows, verdict)
 
-    return Scene(lambda _: Descent(objective, start), draw, '"a b" 1fr / 3fr 2fr')
+    return Scene(lambda _: Descent(objective, start), draw, '"a b" 1fr / 3fr 2fr', controls.drag_bell)
 
 
 FIT = Topic(
@@ -155,13 +155,16 @@ def _directions(controls: Controls) -> Scene[Together[Descent]]:
     exact, heights = marks.area(x, density.pdf(x), label="p"), marks.heights(density, 1.9)
     moments = _described(density, density)
 
-    def draw(together: Together[Descent]) -> Figures:
+    def draw(together: Together[Descent]) -> Drawing:
         runs = together.runs
         seeking, covering = fits = [run.objective.compare(run.q) for run in runs]
         named = list(zip(objectives, colours, runs, fits, strict=True))
-        curves = (_curve(run.objective, run.q, colour, f"q by {name}") for name, colour, run, _ in named)
-        plot("Drag to place both", marks.across(density), heights, exact, *curves, on_drag=controls.drag_bell)
-        _divergences(runs, colours)
+        # On one mode they may agree, so the upper is dashed.
+        curves = (
+            _curve(run.objective, run.q, colour, f"q by {name}", run is runs[1]) for name, colour, run, _ in named
+        )
+        yield Plot("Drag to place both", marks.across(density), heights, exact, *curves, drag="x")
+        yield _divergences(runs, colours)
         rows = [
             Row(f"By {name}", colour, [*_described(fit, density), _divergence(run.divergences[-1])])
             for name, colour, run, fit in named
@@ -172,12 +175,13 @@ def _directions(controls: Controls) -> Scene[Together[Descent]]:
             f"By KL(p ‖ q), it has {covering.spread[0]:.0%} and misplaces {covering.misplaced:.0%}.{_cut_short(runs)}",
         )
         steps = plural(max(len(run.path) for run in runs) - 1, "step")
-        return Figures(steps, ["Mean", "Deviation", "Divergence"], [*rows, Row("p", EXACT, [*moments, ""])], verdict)
+        yield Figures(steps, ["Mean", "Deviation", "Divergence"], [*rows, Row("p", EXACT, [*moments, ""])], verdict)
 
     return Scene(
         lambda _: Together(*(Descent(objective, start) for objective in objectives.values())),
         draw,
         '"a b" 1fr / 3fr 2fr',
+        controls.drag_bell,
     )
 
 
@@ -218,16 +222,16 @@ def _factorised(controls: Controls) -> Scene[Descent]:
         for name, (low, high) in zip("xy", stretches, strict=True):
             controls.change(**{f"mean-{name}": (low + high) / 2, f"width-{name}": (high - low) / 4})
 
-    def draw(run: Descent) -> Figures:
+    def draw(run: Descent) -> Drawing:
         q, means = run.q, np.array([one.mean for one in run.path])
         track = marks.line(means[:, 0], means[:, 1], _COLOUR, "its path", True, 1.5)
         ellipses = (
             marks.line(*q.contour(1), _COLOUR, "q at 1 and 2 σ", width=3),
             marks.line(*q.contour(2), _COLOUR, width=3),
         )
-        plot("Drag a box to place q", across, marks.across(target, "y"), shade, *ellipses, track, on_drag=drag)
-        plot("Marginal of x", marks.across(target, ""), heights, exact, _curve(objective, q, _COLOUR, "q"))
-        _divergences([run], [_COLOUR], least)
+        yield Plot("Drag a box to place q", across, marks.across(target, "y"), shade, *ellipses, track, drag="xy")
+        yield Plot("Marginal of x", marks.across(target, ""), heights, exact, _curve(objective, q, _COLOUR, "q"))
+        yield _divergences([run], [_COLOUR], least)
         fit = objective.compare(q)
         rows = [
             Row("q", _COLOUR, [*_described(fit, target)[2:], _divergence(run.divergences[-1])]),
@@ -238,11 +242,11 @@ def _factorised(controls: Controls) -> Scene[Descent]:
             f"q has {fit.spread[0]:.0%} of p's spread in x, and {fit.spread[1]:.0%} in y. "
             f"It misplaces {fit.misplaced:.0%} of the probability.{_cut_short([run])}",
         )
-        return Figures(
+        yield Figures(
             plural(len(run.path) - 1, "step"), ["Deviation of x", "Deviation of y", "KL(q ‖ p)"], rows, verdict
         )
 
-    return Scene(lambda _: Descent(objective, Gaussian(mean, deviation)), draw, '"a b" 1fr "a c" 1fr / 1fr 1fr')
+    return Scene(lambda _: Descent(objective, Gaussian(mean, deviation)), draw, '"a b" 1fr "a c" 1fr / 1fr 1fr', drag)
 
 
 FACTORISED = Topic(

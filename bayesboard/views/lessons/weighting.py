@@ -6,11 +6,11 @@ import streamlit as st
 from bayesboard.board.palette import BLUE, EXACT, GREEN, INK, METHOD_COLOURS, ORANGE, VERMILION
 from bayesboard.board.plots import marks
 from bayesboard.board.plots.figures import Figures, Row, Verdict, number, percent, position
-from bayesboard.board.plots.plot import Axis, Layer, plot
+from bayesboard.board.plots.plot import Axis, Layer, Plot
 from bayesboard.text import plural
 from bayesboard.views.lessons import targets
 from bayesboard.views.lessons.controls import Controls
-from bayesboard.views.lessons.topic import Preset, Scene, Topic
+from bayesboard.views.lessons.topic import Drawing, Preset, Scene, Topic
 from inference.continuous.formulas import read_density
 from inference.continuous.robot import WALL_X, WALL_Y, RobotRun
 from inference.continuous.runs import Array
@@ -55,9 +55,9 @@ def _repeats(controls: Controls) -> Scene[RepeatsRun]:
     p, q, tallest = density.pdf(x), bell.pdf(x), marks.heights(density).high
     z_axis, chosen = Axis("", 0.5 * z, 1.5 * z), marks.boxes(EXACT, opacity=0.15, x=size / 1.3, x2=size * 1.3)
 
-    def draw(run: RepeatsRun) -> Figures:
+    def draw(run: RepeatsRun) -> Drawing:
         totals, ratios = run.z_histograms[at], run.ratio_histograms[at]
-        plot(
+        yield Plot(
             f"Mean weights, N = {size}",
             Axis("", 0, totals.edges[-1]),
             _UNITLESS,
@@ -66,7 +66,7 @@ def _repeats(controls: Controls) -> Scene[RepeatsRun]:
             marks.rules(INK, "average", dashed=True, x=run.z.value[at]),
         )
         exact = marks.rules(EXACT, width=2.5, y=z)
-        plot(
+        yield Plot(
             "Average mean weight",
             sizes,
             z_axis,
@@ -75,7 +75,7 @@ def _repeats(controls: Controls) -> Scene[RepeatsRun]:
             *_averages(run.z.value, run.z.standard_error, GREEN, z_axis),
         )
         unit = max(ratios.heights.max(), tallest)
-        plot(
+        yield Plot(
             f"Ratios, N = {size}",
             marks.across(density, ""),
             _UNITLESS,
@@ -84,7 +84,7 @@ def _repeats(controls: Controls) -> Scene[RepeatsRun]:
             marks.line(x, q / unit, METHOD_COLOURS["importance"], "Q"),
             marks.rules(EXACT, "exact E[X]", width=4, x=mean),
             marks.rules(INK, dashed=True, x=run.ratios[at]),
-            on_drag=controls.drag_bell,
+            drag="x",
         )
         expected = np.append(np.nan_to_num(run.expected_ratios, nan=mean), mean)
         means = Axis("", expected.min() - spread / 5, expected.max() + spread / 5)
@@ -92,7 +92,7 @@ def _repeats(controls: Controls) -> Scene[RepeatsRun]:
             marks.rules(EXACT, width=2.5, y=mean),
             marks.line(SIZES, run.expected_ratios, INK, "theory", True, 1.5),
         )
-        plot(
+        yield Plot(
             "Average ratio",
             sizes,
             means,
@@ -106,9 +106,11 @@ def _repeats(controls: Controls) -> Scene[RepeatsRun]:
             Row("Mean weight, for Z", GREEN, [number(run.z.value[at]), number(z), number(z)]),
             Row("Ratio, for E[X]", VERMILION, [position(v, spread) for v in averages]),
         ]
-        return Figures(plural(run.samples, "repeat"), ["Average", "Expected", "Exact"], rows, _bias(run, at))
+        yield Figures(plural(run.samples, "repeat"), ["Average", "Expected", "Exact"], rows, _bias(run, at))
 
-    return Scene(lambda seed: RepeatsRun(density, bell, seed), draw, '"a b" 1fr "c d" 1fr / 1fr 1fr')
+    return Scene(
+        lambda seed: RepeatsRun(density, bell, seed), draw, '"a b" 1fr "c d" 1fr / 1fr 1fr', controls.drag_bell
+    )
 
 
 REPEATS = Topic(
@@ -155,27 +157,29 @@ def _robot(controls: Controls) -> Scene[RobotRun]:
     walls = marks.line([east.low, WALL_X, WALL_X], [WALL_Y, WALL_Y, north.low], INK, width=4)
     angles = Axis("", -np.pi, np.pi, ticks=(-3, -2, -1, 0, 1, 2, 3))
 
-    def draw(run: RobotRun) -> Figures:
+    def draw(run: RobotRun) -> Drawing:
         exact, latest = run.exact, run.recent.rows
         heavy = latest[latest[:, 3] > 0.02 * latest[:, 3].max(initial=0)][-_PARTICLES // 2 :]
         x, y, heading, weight = heavy.T
         share = weight / weight.max(initial=1e-300)
-        plot(
+        yield Plot(
             "Particles",
             east,
             north,
             walls,
-            marks.dots(latest[-_PARTICLES:, 0], latest[-_PARTICLES:, 1], EXACT, "prior", 3.5, 0.7),
-            marks.segments(x, y, x + 0.3 * share * np.cos(heading), y + 0.3 * share * np.sin(heading), BLUE),
-            marks.weighted(x, y, share, BLUE, "by weight"),
+            *marks.latest(
+                marks.dots(latest[-_PARTICLES:, 0], latest[-_PARTICLES:, 1], EXACT, "prior", 3.5, 0.7),
+                marks.segments(x, y, x + 0.3 * share * np.cos(heading), y + 0.3 * share * np.sin(heading), BLUE),
+                marks.weighted(x, y, share, BLUE, "by weight"),
+            ),
             marks.rings(exact.mean[0], exact.mean[1], label="exact mean", size=260),
             marks.dots(run.mean[0], run.mean[1], ORANGE, "estimate", 11),
         )
         density = marks.area(exact.headings, exact.heading_density, label="exact")
         top = Axis("", 0, 1.6 * exact.heading_density.max())
-        plot("Heading, in radians", angles, top, density, marks.bars(run.headings, BLUE))
+        yield Plot("Heading, in radians", angles, top, density, marks.bars(run.headings, BLUE))
         counts, means = run.history()
-        plot(
+        yield Plot(
             "Mean position",
             marks.counting("Particles", run.samples, ROBOT.limit),
             Axis("", exact.mean.min() - 0.6, exact.mean.max() + 0.6),
@@ -187,7 +191,7 @@ def _robot(controls: Controls) -> Scene[RobotRun]:
             Row("Particles", BLUE, [*map(number, run.mean), number(run.weights.value)]),
             Row("Quadrature", EXACT, [*map(number, exact.mean), number(exact.evidence)]),
         ]
-        return Figures(plural(run.samples, "particle"), ["Mean X", "Mean Y", "Z"], rows, _worth(run))
+        yield Figures(plural(run.samples, "particle"), ["Mean X", "Mean Y", "Z"], rows, _worth(run))
 
     return Scene(lambda seed: RobotRun(reading, noise, seed), draw, '"a b" 2fr "a c" 3fr / 5fr 4fr')
 

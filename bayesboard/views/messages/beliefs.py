@@ -12,6 +12,7 @@ from bayesboard.board import charts, palette
 from bayesboard.runtime.connection import current
 from bayesboard.views import quiz
 from bayesboard.views.steps import maths, tables
+from bayesboard.views.steps.chart import show_chart
 from inference.answer import Answer, Marginals
 from inference.errors import TooLarge
 from inference.variational.belief_propagation import TOLERANCE
@@ -78,7 +79,7 @@ def show_curves(curves: Mapping[str, Mapping[int, float]], now: int, unit: str, 
         series, steps_shown, heights = zip(*points, strict=True)
         columns = {"series": series, "step": steps_shown, "value": heights, "now": [x == now for x in steps_shown]}
         spec = _spec(tuple(curves), unit, method, log, current().scale)
-        charts.show(spec, columns, f"{' and '.join(curves)}, by {unit.lower()}", f"curves-{method}")
+        show_chart(spec, columns, f"{' and '.join(curves)}, by {unit.lower()}", f"curves-{method}")
 
 
 @cache

@@ -14,6 +14,7 @@ from bayesboard.text import plural
 from bayesboard.views import quiz
 from bayesboard.views.sample.words import Words
 from bayesboard.views.steps import maths, tables
+from bayesboard.views.steps.chart import show_chart
 from inference.errors import Refusal
 from inference.sampling.chains import Chains
 from inference.sampling.steps import Assignment
@@ -122,4 +123,4 @@ def show_traces(words: Words, count: int) -> None:
         "visited": [visited for *_, visited in points],
     }
     spec = _trace_spec(METHOD_COLOURS[trace.method], current().scale)
-    charts.show(spec, columns, "Each variable’s state after each sweep", "traces")
+    show_chart(spec, columns, "Each variable’s state after each sweep", "traces")

@@ -11,7 +11,7 @@ from streamlit.runtime.pages_manager import PagesManager
 from bayesboard.editor.encodings import EncodingNotice
 from bayesboard.editor.notices import Notice
 from bayesboard.editor.session import Session
-from bayesboard.runtime import compat, inbox, launch, pacer, redraw
+from bayesboard.runtime import compat, inbox, launch, redraw
 from bayesboard.runtime.connection import connection, current
 from bayesboard.runtime.jobs import Watcher
 from bayesboard.runtime.scheduler import turn
@@ -43,7 +43,7 @@ def show(page: StreamlitPage, lesson: bool) -> None:
     st.set_page_config(page_title=f"{page.title} · Bayesboard", page_icon=_LOGO, layout="wide")
     session, st.session_state.entered = current(), True
     connection().pages, connection().shortcut, session.cells.unapplied = connection().pages + 1, False, []
-    pacer.begin_page()
+    connection().is_drawn = False
     # The same elements in the same order on every run: one that came and went would remount the canvas below it.
     with st.container(key="unseen"):
         st.html(f"<style>{_STYLE}{_PROJECTOR_STYLE if session.projector else ''}</style>")
@@ -70,7 +70,7 @@ def show(page: StreamlitPage, lesson: bool) -> None:
         with notices.container(key=f"notice-{notice.tone}", horizontal=True, vertical_alignment="center", wrap=False):
             _show_notice(session, notice)
     browser.mark_end(connection())
-    pacer.end_page()
+    connection().is_drawn = True
     _calm_the_collector()
 
 

@@ -8,6 +8,7 @@ import streamlit as st
 from bayesboard.board.race.race import Race
 from bayesboard.editor.session import Session
 from bayesboard.export import EXPORTS, Export, Source
+from bayesboard.runtime.connection import connection
 from bayesboard.text import file_name, markdown
 from bayesboard.views.binding import keyed
 from inference import formats
@@ -39,11 +40,11 @@ def _describe(session: Session) -> None:
 
 def _race(session: Session) -> Race | None:
     """The workbench's run, if it is of the current model and evidence."""
-    race = getattr(session.memo.kept("playback"), "run", None)
-    document = session.document
-    return (
-        race if isinstance(race, Race) and (race.model, race.evidence) == (document.model, document.evidence) else None
-    )
+    stream, document = connection().streams.get("workbench"), session.document
+    if not stream or (stream.playback.run.model, stream.playback.run.evidence) != (document.model, document.evidence):
+        return None
+    race: Race = session.memo("race on screen", (stream.token, stream.playback.shown), stream.run_on_screen)
+    return race
 
 
 def _answers(session: Session) -> list[Answer]:
@@ -57,7 +58,7 @@ def _answers(session: Session) -> list[Answer]:
 
 
 def _source(session: Session, kind: str) -> Source:
-    document, race = session.document, _race(session)
+    document = session.document
     hidden = not session.predict.is_revealed("everything")
     if kind == "graph":
         bars = st.toggle("With belief bars and evidence", not hidden, key=f"bars-{hidden}", disabled=hidden)
@@ -71,6 +72,7 @@ def _source(session: Session, kind: str) -> Source:
         raise NoEstimate("The answers are hidden. Reveal them all first, or switch Predict off.")
     if kind == "results":
         return Source(document, answers=_answers(session))
+    race = _race(session)
     runs = {e.title: e.run for e in race.entrants if e.run and e.run.samples} if race else {}
     if not runs:
         raise NoEstimate("There are no samples yet. Press Run on the workbench.")

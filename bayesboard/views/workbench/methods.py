@@ -2,16 +2,17 @@
 
 from collections.abc import Sequence
 from functools import partial
+from typing import Any
 
 import streamlit as st
 
 from bayesboard.board.graph.readings import normaliser_name
 from bayesboard.board.graph.scene import neighbourhood
-from bayesboard.board.race import convergence, figures, histograms
+from bayesboard.board.race.picture import Picture
 from bayesboard.board.race.race import Race
 from bayesboard.editor.memo import Cancelled
 from bayesboard.editor.session import Session
-from bayesboard.runtime import launch, pacer, redraw
+from bayesboard.runtime import launch, redraw
 from bayesboard.text import markdown
 from bayesboard.views.binding import act, refusals_shown
 from bayesboard.views.player import Player
@@ -22,7 +23,6 @@ from inference.errors import ImpossibleEvidence, Refusal, TooLarge
 from inference.evidence import Do, describe
 from inference.query import infer
 
-_MOST_WATCHED = 12
 _AUTOMATIC_STATES = 16
 
 
@@ -36,35 +36,7 @@ def _automatic(session: Session) -> list[str]:
         names = [node.name for node in around if node.kind == "variable" and node.name in free] or names
         room = _AUTOMATIC_STATES - len(variables[names[0]])
         names = [names[0], *(name for name in names[1:] if (room := room - len(variables[name])) >= 0)]
-    return names[:_MOST_WATCHED]
-
-
-def _watched(session: Session) -> tuple[list[str], bool]:
-    variables = session.document.model.variables
-    if any(name not in variables for name in st.session_state.get("watched", ())):
-        st.session_state.watched = [name for name in st.session_state.watched if name in variables]
-    with st.container(horizontal=True, gap="xsmall", wrap=False):
-        chosen = st.multiselect(
-            "Variables to watch",
-            list(variables),
-            key="watched",
-            max_selections=_MOST_WATCHED,
-            select_all=False,
-            placeholder="Choose the variables to watch",
-            label_visibility="collapsed",
-            persist_state="session",
-            wrap=False,
-        )
-        form = st.segmented_control(
-            "Show as",
-            ["Bars", "Numbers"],
-            default="Bars",
-            required=True,
-            key="form",
-            label_visibility="collapsed",
-            persist_state="session",
-        )
-    return chosen, form == "Numbers"
+    return names[: options.MOST_WATCHED]
 
 
 def _way_back(session: Session) -> None:
@@ -101,20 +73,15 @@ def show(session: Session) -> None:
         refusal = error
     blocked = blocked or isinstance(refusal, ImpossibleEvidence)
 
-    def start(seed: int) -> Race:
-        memory = budget.LARGE_JOB if isinstance(refusal, Cancelled) else None  # Not the cancelled job again.
-        known = exact and session.exact()
-        return Race(model, session.document.evidence, known, methods, seed, settings, options.damping(), memory)
-
-    player = Player("race", start, disabled=blocked)
+    setup = options.RaceSetup(session)
+    player = Player(setup)
     # On a projector the picture needs the room, so the choices fold away too.
     width = round(340 * session.scale)
     choices = player.settings.container(width=width) if session.projector else st.container(gap="xsmall")
     with choices:
-        methods = options.methods()
-        chosen, as_numbers = _watched(session)
+        options.methods_and_variables(setup)
     with player.settings.container(width=width, gap="xsmall"):
-        settings = options.sampler_settings()
+        options.sampler_settings(setup)
     with st.container(gap="xsmall", key="race-remarks"):
         if isinstance(refusal, ImpossibleEvidence):
             _way_back(session)
@@ -131,30 +98,23 @@ def show(session: Session) -> None:
 
     @st.fragment(key=redraw.RACE)
     def race() -> None:
-        pacer.accept_document()  # The shortcut ends here. If it is cut short, the next frame redraws the page.
-        names = [name for name in chosen or _automatic(session) if session.predict.shows(name)]
+        names = [name for name in setup.watched or _automatic(session) if session.predict.shows(name)]
+        picture = Picture(names, setup.form == "Numbers", player.limit, session.scale)
+        field: dict[str, Any] = {"methods": setup.field, "settings": setup.settings, "damping": setup.damping}
+        memory = budget.LARGE_JOB if isinstance(refusal, Cancelled) else None  # Not the cancelled job again.
+        start = partial(Race, model, session.document.evidence, exact and session.exact(), **field, memory=memory)
+        subject = (session.subject, exact is None, *field.values())
         with budget.allow(launch.memory()), refusals_shown():
-            player.stream(partial(_draw, names, as_numbers, player.limit, session.scale), (session.subject, *field))
-        if not session.projector and player.playback and (player.playback.run.has_blocks or not settings.blocks):
-            options.blocks_switch()
+            run = player.show(lambda seed: start(seed=seed), subject, picture, look=picture)
+            if not session.projector and (run.may_have_blocks or setup.singly):
+                options.blocks_switch(setup)
 
-    field = (methods, settings, options.damping(), exact is None)
     race()
     if session.projector:
         with choices:
-            options.blocks_switch()
+            options.blocks_switch(setup)
     if exact and session.tab != "Evidence":
         redraw.offer(session)
-
-
-def _draw(names: Sequence[str], as_numbers: bool, limit: int, scale: float, race: Race) -> None:
-    if names and as_numbers:
-        figures.show_numbers(race, names)
-    elif names:
-        histograms.show(race, names, scale)
-    if race.exact is not None and not race.settled:
-        convergence.show(race, limit, scale)
-    figures.show_standings(race)
 
 
 def _unfinished(session: Session) -> None:

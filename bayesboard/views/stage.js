@@ -1,0 +1,25 @@
+// The stage as a Streamlit component.
+import { whenRemoved } from "../runtime/compat.js";
+import { enter, player, stage } from "./transport.js";
+
+// It is told how much of the window lies below its top, however far the page is scrolled.
+function measure() {
+  let top = 0;
+  for (let box = stage.element.getRootNode().host; box; box = box.offsetParent) top += box.offsetTop;
+  stage.element.style.setProperty("--room", `${innerHeight - top}px`);
+}
+
+const page = new ResizeObserver(measure);
+addEventListener("resize", measure);
+
+export default function ({ data, parentElement }) {
+  enter(data.name);
+  if (stage.element.parentNode !== parentElement) {
+    parentElement.append(stage.element);
+    page.disconnect();
+    for (const part of document.querySelectorAll(".st-key-bar, .st-key-page")) page.observe(part);
+  }
+  stage.element.toggleAttribute("data-presenting", data.presenting);
+  player.load(data.source);
+  return whenRemoved(parentElement, () => stage.element.isConnected || player.load(null));
+}

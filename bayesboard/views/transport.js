@@ -1,0 +1,56 @@
+// The transport bar as a Streamlit component, and the tab's one player, which views/stage.js gives its runs.
+import { Player } from "../board/player/player.js";
+import { Stage } from "../board/player/stage.js";
+import { Stepper } from "../board/player/stepper.js";
+import { Transport } from "../board/player/transport.js";
+import { bus } from "../runtime/bus.js";
+import { isRunning, whenRemoved } from "../runtime/compat.js";
+import { answered } from "../runtime/inbox.js";
+
+const changed = () => bus.transport?.update();
+
+export const stage = new Stage({
+  onDrag: (stretches) => bus.send("drag", { run: player.source.run, stretches }),
+  onSample: (sample, seconds) => bus.board?.showSample(sample, seconds),
+});
+
+export const player = new Player(stage, {
+  async fetch(run, request, signal) {
+    const response = await fetch(`_run/${run}?${new URLSearchParams(request)}`, { signal });
+    return response.json();
+  },
+  rest: (run, count) => bus.send("rest", { run, count }),
+  answered,
+  changed,
+});
+bus.player = player; // For tests and benchmarks.
+
+const stepper = new Stepper({
+  go: (name) => bus.send("press", { name }),
+  isBusy: () => bus.events.length > 0 || isRunning(),
+  changed,
+});
+
+let entered;
+
+// On another page or topic, nothing goes on playing.
+export function enter(name) {
+  if (name === entered) return;
+  entered = name;
+  player.pause();
+  stepper.stop();
+}
+
+export default function ({ data, parentElement }) {
+  enter(data.name);
+  if (data.steps) stepper.load(data.steps);
+  const driver = data.steps ? stepper : player;
+  if (parentElement.bar?.driver !== driver) {
+    parentElement.bar?.element.remove();
+    parentElement.bar = new Transport(driver, (speed) => bus.send("speed", { speed }));
+    parentElement.append(parentElement.bar.element);
+  }
+  bus.transport = parentElement.bar;
+  bus.transport.load(data);
+  return whenRemoved(parentElement, () => bus.transport.element.isConnected || enter(null));
+}
