@@ -4,6 +4,7 @@ from functools import lru_cache
 from typing import NamedTuple
 from unicodedata import combining, east_asian_width
 
+from bayesboard.text import plural
 from inference.model import Variable
 
 Size = tuple[float, float]
@@ -13,6 +14,8 @@ MOST_ROWS = 30
 
 
 class Card(NamedTuple):
+    narrowest: float = 132
+    widest: float = 280
     header: float = 25
     row: float = 19
     padding: float = 4
@@ -65,6 +68,8 @@ class Bow(NamedTuple):
     overlap: float = 0.6
     """So are those whose centre is farther from the edge than this share of their reach towards it."""
     clearance: float = 14
+    widest: float = 1.2
+    """The most that the control point stands aside, in lengths of the edge."""
 
 
 class Type(NamedTuple):
@@ -117,8 +122,14 @@ def card_size(variable: Variable) -> Size:
     title = text_width(variable.label or variable.name, TYPE.title, bold=True) + CARD.tag
     states = (variable.state_labels or variable.states)[:MOST_ROWS]
     row = max(text_width(state, TYPE.state) for state in states) + 2 * CARD.number
-    width = min(max(132, max(title, row) + 2 * CARD.indent), 280)
+    width = min(max(CARD.narrowest, max(title, row) + 2 * CARD.indent), CARD.widest)
     return round(width), CARD.header + CARD.row * min(len(variable), MOST_ROWS + 1) + 2 * CARD.padding
+
+
+def last_row(variable: Variable) -> str:
+    """Empty if every state has a row."""
+    more = len(variable) - MOST_ROWS
+    return plural(more, "more state") if more > 0 else ""
 
 
 def label_size(text: str) -> Size:

@@ -18,11 +18,12 @@ from bayesboard.editor.metrics import (
     Size,
     card_size,
     label_size,
+    last_row,
     text_width,
 )
 from bayesboard.export import fonts
 from bayesboard.export.routes import Route, route
-from bayesboard.text import percent, plural
+from bayesboard.text import percent
 from inference import budget
 from inference.answer import Marginals
 from inference.document import Document, Node, Point
@@ -252,5 +253,5 @@ def _card(frame: Box, variable: Variable, finding: Finding | None, belief: Mappi
         yield _text(left, middle, label or state, right - left - CARD.number, colour=ink, bold=bold)
         yield _text(right, middle, percent(belief[state]), CARD.number, colour=ink, anchor="end", bold=bold)
         middle += CARD.row
-    if (more := len(variable) - MOST_ROWS) > 0:
-        yield _text(left, middle, plural(more, "more state"), right - left, TYPE.small, GREY.faint, italic=True)
+    if more := last_row(variable):
+        yield _text(left, middle, more, right - left, TYPE.small, GREY.faint, italic=True)

@@ -66,5 +66,6 @@ def _detour(a: Node, b: Node, centres: Mapping[Node, complex], sizes: Mapping[No
         along, aside = offset.real, offset.imag * abs(span)
         reach = (abs(span.imag) * width + abs(span.real) * height) / (2 * abs(span))
         if BOW.ends < along < 1 - BOW.ends and abs(aside) < BOW.overlap * reach:
-            return (-1 if aside > 0 else 1) * (reach + BOW.clearance - abs(aside)) / (2 * along * (1 - along))
+            bow = (reach + BOW.clearance - abs(aside)) / (2 * along * (1 - along))
+            return (-1 if aside > 0 else 1) * min(bow, BOW.widest * abs(span))
     return 0

@@ -3,6 +3,7 @@ export const isFactor = (id) => id.startsWith("f:");
 export const nameOf = (id) => id.slice(2);
 export const entry = (table, key) => (Object.hasOwn(table, key) ? table[key] : undefined); // A name may be "constructor".
 const share = (percentage) => parseFloat(percentage.replace(/[<>]/, "")) / 100;
+const tint = (colour, opacity) => colour + Math.round(255 * opacity).toString(16).padStart(2, "0");
 
 export function box(context, x, y, width, height, radius, fill, stroke, lineWidth = 1) {
   context.beginPath();
@@ -46,6 +47,8 @@ function freeSide(graph, id) {
 export function drawNode(graph, context, id, x, y) {
   const { data, theme } = graph;
   const { card } = graph.nodes.get(id);
+  const { square, type } = data.look;
+  const { radius } = data.look.card;
   const [width, height] = graph.sizeOf(id);
   const [left, top] = [x - width / 2, y - height / 2];
   const role = data.roles[id];
@@ -58,21 +61,21 @@ export function drawNode(graph, context, id, x, y) {
   if (halo) {
     const gap = (role ? 5 : 3.5) * grow;
     const stroke = role || chosen ? halo : `${halo}55`;
-    box(context, left - gap, top - gap, width + 2 * gap, height + 2 * gap, 7 + gap, role && `${halo}55`, stroke, 2 * grow);
+    box(context, left - gap, top - gap, width + 2 * gap, height + 2 * gap, radius + gap, role && `${halo}55`, stroke, 2 * grow);
   }
   if (isFactor(id)) {
-    box(context, left, top, width, height, 2, theme.line);
-    context.font = `${data.scale > 1 ? 16 : 12}px ${theme.font}`;
+    box(context, left, top, width, height, square.radius, theme.line);
+    context.font = `${type.small + (data.scale > 1 ? 4 : 0)}px ${theme.font}`;
     const [dx, dy] = freeSide(graph, id);
     const align = ["right", "center", "left"][dx + 1];
-    if (!graph.camera.zoomedOut) write(context, card.title, x + dx * (width / 2 + 7), y + dy * (height / 2 + 12), theme.ink, align, 170);
+    if (!graph.camera.zoomedOut) write(context, card.title, x + dx * (width / 2 + 7), y + dy * (height / 2 + square.gap), theme.ink, align, square.name);
   } else if (graph.camera.zoomedOut || !card.states.length) {
     const finding = entry(data.findings, nameOf(id));
     const colour = finding?.colour;
-    box(context, left, top, width, height, 8, colour ?? theme.paper, graph.camera.zoom < 0.15 ? theme.line : theme.border, grow);
-    const size = card.states.length ? Math.min(13 / graph.camera.zoom, 30) : 14;
+    box(context, left, top, width, height, radius, colour ?? theme.paper, graph.camera.zoom < 0.15 ? theme.line : theme.border, grow);
+    const size = card.states.length ? Math.min(type.state / graph.camera.zoom, 30) : type.title;
     context.font = `600 ${size}px ${theme.font}`;
-    if (size * graph.camera.zoom > 3.5) write(context, card.title, x, y + 1, colour ? "#fff" : theme.ink, "center", width - 10);
+    if (size * graph.camera.zoom > 3.5) write(context, card.title, x, y + 1, colour ? "#fff" : theme.ink, "center", width - 2 * data.look.bar.inset);
   } else {
     drawCard(graph, context, id, card, left, top);
   }
@@ -82,45 +85,47 @@ export function drawNode(graph, context, id, x, y) {
 
 function drawCard(graph, context, id, card, left, top) {
   const { data, theme } = graph;
-  const { header, row, padding } = data.look;
+  const { bar, type, opacity, card: look } = data.look;
+  const { header, row, padding, radius, indent } = look;
   const [width, height] = card.size;
-  const [name, right] = [nameOf(id), left + width];
+  const [name, start, end] = [nameOf(id), left + indent, left + width - indent];
   const finding = entry(data.findings, name);
   const colour = finding?.colour;
   const [exact, beliefs, mark] = [data.exact, data.beliefs, data.marks].map((table) => entry(table, name));
   const larger = data.scale > 1 && !beliefs ? 3 : 0;
-  box(context, left, top, width, height, 7, theme.paper);
-  box(context, left, top, width, header, [7, 7, 0, 0], colour ?? "#8890a026");
-  if (finding?.tag === "soft") context.setLineDash([5, 3]);
-  box(context, left, top, width, height, 7, null, colour ?? theme.border, colour ? 1.6 : 1);
+  box(context, left, top, width, height, radius, theme.paper);
+  box(context, left, top, width, header, [radius, radius, 0, 0], colour ?? tint(theme.faint, opacity.header));
+  if (finding?.tag === "soft") context.setLineDash(look.dashes);
+  box(context, left, top, width, height, radius, null, colour ?? theme.border, colour ? look.finding : look.border);
   context.setLineDash([]);
   const tag = finding?.tag;
-  context.font = `600 ${14 + larger}px ${theme.font}`;
-  write(context, card.title, left + 9, top + header / 2 + 1, colour ? "#fff" : theme.ink, "left", width - (tag ? 40 : 18));
-  context.font = `italic 12px ${theme.font}`;
-  if (tag) write(context, tag, right - 8, top + header / 2 + 1, "#fff", "right");
+  context.font = `600 ${type.title + larger}px ${theme.font}`;
+  write(context, card.title, start, top + header / 2 + 1, colour ? "#fff" : theme.ink, "left", end - start - (tag ? look.tag : 0));
+  context.font = `italic ${type.small}px ${theme.font}`;
+  if (tag) write(context, tag, end, top + header / 2 + 1, "#fff", "right");
 
   card.states.forEach((state, i) => {
     const y = top + header + padding + i * row;
-    const [x, track, middle] = [left + 5, width - 10, y + row / 2 + 0.5];
+    const [x, track, middle] = [left + bar.inset, width - 2 * bar.inset, y + row / 2 + 0.5];
+    const strip = (length, ...paint) => box(context, x, y + (row - bar.height) / 2, length, bar.height, bar.radius, ...paint);
     const excluded = finding?.weights[i] === 0;
     const hovered = graph.pointer.hover?.id === id && graph.pointer.hover.state === state && !data.picking;
     const outline = mark === state ? data.colour : hovered && data.look.accent;
-    const bar = (kind, percentages) => track * graph.glide.length(`${kind} ${i} ${name}`, share(percentages[i]));
-    box(context, x, y + 1, track, row - 2, 3, "#8890a012");
-    if (exact) box(context, x, y + 1, bar("exact", exact), row - 2, 3, colour ? `${colour}4d` : `${data.look.exact}70`);
-    if (beliefs) box(context, x, y + row - 4.5, bar("belief", beliefs), 3.5, 1.5, data.colour);
-    if (outline) box(context, x, y + 1, track, row - 2, 3, mark === state && `${outline}44`, outline, mark === state ? 2 : 1);
+    const reach = (kind, percentages) => track * graph.glide.length(`${kind} ${i} ${name}`, share(percentages[i]));
+    strip(track, tint(theme.faint, opacity.track));
+    if (exact) strip(reach("exact", exact), colour ? tint(colour, opacity.finding) : tint(data.look.exact, opacity.bar));
+    if (beliefs) box(context, x, y + row - 4.5, reach("belief", beliefs), 3.5, 1.5, data.colour);
+    if (outline) strip(track, mark === state && `${outline}44`, outline, mark === state ? 2 : 1);
     const ink = excluded ? theme.faint : theme.ink;
-    context.font = `${mark === state || (finding && !excluded) ? 600 : 400} ${13 + larger}px ${theme.font}`;
-    write(context, card.labels[i] ?? state, x + 4, middle, ink, "left", track - (beliefs ? 92 : 50 + 2 * larger));
-    write(context, exact?.[i] ?? data.blank ?? "–", right - 9, middle, ink, "right");
-    context.font = `600 12px ${theme.font}`;
+    context.font = `${mark === state || (finding && !excluded) ? 600 : 400} ${type.state + larger}px ${theme.font}`;
+    write(context, card.labels[i] ?? state, start, middle, ink, "left", end - start - (beliefs ? 2 : 1) * look.number - larger);
+    write(context, exact?.[i] ?? data.blank ?? "–", end, middle, ink, "right");
+    context.font = `600 ${type.small}px ${theme.font}`;
     if (!beliefs) return;
-    box(context, right - 90, y + 1, 40, row - 5, 3, theme.paper);
-    box(context, right - 90, y + 1, 40, row - 5, 3, `${data.colour}55`);
-    write(context, beliefs[i], right - 52, middle - 1.5, theme.ink, "right", 37);
+    const [chipEnd, chip] = [end - look.number + 3, look.number - 5];
+    for (const fill of [theme.paper, `${data.colour}55`]) box(context, chipEnd - chip, y + 1, chip, row - 5, bar.radius, fill);
+    write(context, beliefs[i], chipEnd - 2, middle - 1.5, theme.ink, "right", chip - 3);
   });
-  context.font = `italic 12px ${theme.font}`;
-  if (card.more) write(context, `${card.more} more states`, left + 9, top + height - padding - row / 2, theme.faint);
+  context.font = `italic ${type.small}px ${theme.font}`;
+  if (card.more) write(context, card.more, start, top + height - padding - row / 2, theme.faint);
 }

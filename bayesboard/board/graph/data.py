@@ -14,9 +14,7 @@ from inference.kinds import kind_of
 from inference.model import fresh_name
 
 _LOOK = {
-    "header": metrics.CARD.header,
-    "row": metrics.CARD.row,
-    "padding": metrics.CARD.padding,
+    **metrics.LOOK,
     "accent": palette.ACCENT,
     "exact": palette.EXACT,
     "roles": {"focus": palette.ACCENT, "related": palette.ORANGE, "good": palette.GREEN, "bad": palette.VERMILION},

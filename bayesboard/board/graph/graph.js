@@ -3,7 +3,7 @@ import vis from "../vendor/vis.js";
 import { StateButtons } from "./buttons.js";
 import { Camera } from "./camera.js";
 import { drawNode, entry, nameOf } from "./cards.js";
-import { drawLinks, smoothness } from "./links.js";
+import { bend, drawLinks, smoothness } from "./links.js";
 import { Glide } from "./motion.js";
 import { edgeKey, RESHAPING, withPending } from "./pending.js";
 import { Pointer } from "./pointer.js";
@@ -104,7 +104,7 @@ export class Graph {
   readTheme() {
     const style = getComputedStyle(this.frame);
     const [ink, paper, border] = ["ink", "paper", "border"].map((name) => style.getPropertyValue(`--board-${name}`));
-    this.theme = { ink, paper, border, line: "#7d8697", faint: "#8890a0", font: style.fontFamily };
+    this.theme = { ink, paper, border, ...this.data.look.grey, font: style.fontFamily };
     this.redraw();
   }
 
@@ -162,13 +162,14 @@ export class Graph {
     const styled = edges.map((edge) => {
       const cut = data.network && entry(data.findings, nameOf(edge.to))?.tag === "do";
       const dim = cut || [edge.from, edge.to].some((id) => data.roles[id] === "faded");
-      const color = { color: this.theme.line, opacity: dim ? 0.25 : 1 };
-      const smooth = smoothness(nodes, edge.from, edge.to);
-      return { ...edge, id: edgeKey(edge.from, edge.to), color, smooth, dashes: cut, width: 1.6 * data.scale };
+      const color = { color: this.theme.line, opacity: dim ? data.look.opacity.cut : 1 };
+      const smooth = smoothness(this, edge.from, edge.to);
+      return { ...edge, id: edgeKey(edge.from, edge.to), color, smooth, dashes: cut && data.look.edge.dashes, width: data.look.edge.width * data.scale };
     });
     this.syncing = true; // vis-network redraws after each change, before it has all the nodes.
     this.resized = this.replace("nodes", [...nodes.values()]) || this.resized;
     this.replace("edges", styled);
+    bend(this.network);
     this.syncing = false;
   }
 
@@ -229,14 +230,14 @@ export class Graph {
   rowOf(id, index) {
     const { x, y } = this.network.body.nodes[id];
     const [width, height] = this.nodes.get(id).card.size;
-    const { header, row, padding } = this.data.look;
+    const { header, row, padding } = this.data.look.card;
     return { left: x - width / 2 + padding, top: y - height / 2 + header + padding + index * row, width: width - 2 * padding, height: row };
   }
 
   // A last row may stand for all further states.
   rowCount(id) {
     const card = this.nodes.get(id)?.card;
-    return card ? card.states.length + Math.sign(card.more ?? 0) : 0;
+    return card ? card.states.length + (card.more ? 1 : 0) : 0;
   }
 
   // Whether any of a node was within the last painting.
@@ -254,7 +255,7 @@ export class Graph {
   // Where on the page a node's title, or one of its states, is. Tests and benchmarks click there.
   locate(id, state) {
     const index = this.nodes.get(id).card.states.indexOf(state);
-    const title = { ...this.frameOf(id), height: this.data.look.header };
+    const title = { ...this.frameOf(id), height: this.data.look.card.header };
     const { left, top, width, height } = this.camera.project(index < 0 ? title : this.rowOf(id, index));
     const paper = this.paper.getBoundingClientRect();
     return [paper.left + left + width / 2, paper.top + top + height / 2];

@@ -2,30 +2,35 @@
 import { pill } from "./cards.js";
 import { edgeKey } from "./pending.js";
 
-const MOST_BOWED = 150;
-
 // How far a line must bow, to its right if positive, so that it does not seem to stop at a node on the way.
-function detour(nodes, from, to) {
-  if (nodes.size > MOST_BOWED) return 0;
+// The exports have this rule too, in routes.py. A test compares the two.
+function detour({ nodes, data }, from, to) {
+  const { most, ends, overlap, clearance, widest } = data.look.bow;
+  if (nodes.size > most) return 0;
   const [a, b] = [nodes.get(from), nodes.get(to)];
   const length = Math.hypot(b.x - a.x, b.y - a.y);
   const [ux, uy] = [(b.x - a.x) / length, (b.y - a.y) / length];
   for (const { id, x, y, card } of nodes.values()) {
     const [along, aside] = [((x - a.x) * ux + (y - a.y) * uy) / length, (y - a.y) * ux - (x - a.x) * uy];
     const reach = (Math.abs(uy) * card.size[0] + Math.abs(ux) * card.size[1]) / 2;
-    if (id !== from && id !== to && along > 0.15 && along < 0.85 && Math.abs(aside) < 0.6 * reach) {
-      return ((aside > 0 ? -1 : 1) * (reach + 14 - Math.abs(aside))) / (2 * along * (1 - along));
+    if (id !== from && id !== to && along > ends && along < 1 - ends && Math.abs(aside) < overlap * reach) {
+      const bow = (reach + clearance - Math.abs(aside)) / (2 * along * (1 - along));
+      return (aside > 0 ? -1 : 1) * Math.min(bow, widest * length);
     }
   }
   return 0;
 }
 
-// The same bow in vis-network's terms, where the control point turns about the source.
-export function smoothness(nodes, from, to) {
-  const bow = detour(nodes, from, to);
-  if (!bow) return { enabled: false };
-  const length = Math.hypot(nodes.get(to).x - nodes.get(from).x, nodes.get(to).y - nodes.get(from).y);
-  return { enabled: true, type: bow > 0 ? "curvedCCW" : "curvedCW", roundness: Math.min(0.5, Math.abs(bow) / length / 1.1) };
+export function smoothness(graph, from, to) {
+  const bow = detour(graph, from, to);
+  return bow ? { enabled: true, type: "curvedCW", roundness: bow } : { enabled: false };
+}
+
+// No option of vis-network's puts a control point where we want it, so our edges read their roundness as the bow.
+export function bend(network) {
+  for (const edge of Object.values(network.body.edges)) {
+    if (edge.options.smooth.enabled) edge.edgeType._getViaCoordinates = () => control(edge.from, edge.to, edge.options.smooth.roundness);
+  }
 }
 
 function aside(a, b, distance) {
@@ -35,6 +40,23 @@ function aside(a, b, distance) {
 
 const between = (a, b, t = 0.5) => ({ x: a.x + (b.x - a.x) * t, y: a.y + (b.y - a.y) * t });
 
+const control = (a, b, bow) => aside(a, b, bow)(between(a, b));
+// The point of a curve at `s`; with another `t`, the control point of its part from `s` to `t`.
+const blend = ([a, via, b], s, t = s) => between(between(a, via, s), between(via, b, s), t);
+
+// The share of a curve from a node's centre that lies within the node.
+function leaving(curve) {
+  const [node] = curve;
+  let [inside, outside] = [0, 1];
+  while (outside - inside > 1e-4) {
+    const middle = (inside + outside) / 2;
+    const { x, y } = blend(curve, middle);
+    if (Math.abs(x - node.x) < node.width / 2 + 2 && Math.abs(y - node.y) < node.height / 2 + 2) inside = middle;
+    else outside = middle;
+  }
+  return outside;
+}
+
 // A curve from border to border, as [start, control point, end]. It follows the model's edge if there is one.
 export function route(graph, from, to) {
   const free = typeof to !== "string";
@@ -42,14 +64,9 @@ export function route(graph, from, to) {
   const { edges } = graph.network.body;
   const edge = !free && (edges[edgeKey(from, to)] ?? edges[edgeKey(to, from)]);
   const bowed = edge?.options?.smooth.enabled && edge.edgeType.getViaNode();
-  const via = bowed || aside(a, b, free || edge ? 0 : detour(graph.nodes, from, to))(between(a, b));
-  const border = (end) => {
-    const [across, down] = [(end.width / 2 + 2) / Math.abs(via.x - end.x), (end.height / 2 + 2) / Math.abs(via.y - end.y)];
-    return between(end, via, Math.min(across, down, 2));
-  };
-  const [start, end] = [border(a), border(b)];
-  const straight = Math.hypot(via.x - between(a, b).x, via.y - between(a, b).y) < 1;
-  return [start, straight ? between(start, end) : via, end];
+  const via = bowed || control(a, b, free || edge ? 0 : detour(graph, from, to));
+  const [first, last] = [leaving([a, via, b]), 1 - leaving([b, via, a])];
+  return [[first, first], [first, last], [last, last]].map(([s, t]) => blend([a, via, b], s, t));
 }
 
 export function stroke(context, [a, via, b], colour, width, dash = [], arrow = false) {
@@ -91,7 +108,7 @@ export function drawLinks(graph, context, above) {
       const { x, y } = shift(between(between(line[0], line[2]), line[1]));
       if (label && !graph.camera.zoomedOut) pill(context, theme, label, x, y, colour, 12);
     } else if (style === "lit" || style === "selected") stroke(context, line, `${colour}88`, 9 * grow);
-    else if (style === "plain") stroke(context, line, colour, 1.6 * grow);
+    else if (style === "plain") stroke(context, line, colour, data.look.edge.width * grow);
     else if (style === "dashed") stroke(context, line, colour, 2.4 * grow, [7 * grow, 5 * grow]);
     else if (style === "old message") stroke(context, line, `${colour}99`, 1.5 * grow, [], true);
   }

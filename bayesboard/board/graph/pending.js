@@ -8,17 +8,17 @@ export const edgeKey = (from, to) => JSON.stringify([from, to]);
 export function withPending(scene, events, data) {
   const nodes = new Map(scene.nodes.map((node) => [node.id, node]));
   let edges = scene.edges;
-  const { header, row, padding } = data.look;
+  const { narrowest, header, row, padding } = data.look.card;
   const join = (from, to) => {
     const known = edges.some((edge) => edgeKey(edge.from, edge.to) === edgeKey(from, to));
-    if (data.network && !known) edges = [...edges, { from, to, arrows: { to: { enabled: true, scaleFactor: 0.7 } } }];
+    if (data.network && !known) edges = [...edges, { from, to, arrows: { to: { enabled: true } } }];
   };
   for (const event of events) {
     const node = nodes.get(event.node);
     if (event.type === "move") {
       for (const [id, [x, y]] of Object.entries(event.positions)) if (nodes.has(id)) nodes.set(id, { ...nodes.get(id), x, y });
     } else if (event.type === "add" && !node) {
-      const card = { title: nameOf(event.node), size: [132, header + 2 * row + 2 * padding], states: ["T", "F"], labels: [] };
+      const card = { title: nameOf(event.node), size: [narrowest, header + 2 * row + 2 * padding], states: ["T", "F"], labels: [] };
       nodes.set(event.node, { id: event.node, shape: "custom", label: " ", x: event.x, y: event.y, card });
       if (event.from) join(event.from, event.node);
     } else if (event.type === "link") {

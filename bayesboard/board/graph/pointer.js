@@ -60,7 +60,8 @@ export class Pointer {
     for (const [id, { card }] of [...graph.nodes].reverse()) {
       const { x, y, width, height } = graph.boxOf(id);
       if (except?.has(id) || Math.abs(point.x - x) > width / 2 + 2 || Math.abs(point.y - y) > height / 2 + 2) continue;
-      const row = Math.floor((point.y - (y - height / 2) - data.look.header - data.look.padding) / data.look.row);
+      const { header, padding, row: pitch } = data.look.card;
+      const row = Math.floor((point.y - (y - height / 2) - header - padding) / pitch);
       return { id, state: graph.camera.zoomedOut ? undefined : card.states[row] };
     }
     return null;

@@ -9,7 +9,7 @@ from typing import Any, NamedTuple
 from pyvis.network import Network
 
 from bayesboard.editor import layout
-from bayesboard.editor.metrics import EDGE, MOST_ROWS, Size
+from bayesboard.editor.metrics import EDGE, MOST_ROWS, Size, last_row
 from bayesboard.editor.selection import node_id
 from inference.document import Document, Node, Point
 from inference.kinds import Edge, kind_of
@@ -24,7 +24,13 @@ _OPTIONS = {
     "autoResize": False,
     "physics": False,
     "layout": {"improvedLayout": False},
-    "edges": {"smooth": False, "width": EDGE.width, "chosen": False, "arrowStrikethrough": False},
+    "edges": {
+        "smooth": False,
+        "width": EDGE.width,
+        "chosen": False,
+        "arrows": {"to": {"scaleFactor": _ARROW_SCALE}},
+        "arrowStrikethrough": False,
+    },
     "interaction": {"dragNodes": False, "selectable": False, "zoomSpeed": 0.7},
 }
 
@@ -81,18 +87,18 @@ def build(document: Document, framing: Framing) -> Scene:
         (x, y), card = positions[node], _card(model, node, size, framing.plain)
         network.add_node(node_id(node), label=" ", shape="custom", x=x, y=y, card=card)
     for a, b in () if framing.bare else links:
-        network.add_edge(node_id(a), node_id(b), arrows={"to": {"enabled": kind.directed, "scaleFactor": _ARROW_SCALE}})
+        network.add_edge(node_id(a), node_id(b), arrows={"to": {"enabled": kind.directed}})
     network.set_options(json.dumps(_OPTIONS))
     content = {"nodes": network.nodes, "edges": network.edges, "options": network.options}
     return Scene(json.dumps(content), tuple(node.name for node in sizes if node.kind == "variable"))
 
 
 def _card(model: Model, node: Node, size: Size, plain: bool) -> dict[str, Any]:
-    card: dict[str, Any] = {"title": node.name, "size": size, "states": [], "labels": [], "more": 0}
+    card: dict[str, Any] = {"title": node.name, "size": size, "states": [], "labels": [], "more": ""}
     if node.kind == "variable":
         variable = model.variables[node.name]
         card |= {"title": variable.label or variable.name, "description": variable.description[:500]}
         if not plain:
             states, labels = variable.states[:MOST_ROWS], variable.state_labels[:MOST_ROWS]
-            card |= {"states": states, "labels": labels, "more": len(variable) - len(states)}
+            card |= {"states": states, "labels": labels, "more": last_row(variable)}
     return card

@@ -98,7 +98,7 @@ export class Toolbar {
     const { graph } = this;
     const input = this.part(".name");
     const { x, y, width, height } = graph.boxOf(id);
-    const spot = graph.network.canvasToDOM({ x, y: y - height / 2 + graph.data.look.header / 2 });
+    const spot = graph.network.canvasToDOM({ x, y: y - height / 2 + graph.data.look.card.header / 2 });
     Object.assign(input.style, { left: `${spot.x}px`, top: `${spot.y}px`, width: `${Math.max(120, width * graph.camera.zoom)}px` });
     const { title } = graph.nodes.get(id).card; // A label, if it has one.
     input.value = title;
