@@ -24,8 +24,9 @@ RECORD_A_FRAME = """() => {
   return [boxes, texts];
 }"""
 CURVES = """() => Object.values(bayesboard.board.network.body.edges).map(({ from, to, edgeType, options }) => {
-  const via = options.smooth.enabled ? edgeType.getViaNode() : { x: (from.x + to.x) / 2, y: (from.y + to.y) / 2 };
-  return [from, via, to].map(({ x, y }) => [x, y]);
+  const straight = [from, { x: (from.x + to.x) / 2, y: (from.y + to.y) / 2 }, to];
+  const curve = options.smooth.enabled ? [edgeType.fromPoint, edgeType.getViaNode(), edgeType.toPoint] : straight;
+  return curve.map(({ x, y }) => [x, y]);
 })"""
 
 

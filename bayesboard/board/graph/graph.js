@@ -3,7 +3,7 @@ import vis from "../vendor/vis.js";
 import { StateButtons } from "./buttons.js";
 import { Camera } from "./camera.js";
 import { drawNode, entry, nameOf } from "./cards.js";
-import { bend, drawLinks, smoothness } from "./links.js";
+import { bend, bowing, drawLinks } from "./links.js";
 import { Glide } from "./motion.js";
 import { edgeKey, RESHAPING, withPending } from "./pending.js";
 import { Pointer } from "./pointer.js";
@@ -163,8 +163,8 @@ export class Graph {
       const cut = data.network && entry(data.findings, nameOf(edge.to))?.tag === "do";
       const dim = cut || [edge.from, edge.to].some((id) => data.roles[id] === "faded");
       const color = { color: this.theme.line, opacity: dim ? data.look.opacity.cut : 1 };
-      const smooth = smoothness(this, edge.from, edge.to);
-      return { ...edge, id: edgeKey(edge.from, edge.to), color, smooth, dashes: cut && data.look.edge.dashes, width: data.look.edge.width * data.scale };
+      const bow = bowing(this, edge.from, edge.to);
+      return { ...edge, id: edgeKey(edge.from, edge.to), color, ...bow, dashes: cut && data.look.edge.dashes, width: data.look.edge.width * data.scale };
     });
     this.syncing = true; // vis-network redraws after each change, before it has all the nodes.
     this.resized = this.replace("nodes", [...nodes.values()]) || this.resized;

@@ -21,9 +21,10 @@ function detour({ nodes, data }, from, to) {
   return 0;
 }
 
-export function smoothness(graph, from, to) {
+// Left to end at its arrowhead, a bowed edge would take another way than from centre to centre.
+export function bowing(graph, from, to) {
   const bow = detour(graph, from, to);
-  return bow ? { enabled: true, type: "curvedCW", roundness: bow } : { enabled: false };
+  return { smooth: { enabled: Boolean(bow), type: "curvedCW", roundness: bow }, arrowStrikethrough: Boolean(bow) };
 }
 
 // No option of vis-network's puts a control point where we want it, so our edges read their roundness as the bow.

@@ -29,7 +29,6 @@ _OPTIONS = {
         "width": EDGE.width,
         "chosen": False,
         "arrows": {"to": {"scaleFactor": _ARROW_SCALE}},
-        "arrowStrikethrough": False,
     },
     "interaction": {"dragNodes": False, "selectable": False, "zoomSpeed": 0.7},
 }
