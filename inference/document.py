@@ -2,7 +2,7 @@
 
 from collections.abc import Mapping
 from dataclasses import dataclass, field
-from typing import Literal, NamedTuple
+from typing import Any, Literal, NamedTuple
 
 from inference.evidence import Evidence
 from inference.model import Model
@@ -25,5 +25,5 @@ class Document:
     """Centres in pixels, y pointing down. Nodes without one are arranged automatically."""
     title: str = "Untitled"
     description: str = ""
-    quiz: bool = False
-    """Predict, then reveal: answers stay hidden until the reader has had a guess."""
+    view: Mapping[str, Any] = field(default_factory=dict)
+    """The app's page and set-ups, as JSON holds them. The engine only carries it; docs/formats.md defines it."""

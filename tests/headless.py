@@ -2,6 +2,7 @@
 
 import base64
 import json
+import re
 from pathlib import Path
 
 import numpy as np
@@ -12,6 +13,7 @@ from bayesboard.editor.session import Session
 from bayesboard.runtime.connection import Connection
 
 ROOT = Path(__file__).parents[1]
+PREDICT = {"predict": True}
 
 
 def open_page(script="pages/workbench.py", document=None):
@@ -31,6 +33,22 @@ def run(at):
     return at
 
 
+def control(at, name):
+    """The widget that is bound to this setting, such as "sample-seed"."""
+    kinds = ("button_group", "multiselect", "number_input", "selectbox", "slider", "text_input", "toggle")
+    [found] = {
+        w.key: w for kind in kinds for w in getattr(at, kind) if re.fullmatch(rf"{name}-v\d+", w.key or "")
+    }.values()
+    return found
+
+
+def set_up(at, **values):
+    """Work the open page's controls, one after another."""
+    for name, value in values.items():
+        run(control(at, f"{at.session_state.session.view.page}-{name}").set_value(value))
+    return at
+
+
 def sent(at, component):
     """The data of one of our components."""
     [element] = [element for element in at.get("bidi_component") if element.proto.component_name.endswith(component)]
@@ -39,6 +57,15 @@ def sent(at, component):
 
 def canvas(at):
     return sent(at, "canvas")
+
+
+def go(at, where, times=1):
+    """Press "forward", "back", "first" or "last" on the stepper's bar."""
+    for _ in range(times):
+        ends = {"first": 0, "last": sent(at, "transport")["steps"]["count"] - 1}
+        at.session_state.session.presses.append(ends.get(where, where))
+        run(at)
+    return at
 
 
 def stream(at):

@@ -27,7 +27,7 @@ def _focus(session: Session, event: Event) -> None:
 
 
 def _hide_unary(session: Session, event: Event) -> None:
-    session.hide_unary = not session.hide_unary
+    session.selection.hide_unary = not session.selection.hide_unary
 
 
 def _pick(session: Session, event: Event) -> None:

@@ -3,7 +3,7 @@
 from collections.abc import Callable
 from dataclasses import replace
 
-from bayesboard.editor import layout
+from bayesboard.editor import layout, packing, setups
 from bayesboard.editor.encodings import read_with_choice
 from bayesboard.editor.history import Work
 from bayesboard.editor.notices import Notice
@@ -24,6 +24,17 @@ def open_empty(session: Session, kind: Kind) -> None:
     session.open(Work(Document(kind.model()), pristine=True))
 
 
+def open_link(session: Session, fragment: str) -> None:
+    """A lesson's link leaves the open document as it is."""
+    if not fragment.startswith(packing.LESSON_PREFIX):
+        session.open(Work(packing.from_fragment(fragment)))
+        return
+    view = packing.from_lesson_fragment(fragment)
+    if (page := setups.page_of(view)) and page in setups.LESSONS:
+        session.view.load(view, [page])
+        session.destination = page
+
+
 def open_upload(session: Session, data: bytes, filename: str) -> None:
     if filename.lower().endswith(".evid"):
         session.edit(with_findings, formats.read_evidence(data, session.document.model))
@@ -42,7 +53,7 @@ def open_file(session: Session, read: Callable[[str | None], formats.Opened]) ->
         nonlocal shown
         opened = read(encoding)
         if shown:  # In place of the garbled reading, which would otherwise stay under Recent.
-            session.commit(opened.document)
+            session.commit(replace(opened.document, view={}))
         else:
             session.open(Work(opened.document))
         shown = True

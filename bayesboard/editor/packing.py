@@ -1,17 +1,20 @@
-"""Documents as short URL-safe text, for links and for the browser's storage."""
+"""Documents and views as short URL-safe text, for links and for the browser's storage."""
 
 import base64
 import json
 import zlib
+from collections.abc import Mapping
 from dataclasses import replace
+from typing import Any
 
 from bayesboard.editor.history import Work
 from inference import limits
 from inference.document import Document
 from inference.errors import BadFile, TooLarge
-from inference.formats.native import from_json, to_json
+from inference.formats.native import from_json, to_json, view_from_json, view_to_json
 
 LINK_PREFIX = "#model="
+LESSON_PREFIX = "#view="
 LINK_CHARACTERS = 1_000_000
 _GZIP = 31  # Its CRC notices the small changes that zlib's own checksum can miss.
 
@@ -50,8 +53,19 @@ def from_fragment(fragment: str) -> Document:
     return from_json(_unpack(fragment.removeprefix(LINK_PREFIX), "The link"))
 
 
+def lesson_fragment(view: Mapping[str, Any]) -> str:
+    fragment = LESSON_PREFIX + _pack(view_to_json(view))
+    _check_link(len(fragment))
+    return fragment
+
+
+def from_lesson_fragment(fragment: str) -> dict[str, Any]:
+    _check_link(len(fragment))
+    return view_from_json(_unpack(fragment.removeprefix(LESSON_PREFIX), "The link"))
+
+
 def to_save(work: Work) -> str:
-    """The document, a dot, then the unfinished cells."""
+    """The document, a dot, then the unfinished cells. The view is kept apart, since it changes far more often."""
     # Positions are read back as floats, and only the same text tells the browser that nothing has changed.
     positions = {node: (float(x), float(y)) for node, (x, y) in work.document.positions.items()}
     text = to_json(replace(work.document, positions=positions))

@@ -22,6 +22,7 @@ class Predict:
         """Switching on again hides everything."""
         self.session.memo.forget("revealed")
         self.session.view.predict = on
+        self.session.view.revision += 1
 
     @property
     def revealed(self) -> dict[Hashable, str]:

@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass
 
+from bayesboard.editor.setups.workbench import Workbench
 from inference.document import Node
 
 
@@ -21,12 +22,10 @@ class Handle:
     node: Node
 
 
-@dataclass
-class Selection:
-    chosen: Node | None = None
+class Selection(Workbench, page="workbench"):
+    """The session has one, which adds to the set-up what is not worth storing."""
+
     inspected: Handle | None = None
-    focus: Node | None = None
-    """Only this node and its neighbours are drawn."""
     fits: int = 0
     """Goes up when the canvas should fit the whole graph again."""
     jumps: int = 0

@@ -4,7 +4,7 @@ from collections.abc import Callable, Hashable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass, field, replace
 
-from bayesboard.editor import layout
+from bayesboard.editor import layout, setups
 from bayesboard.editor.cells import Cells
 from bayesboard.editor.drafts import Draft, carry
 from bayesboard.editor.history import History, Work
@@ -34,7 +34,8 @@ class Session:
     left: dict[str, Work] = field(default_factory=dict)
     """By slot: documents that were open before, until the browser says that it has their last version."""
     view: View = field(default_factory=View)
-    selection: Selection = field(default_factory=Selection)
+    destination: str | None = None
+    """The page that a file or link has asked for, until the host has gone there."""
     cells: Cells = field(default_factory=Cells)
     memo: Memo = field(default_factory=Memo)
     notice: Notice | None = None
@@ -43,11 +44,12 @@ class Session:
     projector: bool = False
     constraints: str | None = None
     """As typed on the Count page. They belong to no document, but the browser keeps them too."""
-    tab: str = "Table"
-    hide_unary: bool = False
     on_pick: Callable[[str], object] | None = None
-    presses: list[str] = field(default_factory=list)
-    """Keys that wait for the page's stepper or player: "forward", "back" or "play"."""
+    presses: list[str | int] = field(default_factory=list)
+    """Moves that wait for the page's stepper: "forward", "back" or the index of a step."""
+
+    def __post_init__(self) -> None:
+        self.selection = Selection(self)
 
     @property
     def work(self) -> Work:
@@ -119,18 +121,19 @@ class Session:
         self.commit(self.document, {**self.work.drafts, name: {**self.sheet(name).draft, **cells}})
 
     def open(self, work: Work) -> None:
-        """Another document. Undo starts afresh, and the last one goes to the browser's list."""
+        """Another document, with its view. Undo starts afresh, and the last one goes to the browser's list."""
         self.cells.flush()
         self.admit(work.document.model)
-        work = replace(work, document=layout.placed(work.document))
+        view = work.document.view  # From now on it is the session's, and no business of undo.
+        work = replace(work, document=layout.placed(replace(work.document, view={}) if view else work.document))
         if not self.work.pristine or self.history.future:
             self.left[self.work.slot] = self.work
         self.left.pop(work.slot, None)
-        self._go(History(work))
-        self.selection.chosen = self.selection.focus = None
-        self.view.predict |= work.document.quiz
+        self._show(History(work))
+        setups.adopt(self, view)
+        self.destination = setups.page_of(view) if setups.page_of(view) in setups.PAGES else None
 
-    def take_presses(self) -> list[str]:
+    def take_presses(self) -> list[str | int]:
         presses, self.presses = self.presses, []
         return presses
 
@@ -146,6 +149,11 @@ class Session:
         self._go(self.history.redo())
 
     def _go(self, history: History) -> None:
+        before = self.document.model
+        self._show(history)
+        setups.follow_renaming(self, before)
+
+    def _show(self, history: History) -> None:
         self.history, self.notice, self.memo.halted = history, None, False
 
     @property

@@ -26,9 +26,13 @@ reads as its default. It stays stored, and comes back if undo makes it fit again
 
 import math
 from collections.abc import Callable, Collection, Hashable, Mapping
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import partial
+from secrets import token_hex
 from typing import TYPE_CHECKING, Any, ClassVar, Generic, TypeVar
+
+from inference.errors import Refusal
+from inference.model import Model
 
 if TYPE_CHECKING:
     from bayesboard.editor.session import Session
@@ -47,7 +51,21 @@ class View:
     subjects: dict[tuple[str, str], tuple[Hashable, int]] = field(default_factory=dict)
     """What each position is a position in, and its start. This is not stored."""
     revision: int = 0
-    """Goes up with every change to the set-ups."""
+    """Goes up with every change that is stored."""
+    token: str = field(default_factory=lambda: token_hex(8))
+    """Tells these revisions from those of an earlier server process."""
+
+    def stored(self, page: str, name: str) -> Any:
+        return self.setups.get(page, {}).get(name)
+
+    def load(self, data: Mapping[str, Any], pages: Collection[str]) -> None:
+        """Replace the set-ups of these pages by those of a stored view."""
+        setups = data.get("setups")
+        for page in pages:
+            values = setups.get(page) if isinstance(setups, dict) else None
+            self.setups[page] = dict(values) if isinstance(values, dict) else {}
+        self.subjects = {address: kept for address, kept in self.subjects.items() if address[0] not in pages}
+        self.revision += 1
 
     def put(self, page: str, name: str, value: Any) -> None:
         """None leaves the default."""
@@ -76,7 +94,7 @@ class Setting(Generic[T]):
 class Field(Generic[T]):
     """One value of a set-up. The default may be a function of the set-up."""
 
-    of_model: ClassVar[bool] = False
+    of_model = False
     """Whether it means nothing in another model, and so is dropped when one is opened."""
 
     def __init__(self, default: T | Callable[[Any], T]) -> None:
@@ -98,7 +116,7 @@ class Field(Generic[T]):
     def limits(self, setup: "Setup") -> dict[str, Any]:
         return {}
 
-    def renamed(self, stored: Any, old: str, new: str) -> Any:
+    def renamed(self, stored: Any, before: Model, old: str, new: str) -> Any:
         """After a variable has changed its name."""
         return stored
 
@@ -112,6 +130,14 @@ class Field(Generic[T]):
         setup.set(self.name, value)
 
 
+F = TypeVar("F", bound=Field[Any])
+
+
+def of_model(field: F) -> F:
+    field.of_model = True
+    return field
+
+
 class Switch(Field[bool]):
     def read(self, stored: Any, setup: "Setup") -> bool | None:
         return stored if isinstance(stored, bool) else None
@@ -123,6 +149,37 @@ class Text(Field[str]):
 
     def read(self, stored: Any, setup: "Setup") -> str | None:
         return stored if isinstance(stored, str) else None
+
+
+class Phrase(Text):
+    """Text that names variables, and reads as the default once `parse(model, text)` refuses it.
+
+    Text that was wrong when it was typed is stored as a draft instead. It stays, for the page to say what is wrong.
+    """
+
+    of_model = True
+
+    def __init__(self, parse: Callable[[Model, str], object], default: str | Callable[[Any], str] = "") -> None:
+        super().__init__(default)
+        self._parse = parse
+
+    def _parses(self, text: str, setup: "Setup") -> bool:
+        try:
+            self._parse(setup.session.document.model, text)
+        except Refusal:
+            return False
+        return True
+
+    def read(self, stored: Any, setup: "Setup") -> str | None:
+        match stored:
+            case {"draft": str(text)}:
+                return text
+            case str(text) if self._parses(text, setup):
+                return text
+        return None
+
+    def stored(self, value: str, setup: "Setup") -> Any:
+        return super().stored(value, setup) if self._parses(value, setup) else {"draft": value}
 
 
 def _is_number(value: object) -> bool:
@@ -217,7 +274,7 @@ class Name(Choice):
     def __init__(self, options: Options = _variables, default: Callable[[Any], str] | None = None) -> None:
         super().__init__(options, default)
 
-    def renamed(self, stored: Any, old: str, new: str) -> Any:
+    def renamed(self, stored: Any, before: Model, old: str, new: str) -> Any:
         return new if stored == old else stored
 
 
@@ -234,7 +291,7 @@ class Names(Several):
     ) -> None:
         super().__init__(options, default, most)
 
-    def renamed(self, stored: Any, old: str, new: str) -> Any:
+    def renamed(self, stored: Any, before: Model, old: str, new: str) -> Any:
         return [new if name == old else name for name in stored] if isinstance(stored, list) else stored
 
 
@@ -286,7 +343,7 @@ class Setup:
         return self.page, self.prefix + name
 
     def get(self, name: str) -> Any:
-        stored = self.session.view.setups.get(self.page, {}).get(self.prefix + name)
+        stored = self.session.view.stored(*self.address(name))
         value = None if stored is None else self.fields[name].read(stored, self)
         return self.fields[name].default(self) if value is None else value
 
@@ -316,5 +373,15 @@ class Setup:
         if address in subjects and subjects[address][0] != subject:
             self.reset(name)
         subjects[address] = (subject, start)
-        position: int = self.get(name)
-        return position
+        value: int = self.get(name)
+        return value
+
+    def position(self, name: str, count: int, subject: Hashable, start: int = 0) -> Setting[int]:
+        """As `follow`, for a widget that chooses among `count` places."""
+        place = max(0, min(self.follow(name, subject, min(start, count - 1)), count - 1))
+        return replace(self[name], value=place, limits={})
+
+
+def position(session: "Session", name: str, count: int, subject: Hashable, start: int = 0) -> Setting[int]:
+    """For a widget that several pages use: the position is kept in the set-up of the open one."""
+    return Setup(session, session.view.page, {name: Position()}).position(name, count, subject, start)

@@ -5,6 +5,7 @@ from typing import Any
 
 import streamlit as st
 
+from bayesboard.editor import opening
 from bayesboard.editor.gestures import GESTURES
 from bayesboard.runtime import redraw
 from bayesboard.runtime.components import component
@@ -30,7 +31,7 @@ def receive(tab: Connection, mail: dict[str, Any]) -> None:
         tab.acknowledged = (mail["client"], event["number"])
         with session.refusals():
             if event["type"] == "follow":
-                browser.follow_link(session, event["fragment"])
+                opening.open_link(session, event["fragment"])
             elif event["type"] == "reopen":
                 browser.reopen(session, event["saved"])
             elif event["type"] == "taken":

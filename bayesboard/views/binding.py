@@ -6,7 +6,7 @@ bind(st.text_input, "Title", Setting("title", document.title, retitle))  # anyth
 """
 
 import math
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Callable, Hashable, Iterator, Mapping
 from contextlib import contextmanager
 from dataclasses import dataclass
 from typing import Any, TypeVar, cast
@@ -14,7 +14,7 @@ from typing import Any, TypeVar, cast
 import streamlit as st
 from streamlit.delta_generator import DeltaGenerator
 
-from bayesboard.editor.view import Setting
+from bayesboard.editor.view import Setting, position
 from bayesboard.runtime import launch
 from bayesboard.runtime.connection import connection, current
 from bayesboard.text import markdown
@@ -67,6 +67,7 @@ def bind(widget: Callable[..., Any], label: str, setting: Setting[T], **options:
     options = {**setting.limits, **options}
     if isinstance(titles := options.get("options"), Mapping):
         options.setdefault("format_func", titles.__getitem__)
+    titles = list(titles.values()) if isinstance(titles, Mapping) else None  # The browser knows options by these.
     if "options" in options:
         options["options"] = list(options["options"])
     value = _within(setting, options)
@@ -77,8 +78,8 @@ def bind(widget: Callable[..., Any], label: str, setting: Setting[T], **options:
     else:
         options["default" if several or widget.__name__ in ("segmented_control", "pills") else "value"] = shown
     change: Callable[[Any], object] = (lambda new: setting.change(cast(T, tuple(new)))) if several else setting.change
-    bounds = [options.get(name) for name in ("options", "min_value", "max_value", "step")]
-    widget(label, **options, **keyed(setting.name, shown, change, setting.owner, bounds))
+    bounds = [titles, *map(options.get, ("options", "min_value", "max_value", "step"))]
+    widget(label, **options, **_keyed(setting.name, shown, change, setting.owner, bounds))
     return cast(T, value)
 
 
@@ -93,8 +94,18 @@ def open_tab(parent: DeltaGenerator, setting: Setting[str]) -> DeltaGenerator:
     names = {options[name] if isinstance(options, Mapping) else name: name for name in options}
     index = list(options).index(setting.value)
     title = list(names)[index]
-    control = keyed(setting.name, title, lambda new: setting.change(names[new]), None, list(names))
+    control = _keyed(setting.name, title, lambda new: setting.change(names[new]), None, list(names))
     return parent.tabs(list(names), default=title, **control)[index]
+
+
+def pager(name: str, pages: int, subject: Hashable = None, first: int = 1, **options: Any) -> int:
+    """The number of the page to show. It turns to `first` when that, the number of pages or `subject` changes."""
+    shown = position(current(), f"pages.{name}", pages, (pages, first, subject), first - 1)
+    number = shown.value + 1
+    st.pagination(
+        pages, default=number, **options, **_keyed(shown.name, number, lambda new: shown.change(new - 1), None, pages)
+    )
+    return number
 
 
 def _within(setting: Setting[Any], options: Mapping[str, Any]) -> Any:
@@ -110,7 +121,7 @@ def _within(setting: Setting[Any], options: Mapping[str, Any]) -> Any:
     return value
 
 
-def keyed(
+def _keyed(
     name: str, value: Any, change: Callable[[Any], object], owner: object = None, bounds: object = None
 ) -> dict[str, Any]:
     """A widget's key and callback. It is made anew when its owner or bounds change, or its value does by other means.

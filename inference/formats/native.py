@@ -1,9 +1,10 @@
 """Our own JSON, which holds the whole document. docs/formats.md defines it."""
 
 import json
+import math
 import re
 from collections import Counter
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator, Mapping
 from typing import Any, TypeVar
 from weakref import WeakKeyDictionary
 
@@ -30,8 +31,9 @@ from inference.model import Model, Variable
 
 Item = TypeVar("Item")
 
-VERSION = 1
+VERSION = 2
 _TYPE_NAMES = {str: "text", float: "a number", bool: "true or false", list: "a list", dict: "an object"}
+_SURROGATE = re.compile("[\ud800-\udfff]")
 _dump = json.JSONEncoder(ensure_ascii=False, allow_nan=False, separators=(",", ":")).encode
 
 # An edit shares most factors with the document before it, so only the changed ones are spelt again.
@@ -46,7 +48,7 @@ def to_json(document: Document) -> str:
         "version": VERSION,
         "kind": kind_of(model).name,
         "title": document.title,
-        **_present(description=document.description, quiz=document.quiz),
+        **_present(description=document.description),
         "evidence": {name: _finding_json(finding) for name, finding in document.evidence.items()},
     }
     variables = ",\n".join(
@@ -57,7 +59,8 @@ def to_json(document: Document) -> str:
         f"{_dump(_present(name=name, position=place(Node('factor', name))))[:-1]},{_factor_json(factor)}"
         for name, factor in model.factors.items()
     )
-    return f'{_dump(head)[:-1]},\n"variables":[\n{variables}\n],\n"factors":[\n{factors}\n]}}\n'
+    view = f'\n"view":{_dump(dict(document.view))},' if document.view else ""
+    return f'{_dump(head)[:-1]},{view}\n"variables":[\n{variables}\n],\n"factors":[\n{factors}\n]}}\n'
 
 
 def _present(**fields: object) -> dict[str, object]:
@@ -183,10 +186,12 @@ def _document(value: object, text: str) -> Opened:
     version = _typed(value.get("version"), float, "the version")
     if version > VERSION:
         raise BadFile(f"This document is in format {version:g}, from a newer Bayesboard. Upgrade to open it.")
-    if version != VERSION:
+    if version == 1:
+        value = _from_format_1(value)
+    elif version != VERSION:
         raise BadFile(f"There is no format {version:g} of Bayesboard documents.")
     required = ("format", "version", "kind", "variables", "factors")
-    top = _record(value, "the top level", required, title="Untitled", description="", quiz=False, evidence={})
+    top = _record(value, "the top level", required, title="Untitled", description="", evidence={}, view={})
     if (kind := KINDS.get(_typed(top["kind"], str, "the kind"))) is None:
         raise BadFile(f"In this document, the kind must be {' or '.join(map(quote, KINDS))}.")
     positions: dict[Node, Point] = {}
@@ -206,9 +211,48 @@ def _document(value: object, text: str) -> Opened:
         positions,
         _typed(top["title"], str, "the title"),
         _typed(top["description"], str, "the description"),
-        _typed(top["quiz"], bool, "“quiz”"),
+        _view(top["view"]),
     )
     return Opened(document, {}, (*rounding_note(raised), *rescaling_note(rescaled or [])))
+
+
+def _from_format_1(top: dict[str, Any]) -> dict[str, Any]:
+    """It had no view, but for the Predict switch."""
+    if (quiz := top.pop("quiz", None)) is not None and _typed(quiz, bool, "“quiz”"):
+        return top | {"view": {"predict": True}}
+    return top
+
+
+def view_to_json(view: Mapping[str, Any]) -> str:
+    """A view without a document, as in a lesson's link."""
+    return _dump({"format": "bayesboard", "version": VERSION, "view": view})
+
+
+def view_from_json(text: str) -> dict[str, Any]:
+    try:
+        top = json.loads(text, parse_int=float)
+    except (ValueError, RecursionError):
+        raise BadFile("The view is not valid JSON.") from None
+    return _view(top.get("view") if isinstance(top, dict) else None)
+
+
+def _view(value: object) -> dict[str, Any]:
+    """The app checks each value as it reads it, so no fault in a view keeps a model from opening."""
+    return _plain(value, 1) if isinstance(value, dict) else {}
+
+
+def _plain(value: Any, depth: int) -> Any:
+    """With null for whatever could not be written again."""
+    match value:
+        case dict() if depth < limits.NESTING:
+            return {key: _plain(item, depth + 1) for key, item in value.items() if not _SURROGATE.search(key)}
+        case list() if depth < limits.NESTING:
+            return [_plain(item, depth + 1) for item in value]
+        case float() if math.isfinite(value):
+            return int(value) if value.is_integer() and abs(value) < 2**53 else value
+        case str() if not _SURROGATE.search(value):
+            return value
+    return value if isinstance(value, bool) else None
 
 
 def _place(node: Node, value: object, positions: dict[Node, Point]) -> None:

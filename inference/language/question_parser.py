@@ -61,15 +61,15 @@ class Question:
 
 
 def parse_question(model: Model, text: str) -> Question:
-    return _QuestionParser(model, text).question()
+    return QuestionParser(model, text).question()
 
 
 def parse_condition(model: Model, text: str) -> Question:
     """Only what would stand after the bar: events and interventions, or nothing."""
-    return _QuestionParser(model, text).condition()
+    return QuestionParser(model, text).condition()
 
 
-class _QuestionParser(Parser):
+class QuestionParser(Parser):
     def __init__(self, model: Model, text: str) -> None:
         super().__init__(text, model.variables)
         self.bar_is_or = False

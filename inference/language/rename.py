@@ -1,4 +1,4 @@
-"""Keeping a table's formula in step with new names. A formula that no longer parses is left as it is."""
+"""Keeping formulas and questions in step with new names. One that no longer parses is left as it is."""
 
 from collections.abc import Mapping, Sequence
 from contextlib import suppress
@@ -7,18 +7,32 @@ from dataclasses import replace
 from inference.errors import Refusal
 from inference.language.meaning import Meaning
 from inference.language.parser import AFTER_A_STATE, Parser
+from inference.language.question_parser import QuestionParser
 from inference.language.scanner import quote, quote_state
 from inference.language.states import true_state
 from inference.language.tree import Span
-from inference.model import Variable
+from inference.model import Model, Variable
 
 
 def rename_variable(text: str, variables: Sequence[Variable], old: str, new: str) -> str:
     """`variables` are those of the table, before the change."""
     if not (meaning := _read(text, variables)):
         return text
+    return _renamed(text, meaning, old, new)
+
+
+def rename_in_question(text: str, model: Model, old: str, new: str) -> str:
+    """In a question or a condition about `model`, which is as it was before the change."""
+    for read in (QuestionParser.question, QuestionParser.condition):
+        with suppress(Refusal):
+            read(parser := QuestionParser(model, text))
+            return _renamed(text, parser.meaning, old, new)
+    return text
+
+
+def _renamed(text: str, meaning: Meaning, old: str, new: str) -> str:
     changes = {m.span: quote(new) for m in meaning.mentions if (m.variable, m.state) == (old, None)}
-    if any(new in variable.states for variable in variables):
+    if any(new in variable.states for variable in meaning.variables.values()):
         changes |= _bracketed(meaning, old, new)
     return _edited(text, changes)
 

@@ -16,10 +16,10 @@ from inference.examples import example_document
 from inference.factor import Factor
 from inference.model import FactorGraph, Variable
 from tests.app.test_gestures import send, start
-from tests.headless import ROOT
+from tests.headless import PREDICT, ROOT
 from tests.reference import enumerate_posterior
 
-ASIA = replace(example_document("asia"), quiz=True)
+ASIA = replace(example_document("asia"), view=PREDICT)
 LINK = packing.to_fragment(ASIA)
 
 
@@ -31,11 +31,11 @@ def noise(size):
 
 def test_a_link_carries_the_whole_document():
     opened = packing.from_fragment(LINK)
-    assert (opened.evidence, opened.positions, opened.title, opened.quiz) == (
+    assert (opened.evidence, opened.positions, opened.title, opened.view) == (
         ASIA.evidence,
         ASIA.positions,
         "Asia",
-        True,
+        PREDICT,
     )
     assert all(np.array_equal(opened.model.factors[n].table, f.table) for n, f in ASIA.model.factors.items())
 
@@ -97,9 +97,9 @@ def test_links_and_browser_saves_of_format_1_still_open():
     work = packing.from_save(saved, "slot")
     assert work.drafts == {"Rain": {0: "3/5"}}
     for document in (packing.from_fragment(link), work.document):
-        assert (document.title, document.quiz, document.positions["variable", "Rain"]) == (
+        assert (document.title, document.view, document.positions["variable", "Rain"]) == (
             "Sprinkler",
-            True,
+            PREDICT,
             (150, 110),
         )
         assert enumerate_posterior(document.model, document.evidence)[0] == pytest.approx(0.6471)
@@ -108,6 +108,7 @@ def test_links_and_browser_saves_of_format_1_still_open():
 def test_a_document_too_large_to_be_read_back_is_held_by_the_session(monkeypatch):
     sent = {}
     monkeypatch.setattr(browser, "_outbox", lambda key, data: sent.update(data))
+    monkeypatch.setattr(browser, "_keeper", lambda key, data: None)
     monkeypatch.setattr(limits, "FILE_BYTES", 10_000)
     session = start("asia")
     session.open(Work(noise(30)))

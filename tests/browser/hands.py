@@ -125,3 +125,9 @@ def upload(app, name, data):
 def tab(app, name):
     app.page.get_by_role("radio", name=name, exact=True).click()
     app.settle()
+
+
+def step(app, button):
+    """Press a button of the stepper's bar."""
+    app.key("transport").get_by_role("button", name=button, exact=True).click()
+    return app.settle()

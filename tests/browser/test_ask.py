@@ -20,7 +20,7 @@ def test_a_question_and_its_working_as_the_first_request(first_app):
     expect(marked).to_have_text(["TF1908"])
     for step in (3, 2):
         app.settle().page.keyboard.press("ArrowLeft")
-        expect(app.key("stepper-ask")).to_contain_text(f"Step {step} of 4")
+        expect(app.key("transport")).to_contain_text(f"Step {step} of 4")
     expect(marked).to_have_text(["TT1056", "TF1908"])
 
     app.page.get_by_role("tab", name="Independence").click()

@@ -1,6 +1,7 @@
 from playwright.sync_api import expect
 
 from inference.examples import example_document
+from tests.browser import hands
 
 
 def test_the_clause_chain_as_the_first_request(first_app):
@@ -9,7 +10,7 @@ def test_the_clause_chain_as_the_first_request(first_app):
     expect(verdict).to_contain_text("8 solutions among 16")
     app.page.keyboard.press("ArrowRight")
     expect(tree.locator(".choice:visible")).to_have_text(["A = T"])
-    app.key("dpll-last").locator("button:visible").click()
+    hands.step(app, "Last step")
     expect(tree.locator(".solution:visible")).to_have_text(["✓ 2", "✓ 1", "✓ 2", "✓ 2", "✓ 1"])
 
     app.page.get_by_text("Typed constraints").click()
@@ -20,7 +21,7 @@ def test_the_clause_chain_as_the_first_request(first_app):
     box.fill('"<b>x</b>" or "$a_1$"\nnot "$a_1$"')
     box.press("Control+Enter")
     expect(verdict).to_contain_text("1 solution among 4")
-    app.settle().key("dpll-last").locator("button:visible").click()
+    hands.step(app.settle(), "Last step")
     expect(tree.locator(".forced:visible")).to_have_text(["⇒ $a_1$ = F", "⇒ <b>x</b> = T"])
     app.page.get_by_role("tab", name="Dynamic programming").click()
     expect(app.key("table-made")).to_be_visible()

@@ -21,7 +21,7 @@ def test_the_rusty_robot_by_hand_as_the_first_request(first_app):
 
     for step in range(5, 9):
         app.settle().page.keyboard.press("ArrowRight")
-        expect(app.key("stepper-eliminate")).to_contain_text(f"Step {step} of 8")
+        expect(app.key("transport")).to_contain_text(f"Step {step} of 8")
     expect(made).to_have_text(["11532"])
     with app.page.expect_download() as download:
         app.press("LaTeX")
@@ -30,16 +30,17 @@ def test_the_rusty_robot_by_hand_as_the_first_request(first_app):
 
 def test_keys_count_before_the_buttons_have_loaded_and_however_quickly_they_come(app):
     held = []
-    app.page.route("**/Button.*.js", lambda route: held.append(route))
-    app.page.goto(f"{app.url}/eliminate")
-    stepper = app.key("stepper-eliminate")
-    expect(stepper).to_contain_text("Step 1 of")
+    app.page.route("**/views/transport.js", lambda route: held.append(route))
+    app.page.goto(f"{app.url}/eliminate", wait_until="commit")
+    stepper = app.key("transport")
+    app.page.wait_for_function("window.bayesboard?.resume")
+    expect(stepper).to_be_attached()
     expect(stepper.get_by_role("button")).to_have_count(0)
     for key in ["ArrowRight", "ArrowLeft", "ArrowRight", "ArrowRight", "ArrowRight", "ArrowRight"]:
         app.page.keyboard.press(key)
-    expect(stepper).to_contain_text("Step 5 of")
     for route in held:
         route.continue_()
+    expect(stepper).to_contain_text("Step 5 of")
     expect(stepper.get_by_role("button", name="Back")).to_be_enabled()
     stepper.get_by_role("button", name="Back").evaluate("button => [1, 2, 3].forEach(() => button.click())")
     expect(stepper).to_contain_text("Step 2 of")

@@ -14,6 +14,7 @@ import pytest
 
 from bayesboard.editor import opening, packing
 from bayesboard.editor.session import Session
+from bayesboard.editor.setups.sample import Sample
 from bayesboard.runtime.connection import Connection
 from bayesboard.runtime.inbox import receive
 from bayesboard.runtime.storage import browser as storage
@@ -32,7 +33,8 @@ PAGE = f"""<!doctype html><meta charset="utf-8"><body data-test-connection-state
   import inbox from "./runtime/inbox.js";
   import outbox from "./runtime/storage/outbox.js";
   import recents from "./runtime/storage/recents.js";
-  Object.assign(window, {{ inbox, outbox, recents }});
+  import keeper from "./runtime/storage/view.js";
+  Object.assign(window, {{ inbox, outbox, recents, keeper }});
 </script>
 <script>
   const setTriggerValue = (_, mail) => (window.mail = JSON.stringify(mail));
@@ -69,6 +71,7 @@ class Tab:
                 receive(self.connection, json.loads(mail))
             storage.save(self.connection)
             draw = "data => (listen(true), outbox({ data, parentElement: band }), bayesboard.events.length)"
+            self.page.evaluate("data => keeper({ data })", storage._keeper.data)
             if not self.page.evaluate(draw, storage._outbox.data):
                 return
         pytest.fail("A gesture is never acknowledged.")
@@ -137,8 +140,17 @@ class TwoTabs:
         self.restart_server(tab)
 
     def restart_server(self, tab):
+        seed = Sample(tab.connection.session).seed
         tab.connect()
         tab.steps, tab.undone = [tab.shown], []
+        assert Sample(tab.connection.session).seed == seed
+
+    def set_up(self, tab):
+        """It neither adds to Recent nor reorders it."""
+        before = tab.page.evaluate("rows().map(titleOf)")
+        Sample(tab.connection.session).seed = next(self.names)
+        tab.run()
+        assert tab.warns() or tab.page.evaluate("rows().map(titleOf)") == before
 
     def edit(self, tab):
         """Another document may be opened before the browser has heard of the edit."""
@@ -233,7 +245,7 @@ class TwoTabs:
 
 STEPS = {
     **{"edit": 10, "undo": 4, "redo": 1, "open_link": 3, "open_file": 2, "open_example": 1, "open_recent": 3},
-    **{"new_tab": 3, "duplicate": 2, "close": 2, "reload": 2, "restart_server": 1},
+    **{"new_tab": 3, "duplicate": 2, "close": 2, "reload": 2, "restart_server": 1, "set_up": 4},
 }
 WHEN_FULL = {"delete_recent": 2, "fill_storage": 6, "free_storage": 2, "reload": 5}
 
@@ -254,6 +266,7 @@ def serve(route):
 @pytest.fixture
 def pages(browser, monkeypatch):
     monkeypatch.setattr(storage, "_outbox", Outbox())
+    monkeypatch.setattr(storage, "_keeper", Outbox())
     context, errors = live.new_context(browser), []
     context.on("weberror", lambda failure: errors.append(failure.error.stack))
     context.route("**", serve)

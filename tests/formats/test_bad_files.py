@@ -77,7 +77,7 @@ FAULTS = [
     (".cnf", "3 3 0\n1 -1 0\n%\n0\n", "3", "Line 4: .*truncated"),
     (".cnf", "3 3", "3 x", "Line 4: Expected a literal"),
     (".cnf", "cnf", "wcnf", "Line 2: Expected “p cnf"),
-    (".json", '"version": 1', '"version": 2', "newer Bayesboard"),
+    (".json", '"version": 1', '"version": 3', "newer Bayesboard"),
     (".json", "[10, 20]", "[10, 20,]", "Line 3: .*the last item has a comma after it"),
     (".json", '"variables"', '// Mine\n"variables"', "Line 2: .*not valid JSON.* at “//”"),
     (".json", '"label"', '"lable"', "Line 3: .*unknown field “lable”"),

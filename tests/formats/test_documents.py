@@ -18,7 +18,7 @@ FIXTURES = Path(__file__).parents[1] / "fixtures"
 def test_a_bayes_net_of_format_1():
     document, _, notes = formats.open_file(FIXTURES / "format-1-bayes-net.json")
     model = document.model
-    assert (type(model), document.title, document.quiz, notes) == (BayesNet, "Wet grass, 雨", True, ())
+    assert (type(model), document.title, document.view, notes) == (BayesNet, "Wet grass, 雨", {"predict": True}, ())
     assert document.description.startswith("Every kind of evidence and recipe.\n")
     assert document.evidence == {
         "Season": OneOf(("spring", "summer")),
@@ -37,7 +37,7 @@ def test_a_bayes_net_of_format_1():
 
 def test_a_factor_graph_of_format_1():
     document = formats.open_file(FIXTURES / "format-1-factor-graph.json").document
-    assert (type(document.model), document.quiz) == (FactorGraph, False)
+    assert (type(document.model), document.view) == (FactorGraph, {})
     assert [document.positions[Node(kind, "X")] for kind in ("variable", "factor")] == [(-150, 0), (-150, -110)]
     assert document.model.factors["X + Y ≥ 2"].recipe == Formula("3 if X + Y >= 2 else 1")
     z = 0.5 * (2 * (1 + 3 * 0.5) + 1 * (3 + 3 * 0.5))

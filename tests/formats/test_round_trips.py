@@ -166,9 +166,9 @@ def test_genie_has_a_deterministic_node_for_a_formula(recipe, tag):
 
 @pytest.mark.parametrize("name", EXAMPLES)
 def test_examples_survive_as_json(name):
-    document = replace(example_document(name), quiz=True)
+    document = replace(example_document(name), view={"predict": True})
     back, _ = again(document, ".json")
-    assert (back.evidence, back.positions, back.quiz) == (document.evidence, document.positions, True)
+    assert (back.evidence, back.positions, back.view) == (document.evidence, document.positions, document.view)
     assert [(f.scope, f.table.tolist(), f.recipe) for f in back.model.factors.values()] == [
         (f.scope, f.table.tolist(), f.recipe) for f in document.model.factors.values()
     ]

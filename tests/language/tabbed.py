@@ -1,10 +1,11 @@
-"""A headless page with tabs, which AppTest forgets between runs."""
+"""A headless page with tabs, which AppTest cannot click."""
 
 from dataclasses import replace
 
+from bayesboard.editor.setups import ask, count
 from inference.examples import example_document
 from tests.exact.reading import labelled, tables, words
-from tests.headless import open_page, run
+from tests.headless import go, open_page, run
 
 
 class TabbedPage:
@@ -22,7 +23,8 @@ class TabbedPage:
 
     def run(self):
         if self.tab:
-            self.at.session_state[f"{self.name}-tab"] = self.tab
+            [tab] = [name for name, title in (ask.TABS | count.TABS).items() if title == self.tab]
+            self.at.session_state.session.view.put(self.name, "tab", tab)
         run(self.at)
         return self
 
@@ -38,6 +40,10 @@ class TabbedPage:
         for _ in range(times):
             self.at.button(key=key).click()
             self.run()
+        return self
+
+    def go(self, where, times=1):
+        go(self.at, where, times)
         return self
 
     @property

@@ -7,9 +7,9 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 import inference
+from bayesboard.editor.setups.ask import TABS
 from bayesboard.views.ask import typeset
 from bayesboard.views.ask.derivation import CellDerivation
-from bayesboard.views.ask.page import VIEWS
 from bayesboard.views.steps import maths
 from inference import BayesNet, Do, Factor, FactorGraph, Variable
 from inference.document import Document
@@ -19,7 +19,7 @@ from inference.language import questions
 from inference.language.question_parser import parse_question
 from tests.exact.models import pairwise
 from tests.exact.reading import column, unarranged
-from tests.headless import canvas
+from tests.headless import PREDICT, canvas
 from tests.language.tabbed import TabbedPage
 from tests.language.test_questions import random_event
 from tests.reference import MODELS, needs_models, problems
@@ -62,7 +62,7 @@ def test_grades():
     assert column(page.tables[1], "answer") == ["0.411765", "0.352941", "0.235294"]
     assert "P(Homework=B+) = 0.07 + 0.06 + 0.04 = 0.17" in page.words
     assert page.marked() == 1
-    page.press("ask-first").press("ask-forward")
+    page.go("first").go("forward")
     assert (page.marked(), column(page.tables[1], "answer")) == (3, ["?"] * 3)
     page.open("Bayes’ rule").set("Its state", "B+")
     assert column(page.tables[0], "prior") == ["0.45", "0.38", "0.17"]
@@ -130,7 +130,7 @@ def test_every_views_cards_follow_its_evidence_switch(tab):
 
 
 def test_predict_hides_the_cards_of_a_typed_condition():
-    assert not numbers_on_cards(Ask("sprinkler", quiz=True).ask("P(Rain=T | Sprinkler=T)"))
+    assert not numbers_on_cards(Ask("sprinkler", view=PREDICT).ask("P(Rain=T | Sprinkler=T)"))
 
 
 def test_the_working_for_each_intervention_has_no_probability_for_what_was_set():
@@ -159,7 +159,7 @@ def test_blockers_and_the_active_path_are_drawn():
     page = Ask("asia", "Independence", evidence={}).set("Is", "tub").set("independent of", "smoke")
     assert "By the graph: d-separated" in page.words
     assert canvas(page.at)["badges"] == {"v:either": "blocks"}
-    assert canvas(page.press("paths-forward").at)["badges"] == {"v:dysp": "blocks"}
+    assert canvas(page.go("forward").at)["badges"] == {"v:dysp": "blocks"}
     assert "opened because xray is given" in page.click("xray").words
     assert [link[1:3] for link in canvas(page.at)["links"]] == [[f"v:{n}", "lit"] for n in ("either", "lung", "smoke")]
 
@@ -171,19 +171,19 @@ def test_blanket_and_parameters():
 
 
 def test_draws_follow_the_condition():
-    page = Ask("rusty-robot", "Draw").press("draws-last")
+    page = Ask("rusty-robot", "Draw").go("last")
     assert float(canvas(page.at)["beliefs"]["Rusty"][0][:-1]) == pytest.approx(100 * 3828 / 11532, abs=5)
-    [table] = page.set("Given", "Rains xor Rusty").press("draws-last").tables
+    [table] = page.set("Given", "Rains xor Rusty").go("last").tables
     assert len(table) > 2
     assert all(a != b for a, b in zip(column(table, "Rains"), column(table, "Rusty"), strict=True))
 
 
 def test_predict_then_reveal():
-    page = Ask("rusty-robot", quiz=True).ask("P(Rusty | Rains=T)").press("ask-last")
+    page = Ask("rusty-robot", view=PREDICT).ask("P(Rusty | Rains=T)").go("last")
     assert "0.356" not in page.words + str(page.tables)
     assert "Not right" in page.guess("0.5").words
     assert "= 0.356275" in page.guess("1056/2964").words
-    assert "posterior" not in page.open("Bayes’ rule").press("bayes-last").tables[0][0]
+    assert "posterior" not in page.open("Bayes’ rule").go("last").tables[0][0]
     assert not canvas(page.open("Best explanation").at)["marks"]
     assert "Free parameters" not in page.open("Factorisation").words
     assert "By the" not in page.open("Independence").words
@@ -203,7 +203,7 @@ def test_predict_then_reveal():
 )
 def test_every_view_answers_or_says_why_not(document):
     page = Ask(document)
-    for tab in VIEWS:
+    for tab in TABS.values():
         assert page.open(tab).tables or page.at.warning or "not known" in page.words
         assert canvas(page.at)["scene"]
 
@@ -219,9 +219,9 @@ def test_alarm():
     expected = inference.infer(model, {"BP": "LOW"}).marginals["LVFAILURE"]
     assert column(page.tables[1], "answer") == [f"{p:.6g}" for p in expected.values()]
     page.ask(f"P({', '.join(list(model.variables)[:10])})")
-    assert "No joint table" in page.press("ask-first").words
+    assert "No joint table" in page.go("first").words
     assert len(page.tables[0]) == 17
-    assert all(page.open(tab).tables for tab in VIEWS)
+    assert all(page.open(tab).tables for tab in TABS.values())
     assert "Free parameters: 509." in page.open("Factorisation").words
 
 

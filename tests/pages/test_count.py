@@ -4,12 +4,12 @@ import re
 import pytest
 
 import inference
-from bayesboard.views.count.source import EXAMPLES
+from bayesboard.editor.setups.count import EXAMPLES
 from inference import BayesNet, Factor, FactorGraph, Variable
 from inference.counting import count
 from inference.document import Document
 from tests.exact.reading import column, unarranged
-from tests.headless import canvas
+from tests.headless import PREDICT, canvas
 from tests.language.tabbed import TabbedPage
 from tests.reference import MODELS, needs_models
 
@@ -19,7 +19,7 @@ class Count(TabbedPage):
 
     def type(self, text):
         if not self.at.text_area:
-            self.set("Count", "Typed constraints")
+            self.set("Count", "typed")
         return self.set("Constraints", text)
 
     def text(self, css_class):
@@ -35,15 +35,15 @@ def test_the_clause_chain_by_both_methods():
     page = Count("clause-chain")
     assert page.verdict == "8 solutions among 16 assignments, so Z > 0."
     assert column(page.tables[0], "count") == ["8", "8"]
-    assert "“C or D” leaves only D = T" in page.press("dpll-forward", 6).words
+    assert "“C or D” leaves only D = T" in page.go("forward", 6).words
     assert canvas(page.at)["marks"] == {"A": "T", "B": "T", "C": "F", "D": "T"}
     assert canvas(page.at)["roles"] == {"f:C or D": "related", "v:D": "focus"}
-    assert "2 + 1 + 2 + 2 + 1 = **8**" in page.press("dpll-last").words
-    assert "A solution is found" in page.set("Goal", "Find one").press("dpll-last").words
+    assert "2 + 1 + 2 + 2 + 1 = **8**" in page.go("last").words
+    assert "A solution is found" in page.set("Goal", "one").go("last").words
     page.open("Dynamic programming")
     for ways in (["2", "1"], ["3", "2"], ["5", "3"], ["8"]):
         assert column(page.tables[-1], "ways") == ways
-        page.press("dynamic-programming-forward")
+        page.go("forward")
     assert "count = c_4 = 8" in page.words
 
 
@@ -54,7 +54,7 @@ def test_typed_chains():
     assert page.type(EXAMPLES["Clause chain of 100 variables"]).verdict.startswith("927372692193078999176 solutions")
     assert f"among about {2**100:.3e} assignments" in page.verdict
     assert column(page.tables[0], "count")[0] == "stopped unfinished"
-    assert "Only the first 2,000" in page.press("dpll-last").words
+    assert "Only the first 2,000" in page.go("last").words
     assert len(page.text("search-tree")) < 300
 
 
@@ -69,18 +69,13 @@ def test_the_support_of_hard_and_soft_constraints():
     [("A linear constraint", 3), ("No solution", 0), ("Knapsack", 5), ("Colouring a map", 6), ("Six queens", 4)],
 )
 def test_both_traces_of_each_example_end_at_its_count(name, expected):
-    page = (
-        Count("clause-chain")
-        .type(EXAMPLES[name])
-        .set("Branch on variables", "Most constrained first")
-        .press("dpll-last")
-    )
+    page = Count("clause-chain").type(EXAMPLES[name]).set("Branch on variables", "constrained").go("last")
     assert (f"**{expected}**" if expected else "Z = 0") in page.words
-    assert page.open("Dynamic programming").press("dynamic-programming-last").words.count(f"= {expected}$$") == 1
+    assert page.open("Dynamic programming").go("last").words.count(f"= {expected}$$") == 1
 
 
 def test_uniform_draws_reach_every_solution():
-    page = Count("clause-chain").open("Uniform draws").press("uniform-last")
+    page = Count("clause-chain").open("Uniform draws").go("last")
     assert "Different ones so far: 8." in page.words
     assert all("FF" not in "".join(row[1:]) for row in page.tables[1][1:])
 
@@ -118,7 +113,7 @@ def test_starting_from_an_example_loses_no_typed_constraints():
 def reloaded(constraints):
     page = Count("clause-chain")
     page.at.session_state.session.constraints = constraints
-    return page.set("Count", "Typed constraints")
+    return page.set("Count", "typed")
 
 
 def test_displaced_constraints_outlast_a_reload_until_they_are_emptied():
@@ -143,7 +138,7 @@ def test_a_long_sum_is_counted_by_running_totals():
     page = Count("clause-chain").type(" + ".join(f"x{i}" for i in range(20)) + " = 10")
     assert page.verdict.startswith("184756 solutions")
     assert len(canvas(page.at)["links"]) == 20
-    assert "running totals" in page.open("Dynamic programming").press("dynamic-programming-forward").words
+    assert "running totals" in page.open("Dynamic programming").go("forward").words
 
 
 def test_a_problem_too_large_to_show_is_counted_on_request():
@@ -154,7 +149,7 @@ def test_a_problem_too_large_to_show_is_counted_on_request():
 
 
 def test_predict_then_reveal():
-    page = Count("clause-chain", quiz=True).press("dpll-last")
+    page = Count("clause-chain", view=PREDICT).go("last")
     assert (page.verdict, column(page.tables[0], "count")) == ("", ["?", "?"])
     assert "8" not in page.words
     assert "✓ ?" in page.text("search-tree")
@@ -179,6 +174,6 @@ def test_alarm():
     model = inference.load(MODELS / "bnlearn/alarm.bif")
     page = Count(Document(model))
     assert page.verdict.startswith(f"{count(model)} solutions")
-    assert f"{count(model):,}" in page.press("dpll-last").words
-    assert str(count(model)) in page.open("Dynamic programming").press("dynamic-programming-last").words
+    assert f"{count(model):,}" in page.go("last").words
+    assert str(count(model)) in page.open("Dynamic programming").go("last").words
     assert len(page.open("Uniform draws").tables[1][0]) == 11

@@ -11,7 +11,8 @@ from hypothesis import strategies as st
 from pytest import approx
 
 import inference
-from bayesboard.views.eliminate.derivation import RULES, Derivation, Question
+from bayesboard.editor.setups.eliminate import RULES
+from bayesboard.views.eliminate.derivation import Derivation, Question
 from bayesboard.views.eliminate.export import to_latex
 from bayesboard.views.steps import maths
 from bayesboard.views.steps.terms import summed_onto
@@ -20,8 +21,8 @@ from inference.document import Document
 from inference.exact import queries
 from inference.examples import example_document
 from tests.exact.models import pairwise
-from tests.exact.reading import AWKWARD_NAMES, awkward, column, labelled, press, tables, unarranged, words
-from tests.headless import canvas, open_page, run
+from tests.exact.reading import AWKWARD_NAMES, awkward, column, labelled, tables, unarranged, words
+from tests.headless import PREDICT, canvas, go, open_page, run
 from tests.reference import MODELS, needs_models, problems
 
 
@@ -68,40 +69,40 @@ def test_every_step_adds_up_and_the_last_is_the_engines_answer(problem, data):
 
 
 def test_the_rusty_robot_shows_63_and_53_then_11532():
-    at = press(page("rusty-robot"), "eliminate-forward", 3)
+    at = go(page("rusty-robot"), "forward", 3)
     assert tables(at)[-1] == [["Wet", "sum"], ["T", "63"], ["F", "53"]]
     assert column(tables(at)[-2], "product") == ["45", "18", "35", "18"]
     assert r"\tau_2(Wet=T) = 5 \cdot 9 + 2 \cdot 9 = 63" in words(at)
     assert canvas(at)["roles"] == {"v:Rains": "faded", "v:Outside": "focus", "v:Wet": "related"}
-    assert tables(press(at, "eliminate-last"))[-1] == [["product"], ["11532"]]
+    assert tables(go(at, "last"))[-1] == [["product"], ["11532"]]
 
 
 def test_dividing_gives_a_conditional():
-    at = press(choose(page("rusty-robot", evidence={"Rains": "T"}), "Query", ["Rusty"]), "eliminate-last")
+    at = go(choose(page("rusty-robot", evidence={"Rains": "T"}), "Query", ["Rusty"]), "last")
     assert tables(at)[-1][1] == ["T", "1056", f"{1056 / 2964:.6g}"]
     assert "Z = 1056 + 1908 = 2964" in words(at)
 
 
 def test_stopping_partway_gives_a_joint():
     at = choose(page("rusty-robot"), "Query", ["Rains", "Outside", "Wet", "Metal", "Rusty"])
-    assert tables(press(at, "eliminate-last"))[-1][1] == [*"TTTTT", "450", f"{450 / 11532:.6g}"]
+    assert tables(go(at, "last"))[-1][1] == [*"TTTTT", "450", f"{450 / 11532:.6g}"]
 
 
 @pytest.mark.parametrize(("name", "z"), [("hard-constraint", "3"), ("soft-constraint", "15"), ("clause-chain", "8")])
 def test_z_of_the_constraints(name, z):
-    assert tables(press(page(name), "eliminate-last"))[-1][1] == [z]
+    assert tables(go(page(name), "last"))[-1][1] == [z]
 
 
 def test_the_course_grade_given_the_homework():
-    at = press(choose(page("grades", evidence={"Homework": "B+"}), "Query", ["Course"]), "eliminate-last")
+    at = go(choose(page("grades", evidence={"Homework": "B+"}), "Query", ["Course"]), "last")
     assert list(map(float, column(tables(at)[-1], "probability"))) == approx([0.4118, 0.3529, 0.2353], abs=5e-5)
 
 
 def test_a_poor_order_is_wider_and_a_click_takes_it_back():
-    at = press(choose(page("rusty-robot"), "Eliminate first", ["Wet"]), "eliminate-forward", 2)
+    at = go(choose(page("rusty-robot"), "Eliminate first", ["Wet"]), "forward", 2)
     assert "Sum out Wet" in words(at)
     assert sum(style == "dashed" for _, _, style, _ in canvas(at)["links"]) == 4
-    run(at.toggle(key="compare").set_value(True))
+    run(at.toggle(key="eliminate-compare-v0").set_value(True))
     assert column(tables(at)[0], "Width") == ["2", "2", "2", "2", "4"]
     assert column(tables(at)[0], "Cells in all")[-1] == str(32 + 16 + 8 + 4 + 2)
     assert "Treewidth of the model: 2" in words(at)
@@ -114,39 +115,39 @@ def test_pruning_can_be_turned_off():
     assert "pruned" in click(at, "xray").session_state.session.notice.text
     run(labelled(at.toggle, "Prune").set_value(False))
     assert len(canvas(at)["badges"]) == 7
-    assert column(tables(press(at, "eliminate-last"))[-1], "probability") == ["0.055", "0.945"]
+    assert column(tables(go(at, "last"))[-1], "probability") == ["0.055", "0.945"]
 
 
 def test_an_intervention_drops_its_table():
-    at = press(choose(page("asia", evidence={"xray": Do("yes")}), "Query", ["lung"]), "eliminate-last")
+    at = go(choose(page("asia", evidence={"xray": Do("yes")}), "Query", ["lung"]), "last")
     assert r"P(lung \mid \mathrmdo(xray=yes))" in words(at)
     assert column(tables(at)[-1], "probability")[0] == "0.055"
 
 
 def test_impossible_evidence_ends_in_zero_and_says_so():
-    at = press(page("hard-constraint", evidence={"X": "0"}), "eliminate-last")
+    at = go(page("hard-constraint", evidence={"X": "0"}), "last")
     assert tables(at)[-1][1] == ["0"] and "impossible" in at.warning[0].value
 
 
 def test_a_prediction_uncovers_the_step():
-    at = press(page("rusty-robot", quiz=True), "eliminate-forward", 3)
+    at = go(page("rusty-robot", view=PREDICT), "forward", 3)
     assert column(tables(at)[-1], "sum") == ["?", "?"] and "63" not in words(at)
     assert at.get("download_button")[-1].proto.disabled
     assert "Not right" in words(run(at.text_input[-1].input("62")))
     assert column(tables(run(at.text_input[-1].input("63")))[-1], "sum") == ["63", "53"]
-    assert "11532" not in str([tables(press(at, "eliminate-last")), words(at), canvas(at)])
+    assert "11532" not in str([tables(go(at, "last")), words(at), canvas(at)])
 
 
 def test_the_last_prediction_is_the_probability():
-    at = press(choose(page("rusty-robot", evidence={"Rains": "T"}, quiz=True), "Query", ["Rusty"]), "eliminate-last")
+    at = go(choose(page("rusty-robot", evidence={"Rains": "T"}, view=PREDICT), "Query", ["Rusty"]), "last")
     assert "1056" not in str(tables(at))
     assert tables(run(at.text_input[-1].input("1056/2964")))[-1][1][1] == "1056"
 
 
 def test_a_large_graph_gets_bounds_and_steps_without_numbers():
-    at = press(page(Document(pairwise(nx.grid_2d_graph(3, 3), np.ones((100, 100))))), "eliminate-forward", 2)
+    at = go(page(Document(pairwise(nx.grid_2d_graph(3, 3), np.ones((100, 100))))), "forward", 2)
     assert not tables(at) and "too many to work out" in words(at)
-    at = run(page(unarranged(pairwise(nx.grid_2d_graph(9, 9)))).toggle(key="compare").set_value(True))
+    at = run(page(unarranged(pairwise(nx.grid_2d_graph(9, 9)))).toggle(key="eliminate-compare-v0").set_value(True))
     assert "lower bound" in words(at) and "upper bound" in words(at)
 
 
@@ -168,10 +169,10 @@ def test_an_empty_model():
 @needs_models
 def test_alarm():
     model = inference.load(MODELS / "bnlearn/alarm.bif")
-    at = press(choose(page(Document(model, {"BP": "LOW"})), "Query", ["HYPOVOLEMIA"]), "eliminate-last")
+    at = go(choose(page(Document(model, {"BP": "LOW"})), "Query", ["HYPOVOLEMIA"]), "last")
     expected = inference.infer(model, {"BP": "LOW"}).marginals["HYPOVOLEMIA"].values()
     assert list(map(float, column(tables(at)[-1], "probability"))) == approx(list(expected), abs=1e-6)
-    assert "Treewidth of the moral graph: 4" in words(run(at.toggle(key="compare").set_value(True)))
+    assert "Treewidth of the moral graph: 4" in words(run(at.toggle(key="eliminate-compare-v0").set_value(True)))
 
 
 def test_names_stay_text_in_tables():

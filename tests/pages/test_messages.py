@@ -22,20 +22,16 @@ from inference.exact.potential import probabilities
 from inference.examples import example_document
 from tests.exact.models import pairwise
 from tests.exact.reading import column, press, tables, unarranged, words
-from tests.headless import canvas, open_page, run
+from tests.headless import PREDICT, canvas, go, open_page, run, set_up
 from tests.reference import MODELS, enumerate_posterior, largest_error, needs_models, problems
 
-METHODS = ["Belief propagation", "Junction tree", "Mean field"]
+METHODS = ["bp", "exact", "mean-field"]
 
 
 def page(document, method=None, **changes):
     document = example_document(document) if isinstance(document, str) else document
     at = open_page("pages/messages.py", replace(document, **changes))
-    return choose(at, "messages-method", method) if method else at
-
-
-def choose(at, key, option):
-    return run(at.segmented_control(key=key).set_value(option))
+    return set_up(at, method=method) if method else at
 
 
 @settings(max_examples=60)
@@ -81,7 +77,7 @@ def test_each_update_has_its_true_bound_and_the_last_is_the_engines(problem):
 
 
 def test_on_a_tree_the_messages_are_the_sums_on_paper_and_the_beliefs_exact():
-    at = press(page("rusty-robot"), "messages-forward", 7)
+    at = go(page("rusty-robot"), "forward", 7)
     assert tables(at)[-1] == [["Wet", "sum"], ["T", "63"], ["F", "53"]]
     assert ["f:f1", "v:Wet", "message", ""] in canvas(at)["links"]
     press(at, "converge")
@@ -91,7 +87,7 @@ def test_on_a_tree_the_messages_are_the_sums_on_paper_and_the_beliefs_exact():
 
 def test_on_a_loop_the_beliefs_are_off():
     table = np.array([[4, 1], [1, 3]])
-    at = press(choose(page(Document(pairwise(nx.cycle_graph(3), table))), "propagation-by", "By round"), "converge")
+    at = press(set_up(page(Document(pairwise(nx.cycle_graph(3), table))), bp_by="round"), "converge")
     belief, exact = np.linalg.eigh(table)[1][0, -1] ** 2, 75 / 112
     assert tables(at)[0][1] == ["X0", "0", f"{belief:.4g}", f"{exact:.4g}", f"{belief - exact:.3g}"]
     assert "Converged" in words(at) and f"off by up to {belief - exact:.3g}" in words(at)
@@ -105,33 +101,33 @@ def test_a_loop_that_the_evidence_cuts_is_not_blamed():
 def test_without_damping_an_oscillation_is_called_one():
     at = page(Document(pairwise(nx.complete_graph(4), [[1, 6], [6, 1.2]])))
     assert "Not converged" in words(press(at, "converge")) and "Damping** may calm" in words(at)
-    assert "**Converged" in words(press(run(at.slider(key="damping").set_value(0.5)), "converge"))
+    assert "**Converged" in words(press(set_up(at, damping=0.5), "converge"))
 
 
 def test_the_steps_start_undamped_as_on_paper():
     table = np.array([[4, 1], [1, 3]])
-    at = choose(page(Document(pairwise(nx.cycle_graph(3), table))), "propagation-by", "By round")
+    at = set_up(page(Document(pairwise(nx.cycle_graph(3), table))), bp_by="round")
     squared = (table @ table @ [1, 1]) ** 2  # Each variable hears this from both sides.
-    assert tables(press(at, "messages-forward", 2))[0][1][2] == f"{squared[0] / squared.sum():.4g}"
+    assert tables(go(at, "forward", 2))[0][1][2] == f"{squared[0] / squared.sum():.4g}"
 
 
 def test_the_junction_tree_shows_cliques_separators_and_both_passes():
-    at = page("rusty-robot", "Junction tree")
+    at = page("rusty-robot", "exact")
     assert column(tables(at)[0], "Variables") == ["Rains, Outside, Wet", "Wet, Metal, Rusty"]
     assert canvas(at)["links"] == [["v:C1", "v:C2", "plain", "Wet"]]
-    assert column(tables(press(at, "messages-forward"))[-1], "sum") == ["63", "53"] and "Inward pass" in words(at)
-    assert column(tables(press(at, "messages-forward"))[-1], "sum") == ["72", "132"] and "Outward pass" in words(at)
-    assert canvas(choose(at, "tree-view", "Draw the model"))["roles"]["v:Wet"] == "related"
-    assert column(tables(press(at, "messages-forward"))[-1], "sum") == ["2964", str(11532 - 2964)]
+    assert column(tables(go(at, "forward"))[-1], "sum") == ["63", "53"] and "Inward pass" in words(at)
+    assert column(tables(go(at, "forward"))[-1], "sum") == ["72", "132"] and "Outward pass" in words(at)
+    assert canvas(set_up(at, draw="model"))["roles"]["v:Wet"] == "related"
+    assert column(tables(go(at, "forward"))[-1], "sum") == ["2964", str(11532 - 2964)]
 
 
 def test_mean_fields_divergence_falls():
-    at = choose(page("ising", "Mean field"), "field-by", "By sweep")
+    at = set_up(page("ising", "mean-field"), field_by="sweep")
     shown = []
     for _ in range(4):
         formula = next(line for line in words(at).splitlines() if "KL" in line)
         shown.append(float(formula.strip("$").split("=")[-1]))
-        press(at, "messages-forward")
+        go(at, "forward")
     assert all(before > after > 0 for before, after in itertools.pairwise(shown))
     assert "Converged" in words(press(at, "converge"))
 
@@ -140,24 +136,24 @@ def test_an_intervention_cuts_a_bayes_nets_loop():
     evidence = {"either": Do("yes"), "dysp": "yes", "bronc": Likelihood((2.0, 1.0))}
     at = press(page("asia", evidence=evidence), "converge")
     assert "On a tree" in words(at) and set(column(tables(at)[-1], "Error")) == {"0"}
-    assert "tub, lung, either" not in column(tables(choose(at, "messages-method", "Junction tree"))[0], "Variables")
-    assert "Converged" in words(press(choose(at, "messages-method", "Mean field"), "converge"))
+    assert "tub, lung, either" not in column(tables(set_up(at, method="exact"))[0], "Variables")
+    assert "Converged" in words(press(set_up(at, method="mean-field"), "converge"))
 
 
 @pytest.mark.parametrize("method", METHODS)
 def test_answers_stay_hidden_until_revealed(method):
-    at = page("rusty-robot", method, quiz=True)
-    for key in ("messages-forward", "messages-last"):
-        press(at, key)
+    at = page("rusty-robot", method, view=PREDICT)
+    for key in ("forward", "last"):
+        go(at, key)
         assert all(table[1][-1] == "?" for table in tables(at)[-1:])
         assert "Rains" not in canvas(at)["beliefs"] and "11532" not in words(at)
     run(next(button for button in at.button if button.label == "Reveal").click())
     assert tables(at) and "?" not in str(tables(at))
 
 
-@pytest.mark.parametrize("method", ["Belief propagation", "Mean field"])
+@pytest.mark.parametrize("method", ["bp", "mean-field"])
 def test_revealing_the_first_beliefs_does_not_give_away_the_exact_answer(method):
-    at = page("rusty-robot", method, quiz=True)
+    at = page("rusty-robot", method, view=PREDICT)
     run(next(button for button in at.button if button.label == "Reveal").click())
     assert set(column(tables(at)[-1], "Belief")) == {"0.5"}
     assert set(column(tables(at)[-1], "Exact") + column(tables(at)[-1], "Error")) == {"?"}
@@ -165,7 +161,7 @@ def test_revealing_the_first_beliefs_does_not_give_away_the_exact_answer(method)
 
 
 def test_an_update_of_mean_field_can_be_predicted_from_what_is_shown():
-    at = press(page("rusty-robot", "Mean field", quiz=True), "messages-forward")
+    at = go(page("rusty-robot", "mean-field", view=PREDICT), "forward")
     assert column(tables(at)[0], "term 2") == ["0", f"{np.log(2):.6g}"]
     assert column(tables(at)[0], "sum") == column(tables(at)[0], "new q") == ["?", "?"]
 
@@ -173,15 +169,15 @@ def test_an_update_of_mean_field_can_be_predicted_from_what_is_shown():
 def test_impossible_evidence_is_said_and_can_be_retracted():
     at = page("hard-constraint", evidence={"X": "0"})
     for method in METHODS:
-        assert "impossible" in choose(at, "messages-method", method).warning[0].value
+        assert "impossible" in set_up(at, method=method).warning[0].value
         assert "X" in canvas(at)["findings"]
 
 
 def test_without_an_exact_answer_the_approximations_carry_on():
     at = page(unarranged(pairwise(nx.complete_graph(30))))
     assert "no exact answer to compare with" in words(press(at, "converge"))
-    assert "only their scopes" in words(press(choose(at, "messages-method", "Junction tree"), "messages-last"))
-    assert r"\ln Z \ge bound" in words(press(choose(at, "messages-method", "Mean field"), "converge"))
+    assert "only their scopes" in words(go(set_up(at, method="exact"), "last"))
+    assert r"\ln Z \ge bound" in words(press(set_up(at, method="mean-field"), "converge"))
 
 
 def test_long_traces_are_capped_yet_end_with_the_answer(monkeypatch):
@@ -189,12 +185,12 @@ def test_long_traces_are_capped_yet_end_with_the_answer(monkeypatch):
     monkeypatch.setattr(field_trace, "KEPT_VECTORS", 1)
     monkeypatch.setattr(tree_trace, "MOST_BELIEF_CELLS", 1)
     at = page("ising")
-    for title, method in (("Belief propagation", "bp"), ("Mean field", "mean-field")):
-        press(choose(at, "messages-method", title), "converge")
+    for title, method in (("bp", "bp"), ("mean-field", "mean-field")):
+        press(set_up(at, method=title), "converge")
         assert "run but not kept" in words(at)
         name, state, belief, *_ = tables(at)[-1][1]
         assert belief == f"{infer(inference.example('ising'), {}, method).marginals[name][state]:.4g}"
-    assert tables(press(choose(at, "messages-method", "Junction tree"), "messages-last"))[-1][1] == ["up", "0.75"]
+    assert tables(go(set_up(at, method="exact"), "last"))[-1][1] == ["up", "0.75"]
 
 
 def test_an_empty_model():
@@ -205,4 +201,4 @@ def test_an_empty_model():
 def test_alarm():
     at = page(Document(inference.load(MODELS / "bnlearn/alarm.bif"), {"BP": "LOW"}))
     for method, ending in zip(METHODS, ["off by up to", "Both passes are done", "Converged"], strict=True):
-        assert ending in words(press(press(choose(at, "messages-method", method), "messages-forward"), "messages-last"))
+        assert ending in words(go(go(set_up(at, method=method), "forward"), "last"))

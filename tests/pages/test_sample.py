@@ -7,13 +7,13 @@ from html import unescape
 import pytest
 
 import inference
-from bayesboard.views.sample.typed import read_numbers, read_sample
+from bayesboard.editor.typed_samples import read_numbers, read_sample
 from inference import BayesNet, Factor, Refusal, Variable
 from inference.document import Document
 from inference.evidence import Do, Likelihood, OneOf
 from inference.examples import example_document
 from tests import reference
-from tests.headless import canvas, open_page, run
+from tests.headless import PREDICT, canvas, go, open_page, run, sent, set_up
 from tests.sampling.models import METHODS, copy_chain
 
 SPRINKLER = replace(example_document("sprinkler"), evidence={"Sprinkler": "T", "Wet grass": "T"})
@@ -21,13 +21,7 @@ SPRINKLER = replace(example_document("sprinkler"), evidence={"Sprinkler": "T", "
 
 def page(document=SPRINKLER, method="rejection", **values):
     at = open_page("pages/sample.py", document)
-    return choose(at, method=method, **values)
-
-
-def choose(at, **values):
-    for key, value in values.items():
-        at.session_state[f"sample-{key.replace('_', '-')}"] = value
-    return run(at)
+    return set_up(at, method=method, **values)
 
 
 def press(at, name, times=1):
@@ -37,7 +31,7 @@ def press(at, name, times=1):
 
 
 def type_sample(at, text):
-    return run(next(box for box in at.text_input if box.key.startswith("sample-given")).input(text))
+    return run(next(box for box in at.text_input if box.key.startswith(("sample-weighed", "sample-start"))).input(text))
 
 
 def guess(at, value):
@@ -56,21 +50,21 @@ def tables(at):
 
 
 def test_typed_numbers_against_the_cpt_and_where_rejection_throws_a_sample_away():
-    at = press(page(numbers="0.3, 0.7, 0.6 0.4 0.1 0.5"), "forward")
+    at = go(page(numbers="0.3, 0.7, 0.6 0.4 0.1 0.5"), "forward")
     assert tables(at)[0][1:] == [["T", "0.1", "0 to 0.1"], ["F", "0.9", "0.1 to 1"]]
     assert canvas(at)["roles"] == {"v:Cloudy": "related", "v:Sprinkler": "focus"}
     assert canvas(at)["marks"] == {"Cloudy": "T", "Sprinkler": "F"}
-    assert "contradicts the evidence" in text(press(at, "forward"))
+    assert "contradicts the evidence" in text(go(at, "forward"))
     assert canvas(at)["roles"] == {"v:Sprinkler": "bad"}
-    assert tables(press(at, "last"))[0][1:] == [["1", "T", "F", "–", "–", "rejected"], ["2", *"FTTT", "accepted"]]
+    assert tables(go(at, "last"))[0][1:] == [["1", "T", "F", "–", "–", "rejected"], ["2", *"FTTT", "accepted"]]
     assert "Your random numbers end here" in text(at)
 
 
 def test_the_weight_builds_up_and_gives_the_estimate():
-    at = press(page(method="likelihood-weighting", numbers="0.3 0.5 0.6 0.9"), "forward", 3)
+    at = go(page(method="likelihood-weighting", numbers="0.3 0.5 0.6 0.9"), "forward", 3)
     assert "w = 0.1 cdot 0.99 = 0.099" in text(at)
-    assert [row[-1] for row in tables(press(at, "last"))[0]] == ["weight", "0.099", "0.45"]
-    assert tables(choose(at, view_2="Estimate"))[0][1][:3] == ["Cloudy = T", "0.099 / 0.549", "0.1803"]
+    assert [row[-1] for row in tables(go(at, "last"))[0]] == ["weight", "0.099", "0.45"]
+    assert tables(set_up(at, show="estimate"))[0][1][:3] == ["Cloudy = T", "0.099 / 0.549", "0.1803"]
 
 
 def test_a_typed_sample_gets_its_weight():
@@ -80,7 +74,7 @@ def test_a_typed_sample_gets_its_weight():
 
 
 def test_gibbs_lights_the_blanket_and_multiplies_its_tables():
-    at = press(type_sample(page(method="gibbs", numbers="0.2 0.9"), "T, F"), "forward")
+    at = go(type_sample(page(method="gibbs", numbers="0.2 0.9"), "T, F"), "forward")
     assert canvas(at)["roles"] == {"v:Cloudy": "focus", "v:Sprinkler": "related", "v:Rain": "related"}
     assert [row[:-1] for row in tables(at)[0][1:]] == [
         ["T", "0.5", "0.1", "0.2", "0.01", "0.047619"],
@@ -89,40 +83,40 @@ def test_gibbs_lights_the_blanket_and_multiplies_its_tables():
 
 
 def test_metropolis_shows_its_ratio():
-    at = press(type_sample(page(method="metropolis", numbers="0.2 0.9"), "F, F"), "forward", 2)
+    at = go(type_sample(page(method="metropolis", numbers="0.2 0.9"), "F, F"), "forward", 2)
     assert "frac{0.01}{0.2} = 0.05" in text(at)
     assert "Rejected" in text(at)
     assert (canvas(at)["roles"]["v:Cloudy"], canvas(at)["marks"]["Cloudy"]) == ("bad", "F")
 
 
 def test_the_transition_matrix_and_its_stationary_distribution():
-    at = page(method="gibbs", view_4="Transition matrix")
+    at = page(method="gibbs", show="matrix")
     joint = [0.5 * 0.1 * 0.8 * 0.99, 0.5 * 0.1 * 0.2 * 0.9, 0.5 * 0.5 * 0.2 * 0.99, 0.5 * 0.5 * 0.8 * 0.9]
     assert [float(row[3]) for row in tables(at)[0][1:]] == pytest.approx([p / sum(joint) for p in joint], rel=1e-3)
-    run(at.selectbox(key="sample-matrix").select_index(2))
+    set_up(at, matrix=2)
     assert tables(at)[0][1][5:] == ["0.444", "0", "0.556", "0"]
 
 
 def test_one_variable_at_a_time_is_seen_to_be_stuck():
-    at = page(example_document("asia"), "gibbs", view_4="Transition matrix")
+    at = page(example_document("asia"), "gibbs", show="matrix")
     assert "Every state can reach every other" in text(at)
-    assert "2 sets that the chain cannot leave" in text(choose(at, singly=True))
+    assert "2 sets that the chain cannot leave" in text(set_up(at, singly=True))
     assert "Zeros in a table tie" in text(at)
 
 
 def test_the_order_of_drawing_can_match_an_exercise():
-    at = press(page(leading=["Rain"]), "forward")
+    at = go(page(first=["Rain"]), "forward")
     assert set(canvas(at)["marks"]) == {"Cloudy", "Rain"}
 
 
 def test_the_order_of_drawing_does_not_change_what_typed_states_mean():
-    at = type_sample(page(method="likelihood-weighting", leading=["Rain"]), "T, F")
+    at = type_sample(page(method="likelihood-weighting", first=["Rain"]), "T, F")
     assert tables(at)[0] == [["sample", "Cloudy", "Sprinkler", "Rain", "Wet grass", "weight"], ["1", *"TTFT", "0.09"]]
     assert "Read as Cloudy = T, Rain = F" in text(at)
 
 
 def test_a_draw_is_predicted_by_its_states_name():
-    at = page(replace(SPRINKLER, quiz=True), numbers="0.7 0.2")
+    at = page(replace(SPRINKLER, view=PREDICT), numbers="0.7 0.2")
     assert "Not right" in text(guess(at, "T"))
     assert "Choose from: T, F" in text(guess(at, "dry"))
     assert "Right:] the state of Cloudy that u = 0.7 picks" in text(guess(at, "f"))
@@ -130,26 +124,26 @@ def test_a_draw_is_predicted_by_its_states_name():
 
 @pytest.mark.parametrize("method", METHODS)
 def test_no_later_step_shows_a_draw_that_is_still_hidden(method):
-    at = page(replace(SPRINKLER, quiz=True), method, count=3)
+    at = page(replace(SPRINKLER, view=PREDICT), method, count=3)
     while not any(box.key.startswith("guess") for box in at.text_input):
-        press(at, "forward")
-    asked = canvas(at)["marks"], tables(at)[-1], at.text[-1].value
+        go(at, "forward")
+    asked = canvas(at)["marks"], tables(at)[-1], sent(at, "transport")["steps"]["index"]
     for move in ("forward", "skip", "last"):
-        assert "still to be predicted" in text(press(at, move))
+        assert "still to be predicted" in text((press if move == "skip" else go)(at, move))
         assert (canvas(at)["marks"], *tables(at)) == asked[:2]
-    assert press(at, "awaited").text[-1].value == asked[2]
-    assert "still to be predicted" not in text(press(press(at, "last"), "earlier"))
+    assert sent(press(at, "awaited"), "transport")["steps"]["index"] == asked[2]
+    assert "still to be predicted" not in text(press(go(at, "last"), "earlier"))
 
 
 def test_a_typed_samples_weight_is_predicted_at_once_but_no_step_shows_a_hidden_part_of_it():
-    at = type_sample(page(replace(SPRINKLER, quiz=True), "likelihood-weighting"), "F, T")
-    assert "still to be predicted" in text(press(at, "back"))
-    assert "Right:] its weight" in text(guess(press(at, "last"), "0.50"))
-    assert "w = 0.5 cdot 0.99 = 0.495" in text(press(at, "back"))
+    at = type_sample(page(replace(SPRINKLER, view=PREDICT), "likelihood-weighting"), "F, T")
+    assert "still to be predicted" in text(go(at, "back"))
+    assert "Right:] its weight" in text(guess(go(at, "last"), "0.50"))
+    assert "w = 0.5 cdot 0.99 = 0.495" in text(go(at, "back"))
 
 
 def test_predict_then_reveal():
-    at = press(type_sample(page(replace(SPRINKLER, quiz=True), "gibbs", numbers="0.01"), "F, F"), "forward")
+    at = go(type_sample(page(replace(SPRINKLER, view=PREDICT), "gibbs", numbers="0.01"), "F, F"), "forward")
     assert [row[-3:] for row in tables(at)[0][1:]] == [["?"] * 3] * 2
     assert "Cloudy" not in canvas(at)["marks"]
     assert "Not right" in text(guess(at, "0.5"))
@@ -158,11 +152,11 @@ def test_predict_then_reveal():
 
 
 def test_a_weight_is_predicted_from_its_table_and_an_estimate_can_be_revealed():
-    at = press(page(replace(SPRINKLER, quiz=True), "likelihood-weighting", numbers="0.3 0.5 0.6 0.9"), "forward")
+    at = go(page(replace(SPRINKLER, view=PREDICT), "likelihood-weighting", numbers="0.3 0.5 0.6 0.9"), "forward")
     press(at, "earlier")
     assert tables(at)[0][:2] == [["Cloudy", "Sprinkler", "value"], ["T", "T", "0.1"]]
-    run(next(button for button in press(press(at, "last"), "earlier").button if button.label == "Reveal").click())
-    assert tables(choose(at, view_2="Estimate"))[0][1] == ["Cloudy = T", "?", "?", "?"]
+    run(next(button for button in press(go(at, "last"), "earlier").button if button.label == "Reveal").click())
+    assert tables(set_up(at, show="estimate"))[0][1] == ["Cloudy = T", "?", "?", "?"]
     run(next(box for box in at.text_input if "estimate" in box.label).input("0.18"))
     assert tables(at)[0][1] == ["Cloudy = T", "0.099 / 0.549", "0.1803", "?"]
 
@@ -180,11 +174,11 @@ ALL_FINDINGS = dict(zip(ODD[1:], [ODD[0], OneOf(tuple(ODD[1:3])), Likelihood((1,
 @pytest.mark.parametrize("document", [example_document("hard-constraint"), Document(ODD_NAMES, ALL_FINDINGS)])
 def test_every_step_and_view_on_both_kinds_of_model(document, method):
     at = page(document, method, count=1)
-    while not at.button(key="sample-forward").disabled:
-        press(at, "forward")
+    for _ in range(sent(at, "transport")["steps"]["count"] - 1):
+        go(at, "forward")
     assert tables(at)[-1][0][1 : len(document.model.variables) + 1] == list(document.model.variables)
-    for view in ["Estimate", "Traces", "Transition matrix"] if method in ("gibbs", "metropolis") else []:
-        assert not choose(at, view_4=view).warning
+    for view in ["estimate", "traces", "matrix"] if method in ("gibbs", "metropolis") else []:
+        assert not set_up(at, show=view).warning
 
 
 def test_an_empty_model_and_impossible_evidence():
@@ -193,7 +187,7 @@ def test_an_empty_model_and_impossible_evidence():
 
 
 def test_a_long_trace_is_capped_and_a_large_matrix_declined():
-    at = press(page(Document(copy_chain(0.3, 50)), "gibbs", count=128, view_4="Transition matrix"), "last")
+    at = go(page(Document(copy_chain(0.3, 50)), "gibbs", count=128, show="matrix"), "last")
     assert "cut off after 5,000 steps" in text(at)
     assert "up to 64 states" in text(at)
 
@@ -202,8 +196,8 @@ def test_a_long_trace_is_capped_and_a_large_matrix_declined():
 def test_alarm():
     at = page(Document(inference.load(reference.MODELS / "bnlearn/alarm.bif"), {"BP": "LOW", "HRBP": "HIGH"}))
     for method in METHODS:
-        press(choose(at, method=method), "forward")
-        assert tables(press(at, "last"))[-1][-1][0] == "20"
+        go(set_up(at, method=method), "forward")
+        assert tables(go(at, "last"))[-1][-1][0] == "20"
 
 
 @pytest.mark.parametrize(

@@ -28,10 +28,10 @@ def grid(at):
     return pa.ipc.open_stream(at.dataframe[0].proto.arrow_data.data).read_all().to_pandas(ignore_metadata=True)
 
 
-def workbench(document, node=None, tab="Table"):
+def workbench(document, node=None, tab="table"):
     at = open_page(document=example_document(document) if isinstance(document, str) else document)
     session = at.session_state.session
-    session.selection.chosen, session.tab = node and Node("variable", node), tab
+    session.selection.chosen, session.selection.tab = node and Node("variable", node), tab
     return run(at), session
 
 
@@ -57,7 +57,7 @@ def test_every_example_opens_and_steps(name):
 
 @pytest.mark.parametrize("kind", [BayesNet, FactorGraph])
 def test_a_model_is_built_by_ordinary_controls_alone(kind):
-    at, session = workbench(Document(kind()), tab="Graph")
+    at, session = workbench(Document(kind()), tab="graph")
     for name in "AB":
         at.text_input(key="new-name").set_value(name)
         at = run(labelled(at.button, "Add variable").click())
@@ -68,14 +68,14 @@ def test_a_model_is_built_by_ordinary_controls_alone(kind):
         at = run(at.button(key="add-factor").click())
     at = run(labelled(at.number_input, "x").set_value(700))
     assert session.document.positions[session.selected][0] == 700
-    session.tab = "Fill"
+    session.selection.tab = "fill"
     labelled(run(at).text_input, "A formula").set_value("0.9 if A else 0.2" if kind is BayesNet else "A or B")
     at = run(labelled(at.button, "Fill the table").click())
     assert canvas(at)["exact"]["B"][0] == ("55.0%" if kind is BayesNet else "66.7%")
 
 
 def test_states_are_added_renamed_moved_and_removed():
-    at, session = workbench("sprinkler", "Rain", "States")
+    at, session = workbench("sprinkler", "Rain", "states")
     at = run(at.button(key="add-state").click())
     at = run(labelled(at.text_input, "State 3").set_value("T"))
     assert "duplicate" in session.notice.text
@@ -88,7 +88,7 @@ def test_states_are_added_renamed_moved_and_removed():
 
 
 def test_each_kind_of_evidence_has_a_control_and_a_look():
-    at, session = workbench("student", "Grade", "Evidence")
+    at, session = workbench("student", "Grade", "evidence")
     for kind, label, value, finding, tag in [
         ("multiselect", "Observed", ["A", "C"], OneOf(("A", "C")), "or"),
         ("text_input", "Or a likelihood", "1 : 0,5 : 1/4", Likelihood((1, 0.5, 0.25)), "soft"),
@@ -101,7 +101,7 @@ def test_each_kind_of_evidence_has_a_control_and_a_look():
 
 
 def test_noisy_or_fills_the_table_and_is_kept():
-    at, session = workbench("sprinkler", "Wet grass", "Fill")
+    at, session = workbench("sprinkler", "Wet grass", "fill")
     at = run(at.radio[0].set_value("Noisy-OR"))
     run(at.button(key="fill-noisy").click())
     factor = session.document.model.factors["Wet grass"]
@@ -132,7 +132,7 @@ def test_awkward_names_come_through_every_tab():
     assert "*x* = ![i](u)" in figures(at)
     assert not any("<b>x</b>" in element.proto.body for element in at.get("html"))
     assert not any("<b>x</b>" in text for text in keyframe(at)["texts"].values())
-    for session.tab in ("Fill", "States", "Evidence", "Graph"):
+    for session.selection.tab in ("fill", "states", "evidence", "graph"):
         assert list(canvas(run(at))["exact"]) == AWKWARD
 
 
@@ -204,7 +204,8 @@ def test_the_save_menu_offers_every_export():
     rest_at(at, 2000)
     stream(at).playback.seek(5000)  # It runs ahead of the screen.
     for export in EXPORTS:
-        at.session_state["chrome-menu-Save-0"], at.session_state["save-as"] = True, export.name
+        at.session_state["chrome-menu-Save-0"] = True
+        session.view.put("menus", "save", export.name)
         assert run(at).get("download_button"), export.name
     assert session.memo.kept("written").data.count(b"\n") == 1 + 2000
 

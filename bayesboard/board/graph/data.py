@@ -33,7 +33,7 @@ def graph_data(
     document = document or session.document
     own = document is session.document
     focus = _focus(session, document, overlay, editable)
-    framing = scene.Framing(focus, session.hide_unary, overlay.bare, overlay.plain)
+    framing = scene.Framing(focus, session.selection.hide_unary, overlay.bare, overlay.plain)
     placed = document if own else session.memo("placed", document, lambda: layout.placed(document, overlay.plain))
     drawn = session.memo("scene", (placed.model, placed.positions, framing), lambda: scene.build(placed, framing))
     kind, selection = kind_of(document.model), session.selected
@@ -50,7 +50,7 @@ def graph_data(
         "selected": node_id(selection) if selection and editable else None,
         "focus": focus and {"node": node_id(focus), "optional": not scene.is_too_large(document.model)},
         "hasUnary": shows_factors and any(len(f.scope) == 1 for f in document.model.factors.values()),
-        "hideUnary": session.hide_unary,
+        "hideUnary": session.selection.hide_unary,
         "undo": bool(session.history.past),
         "redo": bool(session.history.future),
         "freeName": fresh_name(document.model.variables, "X"),

@@ -1,22 +1,24 @@
 """Saving to the browser after each change, and taking up what it had saved."""
 
+from contextlib import suppress
 from dataclasses import replace
 from typing import Any
 
 import streamlit as st
 
-from bayesboard.editor import opening, packing
+from bayesboard.editor import opening, packing, setups
 from bayesboard.editor.history import Work
 from bayesboard.editor.session import Session
 from bayesboard.runtime import launch
 from bayesboard.runtime.components import component
 from bayesboard.runtime.connection import Connection
 from bayesboard.text import plural
-from inference.document import Node
 from inference.errors import BadFile, TooLarge
+from inference.formats.native import view_from_json, view_to_json
 from inference.kinds import kind_of
 
 _outbox = component("runtime/storage/outbox.js")
+_keeper = component("runtime/storage/view.js")
 _recents = component("runtime/storage/recents.js")
 
 
@@ -43,14 +45,19 @@ def save(tab: Connection) -> None:
         "left": session.memo("left", left, lambda: list(map(_saved, left))),
         "constraints": session.constraints,
         # What a new server process needs in order to carry on as if nothing had happened.
-        "resume": {
-            "acknowledged": tab.acknowledged,
-            "chosen": session.selection.chosen,
-            "fits": session.selection.fits,
-            "projector": session.projector,
-        },
+        "resume": {"acknowledged": tab.acknowledged, "fits": session.selection.fits},
     }
     _outbox(key="outbox", data=data)
+    save_view(session, "before-page")
+
+
+def save_view(session: Session, place: str) -> None:
+    """The shell does this for whole pages. A fragment that changes the view must do it itself."""
+    view = session.view
+    kept = {page: values for page, values in view.setups.items() if values}
+    text = view_to_json({"predict": view.predict, "projector": session.projector, "setups": kept})
+    data = {"text": text, "slot": session.work.slot, "session": view.token, "revision": view.revision}
+    _keeper(key=f"view-{place}", data=data)
 
 
 def mark_end(tab: Connection) -> None:
@@ -64,24 +71,32 @@ def show_recents() -> None:
     _recents(key="recents")
 
 
+def _view(text: str | None) -> dict[str, Any]:
+    """Storage that is damaged costs the view, but not the document."""
+    with suppress(BadFile):
+        return view_from_json(text or "")
+    return {}
+
+
 def reopen(session: Session, saved: dict[str, Any] | None) -> None:
+    """With the set-ups that it had, but on the page that is open now."""
     if saved and saved["slot"] == session.work.slot:
         return  # Asked for twice.
     if saved and saved["slot"] in session.left:
-        session.open(session.left[saved["slot"]])
+        work = session.left[saved["slot"]]
     elif saved and saved["body"]:
-        session.open(replace(packing.from_save(saved["body"], saved["slot"]), pristine=bool(saved.get("pristine"))))
+        work = replace(packing.from_save(saved["body"], saved["slot"]), pristine=bool(saved.get("pristine")))
     else:
         raise BadFile("That document is not in this browser any more.")
+    if view := _view(saved.get("view")):
+        work = replace(work, document=replace(work.document, view=view))
+    session.open(work)
+    session.destination = None
 
 
 def release(session: Session, slots: list[str]) -> None:
     for slot in slots:
         session.left.pop(slot, None)
-
-
-def follow_link(session: Session, fragment: str) -> None:
-    session.open(Work(packing.from_fragment(fragment)))
 
 
 def restore(tab: Connection, hello: dict[str, Any]) -> None:
@@ -92,15 +107,15 @@ def restore(tab: Connection, hello: dict[str, Any]) -> None:
             reopen(session, hello["own"])
         elif path := launch.starting_file():
             opening.open_file(session, lambda encoding: launch.read(path, encoding))
+            if session.view.page != "workbench":  # The address asked for a page.
+                session.destination = None
         elif hello.get("latest"):
             reopen(session, hello["latest"])
     session.constraints = hello.get("constraints")
+    if view := _view(hello.get("view")):
+        session.view.load(view, setups.PAGES | setups.LESSONS)
+        session.view.predict, session.projector = view.get("predict") is True, view.get("projector") is True
     if resume := hello.get("resume"):
         tab.acknowledged = (resume["acknowledged"][0], resume["acknowledged"][1])
-        session.selection.chosen = Node(*resume["chosen"]) if resume["chosen"] else None
-        tab.grids, session.selection.fits, session.projector = (
-            int(resume.get("grids", 0)),
-            resume["fits"],
-            resume["projector"],
-        )
+        tab.grids, session.selection.fits = int(resume.get("grids", 0)), resume["fits"]
     tab.restored = True

@@ -9,6 +9,7 @@ bus.store ??= {
   places: new Map(), // slot -> { id, body, time } of its entry, as this tab last read or wrote it.
   listed: new Set(), // The slots that Python still sends.
   open: null, // A slot.
+  view: null, // Python's latest: { text, slot, session, revision }.
 
   // Reading
 
@@ -43,7 +44,7 @@ bus.store ??= {
     const [slot, body] = [this.newId(), this.body(id)];
     if (body === null) return null;
     this.places.set(slot, { id, body });
-    return { slot, body };
+    return { slot, body, view: this.fetch("localStorage", `view:${id}`) };
   },
   // The document that this tab had open, before a reload or a restart of the server.
   readOwn() {
@@ -58,11 +59,14 @@ bus.store ??= {
     }
     return this.held.get(this.open);
   },
+  readView() {
+    return this.view?.text ?? this.fetch("sessionStorage", "view");
+  },
   readConstraints() {
     this.constraints ??= this.withOthers(this.fetch("sessionStorage", "constraints"));
     return this.constraints;
   },
-  // This tab's typed constraints, then those from other tabs that it has never had. See steps/count/editor.py.
+  // This tab's typed constraints, then those from other tabs that it has never had. See editor/setups/count.py.
   withOthers(own) {
     const texts = (joined) => joined?.split("\x1e") ?? [];
     const known = new Set([...texts(own), ...texts(this.constraints)]);
@@ -98,8 +102,22 @@ bus.store ??= {
     const unsaved = this.unsaved().filter(({ slot, body }) => body && slot !== this.open);
     // A failed write must not leave older work to be restored.
     for (const key of ["own", "unsaved"]) sessionStorage.removeItem(`bayesboard:${key}`);
+    if (this.view) sessionStorage.removeItem("bayesboard:view"); // The work has first call on the room.
     sessionStorage.setItem("bayesboard:own", JSON.stringify(own));
     if (unsaved.length) sessionStorage.setItem("bayesboard:unsaved", JSON.stringify(unsaved));
+    this.writeView();
+  },
+  // For a reload, and beside the document's entry if it has one. A view never makes an entry, or moves one up the list.
+  writeView() {
+    if (!this.view) return;
+    const { text, slot } = this.view;
+    const place = this.places.get(slot);
+    try {
+      sessionStorage.setItem("bayesboard:view", text);
+      if (place && this.body(place.id) === place.body) localStorage.setItem(`bayesboard:view:${place.id}`, text);
+    } catch {
+      // Storage that is full or switched off is reported when work is refused.
+    }
   },
   keep({ slot, body, pristine, edited, title, summary, time }) {
     let place = this.places.get(slot);
@@ -131,6 +149,7 @@ bus.store ??= {
     }
   },
   remove(id) {
+    localStorage.removeItem(`bayesboard:view:${id}`);
     localStorage.removeItem(`bayesboard:body:${id}`);
     localStorage.removeItem(`bayesboard:about:${id}`); // Last, since other tabs take it to mean that there is room.
   },

@@ -6,8 +6,10 @@ import streamlit as st
 
 from bayesboard.board.graph.overlay import Overlay
 from bayesboard.editor.session import Session
+from bayesboard.editor.setups.ask import Bayes
 from bayesboard.views import stepper
 from bayesboard.views.ask import cards, controls, typeset
+from bayesboard.views.binding import bind
 from bayesboard.views.steps import frame, maths, sum_product, tables
 from inference.language import questions
 from inference.language.question_parser import parse_condition
@@ -23,16 +25,13 @@ _WORDS = (
 
 
 def show(session: Session) -> Overlay:
-    model = session.document.model
-    cause, effect = controls.cause_and_effect(session)
+    model, setup = session.document.model, Bayes(session)
     with frame.row():
-        hypothesis = controls.one(session, "hypothesis", "Hypothesis", list(model.variables), cause)
-        others = [name for name in model.variables if name != hypothesis]
-        observation = controls.one(session, "observation", "Observation", others, effect)
-        states = model.variables[observation].states
-        seen = controls.one(session, "seen", "Its state", states, states[0])
-        text = controls.condition(session, "bayes", "Context")
-        evidence = controls.evidence(session, "bayes", apart_from=[hypothesis, observation])
+        hypothesis = bind(st.selectbox, "Hypothesis", setup["hypothesis"])
+        observation = bind(st.selectbox, "Observation", setup["observation"])
+        seen, states = bind(st.selectbox, "Its state", setup["seen"]), model.variables[observation].states
+        text = controls.condition(setup, "Context")
+        evidence = controls.evidence(setup, apart_from=[hypothesis, observation])
     condition = parse_condition(model, text)
     subject = (model, hypothesis, observation, text, frozenset(evidence.items()))
 
@@ -41,16 +40,16 @@ def show(session: Session) -> Overlay:
         return bayes_rule(extended, hypothesis, observation, findings)
 
     rule, variable, j = session.memo("bayes rule", subject, compute), model.variables[hypothesis], states.index(seen)
-    picked: list[int] = session.memo("bayes row", subject, lambda: [0])
-    state = variable.states[picked[0]]
+    picked = setup.position("row", len(variable), subject)
+    state = variable.states[picked.value]
     label = f"the posterior of {hypothesis} = {state}, given {observation} = {seen}"
     label += " and the context" * bool(text.strip() or evidence)
-    revealed = sum_product.predict(label, float(rule.posterior[picked[0], j]), ("bayes", subject, seen))
-    index = stepper.stepper("bayes", len(_WORDS), (subject, revealed), start=len(_WORDS) - 1 if revealed else 1)
+    revealed = sum_product.predict(label, float(rule.posterior[picked.value, j]), ("bayes", subject, seen))
+    index = stepper.stepper(setup, "step", len(_WORDS), (subject, revealed), start=len(_WORDS) - 1 if revealed else 1)
     st.markdown(_WORDS[index])
     with st.container(key="arithmetic", gap="xxsmall"):
         events = maths.assignment(hypothesis, state), maths.assignment(observation, seen)
-        formulas = _formulas(rule, picked[0], j, typeset.context(evidence, condition), *events)
+        formulas = _formulas(rule, picked.value, j, typeset.context(evidence, condition), *events)
         for formula in formulas[: max(1, index - 1) if revealed else 1]:
             sum_product.formula(formula)
     columns = {"prior": rule.prior, "likelihood": rule.likelihood[:, j], "product": rule.product[:, j]}
@@ -60,8 +59,8 @@ def show(session: Session) -> Overlay:
         [variable],
         columns | ({"posterior": rule.posterior[:, j]} if revealed and index == len(_WORDS) - 1 else {}),
         logs=True,
-        marked=tables.matching([variable], {hypothesis: picked[0]}),
-        on_pick=lambda cell: picked.__setitem__(0, cell[0]),
+        marked=tables.matching([variable], {hypothesis: picked.value}),
+        on_pick=lambda cell: picked.change(cell[0]),
     )
     known = [observation, *condition.given.names, *condition.interventions, *evidence]
     overlay = Overlay(frame.lit("related", known) | frame.lit("focus", [hypothesis]), marks={observation: seen})

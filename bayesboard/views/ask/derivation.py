@@ -9,6 +9,7 @@ import streamlit as st
 from numpy.typing import NDArray
 
 from bayesboard.editor.session import Session
+from bayesboard.editor.setups.ask import Asked
 from bayesboard.text import markdown
 from bayesboard.views import stepper
 from bayesboard.views.ask import typeset
@@ -124,14 +125,15 @@ def _in_model_order(model: Model, joint: Joint, first: Sequence[str]) -> Joint:
 
 def show(session: Session, result: Probability, evidence: Evidence, subject: Hashable) -> None:
     """The whole working at first; the stepper goes back through it. A click on the answer picks another cell."""
-    picked: list[Cell] = session.memo("ask cell", subject, lambda: [(0,) * len(result.variables)])
+    setup = Asked(session)
+    picked = tables.picked(setup, [len(variable) for variable in result.variables], subject)
     logs = session.memo("ask logs", result, lambda: result.logs)
-    derivation = CellDerivation(session.document.model, result, evidence, picked[0])
+    derivation = CellDerivation(session.document.model, result, evidence, picked.value)
     steps, where = derivation.steps(), ", ".join(f"{name} = {state}" for name, state in derivation.states.items())
     label = " ".join(result.question.text.split())[:100] + (f" at {where}" if where else "")
-    revealed = sum_product.predict(label, float(logs[picked[0]]), ("ask", subject))
+    revealed = sum_product.predict(label, float(logs[picked.value]), ("ask", subject))
     start = len(steps) - 1 if revealed else 0
-    index = stepper.stepper("ask", len(steps), (subject, revealed), start=start)
+    index = stepper.stepper(setup, "step", len(steps), (subject, revealed), start=start)
     st.markdown(steps[index].words)
     if revealed and index:
         with st.container(key="arithmetic", gap="xxsmall"):
@@ -142,7 +144,9 @@ def show(session: Session, result: Probability, evidence: Evidence, subject: Has
             names = (maths.name(v.name) for v in joint.variables if v.name not in derivation.varied)
             title = derivation.weight([*names, *derivation.background.seen], {})
             last = steps[-1].rows
-            gives_it_away = last is not None and last.sum() == 1 and np.isclose(joint.logs[last], logs[picked[0]]).all()
+            gives_it_away = (
+                last is not None and last.sum() == 1 and np.isclose(joint.logs[last], logs[picked.value]).all()
+            )
             tables.show_table(
                 "joint",
                 joint.variables,
@@ -159,9 +163,9 @@ def show(session: Session, result: Probability, evidence: Evidence, subject: Has
                 {"answer": logs},
                 title=maths.inline(derivation.answer({})),
                 logs=True,
-                marked=tables.matching(result.variables, dict(zip(derivation.states, picked[0], strict=True))),
+                marked=tables.matching(result.variables, dict(zip(derivation.states, picked.value, strict=True))),
                 hidden=not revealed or index < len(steps) - 1,
-                on_pick=lambda cell: picked.__setitem__(0, cell),
+                on_pick=picked.change,
             )
     if result.variables:
         frame.hint("Click a row of the answer to see its working.")

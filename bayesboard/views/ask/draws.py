@@ -6,8 +6,10 @@ from numpy.typing import NDArray
 
 from bayesboard.board.graph.overlay import Overlay
 from bayesboard.editor.session import Session
+from bayesboard.editor.setups.ask import Draw
 from bayesboard.views import stepper
 from bayesboard.views.ask import cards, controls, typeset
+from bayesboard.views.binding import bind
 from bayesboard.views.steps import frame, maths
 from bayesboard.views.steps.assignments import show_draws
 from inference.answer import by_state
@@ -19,11 +21,11 @@ DRAWS = 1000
 
 
 def show(session: Session) -> Overlay:
-    model = session.document.model
+    model, setup = session.document.model, Draw(session)
     with frame.row():
-        text = controls.condition(session, "draw")
-        seed = st.number_input("Seed", 0, 10**9, 1, key="ask-seed", width=round(130 * session.scale))
-        evidence = controls.evidence(session, "draw")
+        text = controls.condition(setup)
+        seed = bind(st.number_input, "Seed", setup["seed"], width=round(130 * session.scale))
+        evidence = controls.evidence(setup)
     condition = parse_condition(model, text)
     subject = (model, text, frozenset(evidence.items()), seed)
 
@@ -32,7 +34,7 @@ def show(session: Session) -> Overlay:
         return queries.draw(known, findings, DRAWS, seed)[:, : len(model.variables)]
 
     draws, variables = session.memo("ask draws", subject, draw), list(model.variables.values())
-    index = stepper.stepper("draws", DRAWS, subject, noun="Draw")
+    index = stepper.stepper(setup, "step", DRAWS, subject, noun="Draw")
     source = maths.inline(typeset.context(evidence, condition).probability([r"\,\cdot\,"]))
     st.markdown(f"**Independent draws** from {source}, each made by going back through variable elimination’s tables.")
     show_draws(variables, index + 1, lambda i: draws[i].tolist())

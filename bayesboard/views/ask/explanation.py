@@ -10,7 +10,9 @@ import streamlit as st
 
 from bayesboard.board.graph.overlay import Overlay
 from bayesboard.editor.session import Session
+from bayesboard.editor.setups.ask import Explained
 from bayesboard.views.ask import cards, controls, typeset
+from bayesboard.views.binding import bind
 from bayesboard.views.steps import frame, maths, sum_product, tables
 from inference.errors import TooLarge
 from inference.evidence import Evidence, Likelihood
@@ -26,13 +28,10 @@ _RANKED_ROWS = 8
 
 
 def show(session: Session) -> Overlay:
-    model = session.document.model
+    model, setup = session.document.model, Explained(session)
     with frame.row():
-        names = controls.several(
-            session, "explained", "Most probable states of", list(model.variables), "Every variable"
-        )
-        text = controls.condition(session, "explanation")
-        evidence = controls.evidence(session, "explanation")
+        names = bind(st.multiselect, "Most probable states of", setup["of"], placeholder="Every variable")
+        text, evidence = controls.condition(setup), controls.evidence(setup)
     question = replace(parse_condition(model, text), asked=Side([Name((0, 0), model.variables[n]) for n in names]))
     return show_best(session, question, evidence, (model, names, text, frozenset(evidence.items())))
 

@@ -1,15 +1,15 @@
 """The joint as a product of tables, how many numbers that saves, and each variable's Markov blanket."""
 
 from collections.abc import Sequence
-from functools import partial
 
 import streamlit as st
 
 from bayesboard.board.graph.overlay import Overlay
 from bayesboard.editor.session import Session
+from bayesboard.editor.setups.ask import Factorisation
 from bayesboard.text import markdown
 from bayesboard.views import quiz
-from bayesboard.views.ask import controls
+from bayesboard.views.binding import bind
 from bayesboard.views.steps import frame, maths, sum_product, tables
 from bayesboard.views.steps.integers import brief
 from inference import structure
@@ -32,13 +32,13 @@ def show(session: Session) -> Overlay:
         sum_product.formula(f"P({maths.arguments(list(model.variables))}) = {scale}{product}")
     left, right = st.columns([55, 45])
     with right, st.container(gap="xsmall"):
-        names = list(model.variables)
-        name = controls.one(session, "blanket", "Markov blanket of", names, names[len(names) // 2])
+        chosen = Factorisation(session)["blanket"]
+        name = bind(st.selectbox, "Markov blanket of", chosen)
         blanket = _show_blanket(model, name)
     with left, st.container(gap="xsmall"):
         _show_parameters(session, keys, name if blanket else "")
     roles = frame.lit("related", blanket) | frame.lit("focus", [name])
-    return Overlay(roles, on_pick=partial(controls.choices(session).__setitem__, "blanket"))
+    return Overlay(roles, on_pick=chosen.change)
 
 
 def _show_parameters(session: Session, keys: Sequence[str], name: str) -> None:

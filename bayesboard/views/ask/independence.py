@@ -1,6 +1,6 @@
 """Independence both ways: from the paths of the graph, and from the numbers."""
 
-from collections.abc import Hashable, Sequence
+from collections.abc import Hashable
 from contextlib import suppress
 from itertools import pairwise
 
@@ -9,9 +9,11 @@ import streamlit as st
 
 from bayesboard.board.graph.overlay import Link, Overlay
 from bayesboard.editor.session import Session
+from bayesboard.editor.setups.ask import Independent
 from bayesboard.text import markdown, plural
 from bayesboard.views import stepper
 from bayesboard.views.ask import cards, controls, typeset
+from bayesboard.views.binding import bind
 from bayesboard.views.steps import frame, maths, tables
 from bayesboard.views.steps.terms import multiplied
 from inference import structure
@@ -26,17 +28,14 @@ _MOST_NAMED = 14
 
 
 def show(session: Session) -> Overlay:
-    model = session.document.model
-    first, second = _first_pair(session)
+    model, setup = session.document.model, Independent(session)
     with frame.row():
-        x = controls.one(session, "x", "Is", list(model.variables), first)
-        y = controls.one(session, "y", "independent of", [name for name in model.variables if name != x], second)
-        others = [name for name in model.variables if name not in (x, y)]
-        given = controls.several(session, "given", "given", others, "Click in the graph")
-        evidence = controls.evidence(session, "independence", apart_from=[x, y])
+        x, y = bind(st.selectbox, "Is", setup["x"]), bind(st.selectbox, "independent of", setup["y"])
+        given = bind(st.multiselect, "given", setup["given"], placeholder="Click in the graph")
+        evidence = controls.evidence(setup, apart_from=[x, y])
 
     def toggle(name: str) -> None:
-        controls.choices(session)["given"] = [n for n in given if n != name] if name in given else [*given, name]
+        setup.given = tuple(n for n in setup.given if n != name) if name in setup.given else (*setup.given, name)
 
     subject = (model, x, y, given, frozenset(evidence.items()))
     found = session.memo("separation", subject, lambda: structure.separation(model, x, y, given, evidence))
@@ -53,7 +52,7 @@ def show(session: Session) -> Overlay:
         if not _guessed(holds, subject):
             return cards.given(session, Overlay(roles, badges, on_pick=toggle), Question(""), evidence)
     links = []
-    if path := _show_paths(model, found, subject):
+    if path := _show_paths(setup, model, found, subject):
         links = [Link(a, b) for a, b in pairwise(path.nodes)]
         roles = frame.lit("good", [j.name for j in path.junctions if not path.blockers]) | roles
         roles |= (blockers := frame.lit("bad", [junction.name for junction in path.blockers]))
@@ -65,15 +64,6 @@ def show(session: Session) -> Overlay:
     return cards.given(session, Overlay(roles, badges, links, on_pick=toggle), Question(""), evidence)
 
 
-def _first_pair(session: Session) -> Sequence[str]:
-    """Two causes of one effect, if there are any."""
-    model = session.document.model
-    for name in model.order:
-        if len(model.parents(name)) > 1:
-            return model.parents(name)[:2]
-    return controls.cause_and_effect(session)[::-1]
-
-
 def _guessed(holds: bool, subject: Hashable) -> bool:
     options, key = ["Independent", "Dependent"], f"ask-guess-{hash(subject):x}"
     if guess := st.segmented_control("Your prediction", options, key=key):
@@ -82,7 +72,9 @@ def _guessed(holds: bool, subject: Hashable) -> bool:
     return bool(guess)
 
 
-def _show_paths(model: Model, found: structure.Separation, subject: Hashable) -> structure.Path | None:
+def _show_paths(
+    setup: Independent, model: Model, found: structure.Separation, subject: Hashable
+) -> structure.Path | None:
     prefix = "d-" if kind_of(model).directed else ""
     if not found.separated:
         st.markdown(f"**By the graph: not {prefix}separated.** A path is active, so they may be dependent.")
@@ -92,7 +84,7 @@ def _show_paths(model: Model, found: structure.Separation, subject: Hashable) ->
     if not found.paths:
         return None
     several = len(found.paths) > 1
-    path = found.paths[stepper.stepper("paths", len(found.paths), subject, noun="Path") if several else 0]
+    path = found.paths[stepper.stepper(setup, "path", len(found.paths), subject, noun="Path") if several else 0]
     with st.container(key="arithmetic", gap="xxsmall"):
         st.markdown(f"{'Blocked' if path.blockers else 'Active'}: {markdown(_written(model, path))}")
         if reasons := [_reason(junction) for junction in (path.blockers or path.junctions)[:6]]:

@@ -3,19 +3,20 @@
 import streamlit as st
 
 from bayesboard.board.graph.overlay import Overlay
+from bayesboard.editor.setups.ask import Ask
 from bayesboard.runtime.connection import current
 from bayesboard.views import canvas
 from bayesboard.views.ask import bayes, draws, explanation, factorisation, independence, question
-from bayesboard.views.binding import refusals_shown
+from bayesboard.views.binding import open_tab, refusals_shown
 from bayesboard.views.steps import frame
 
 VIEWS = {
-    "Question": question.show,
-    "Bayes’ rule": bayes.show,
-    "Independence": independence.show,
-    "Factorisation": factorisation.show,
-    "Best explanation": explanation.show,
-    "Draw": draws.show,
+    "question": question.show,
+    "bayes": bayes.show,
+    "independence": independence.show,
+    "factorisation": factorisation.show,
+    "explanation": explanation.show,
+    "draw": draws.show,
 }
 
 
@@ -25,9 +26,8 @@ def show() -> None:
         return
     left, right = st.columns([40, 60])
     overlay = Overlay()
-    for tab, view in zip(right.tabs(list(VIEWS), key="ask-tab", on_change="rerun"), VIEWS.values(), strict=True):
-        if tab.open:
-            with tab, st.container(gap="xsmall"), refusals_shown():
-                overlay = view(session)
+    setup = Ask(session)
+    with open_tab(right, setup["tab"]), st.container(gap="xsmall"), refusals_shown():
+        overlay = VIEWS[setup.tab](session)
     with left:
         canvas.show(overlay, height=frame.height(8, 50))

@@ -7,32 +7,33 @@ import streamlit as st
 
 from bayesboard.board.graph.overlay import Overlay
 from bayesboard.editor.session import Session
+from bayesboard.editor.setups.ask import Asked, cause_and_effect, equation, written
 from bayesboard.text import markdown, some_findings
 from bayesboard.views.ask import cards, controls, derivation, explanation
-from bayesboard.views.steps import frame, tables
-from inference.evidence import Do, OneOf, can_intervene
+from bayesboard.views.binding import bind
+from bayesboard.views.steps import frame
+from inference.evidence import can_intervene
 from inference.kinds import kind_of
 from inference.language import questions
 from inference.language.question_parser import parse_question
-from inference.language.scanner import quote, quote_state
+from inference.language.scanner import quote
 from inference.language.states import state_values
 
 _MOST_OPTIONS = 10_000
 
 
 def show(session: Session) -> Overlay:
-    model = session.document.model
+    model, setup = session.document.model, Asked(session)
     rows = math.prod(model.shape(model.variables))
     with frame.row():
-        text = controls.text(session, "question", "Question", _first_question(session), label_visibility="collapsed")
+        text = bind(st.text_input, "Question", setup["text"], label_visibility="collapsed", autocomplete="off")
         picker = st.popover("Pick", icon=":material/checklist:", key="ask-picker", on_change="rerun")
         if picker.open:
             with picker, st.container(width=round(420 * session.scale), gap="xsmall"):
-                _pick(session)
-        evidence = controls.evidence(session, "question", default=False)
+                _pick(setup)
+        evidence = controls.evidence(setup)
         hint = "Give the joint table every variable, not just those in the question."
-        fits = rows <= (tables.PROJECTED_WHOLE if session.projector else tables.PAGE_ROWS)
-        whole = rows <= questions.JOINT_CELLS and controls.switch(session, "whole", "Full joint", fits, hint)
+        whole = rows <= questions.JOINT_CELLS and bind(st.toggle, "Full joint", setup["whole"], help=hint)
     question = session.memo("ask parsed", (model, text), lambda: parse_question(model, text))
     inputs = (model, text, frozenset(evidence.items()))
     if not evidence and not session.document.evidence.keys() <= {*question.given.names, *question.interventions}:
@@ -50,52 +51,32 @@ def show(session: Session) -> Overlay:
     return cards.given(session, overlay, question, evidence)
 
 
-def _first_question(session: Session) -> str:
-    """Until the user types one, the question follows the evidence."""
-    model, known = session.document.model, list[str]()
-    for name, finding in session.document.evidence.items():
-        if isinstance(finding, str):
-            known.append(controls.equation(model, name, finding))
-        elif isinstance(finding, Do):
-            known.append(f"do({controls.equation(model, name, finding.state)})")
-        elif isinstance(finding, OneOf) and finding.states:
-            known.append(f"{quote(name)} in {{{', '.join(map(quote_state, finding.states))}}}")
-    names = model.order if kind_of(model).directed and known else list(model.variables)[::-1]
-    asked = next((name for name in names if name not in session.document.evidence), names[0])
-    return _written([quote(asked)], known)
-
-
-def _written(asked: list[str], given: list[str]) -> str:
-    return f"P({', '.join(asked)}{' | ' * bool(given)}{', '.join(given)})"
-
-
-def _pick(session: Session) -> None:
-    model, choices = session.document.model, controls.choices(session)
+def _pick(setup: Asked) -> None:
+    model = setup.session.document.model
     with_states = sum(model.shape(model.variables)) <= _MOST_OPTIONS
     options = [
         option
         for name, variable in model.variables.items()
-        for option in (quote(name), *(controls.equation(model, name, s) for s in variable.states if with_states))
+        for option in (quote(name), *(equation(model, name, s) for s in variable.states if with_states))
     ]
 
     def write() -> None:
         if asked := st.session_state["ask-pick-of"]:
-            choices["question"] = _written(asked, st.session_state["ask-pick-given"])
+            setup.text = written(asked, st.session_state["ask-pick-given"])
 
     st.multiselect("The probability of", options, key="ask-pick-of", on_change=write, placeholder="Variables or states")
     st.multiselect("Given", options, key="ask-pick-given", on_change=write, placeholder="Nothing")
     st.caption("Or start from one of these:")
     with st.container(gap=None):
-        for i, example in enumerate(dict.fromkeys(_examples(session))):
-            arguments = ("question", example)
-            st.button(markdown(example), f"ask-example-{i}", None, choices.__setitem__, arguments, type="tertiary")
+        for i, example in enumerate(dict.fromkeys(_examples(setup))):
+            st.button(markdown(example), f"ask-example-{i}", None, setup.set, ("text", example), type="tertiary")
 
 
-def _examples(session: Session) -> Iterator[str]:
-    model = session.document.model
+def _examples(setup: Asked) -> Iterator[str]:
+    model = setup.session.document.model
     if len(model.variables) > 1:
-        cause, effect = controls.cause_and_effect(session)
-        a, b = controls.equation(model, cause), controls.equation(model, effect)
+        cause, effect = cause_and_effect(setup)
+        a, b = equation(model, cause), equation(model, effect)
         yield from (f"P({quote(cause)}, {quote(effect)})", f"P({quote(cause)} | {quote(effect)})")
         yield from (f"P({a} | {b})", f"P({a} or not {b})", f"MAP({quote(cause)} | {b})")
         if can_intervene(model, effect):

@@ -8,6 +8,7 @@ import streamlit as st
 
 from bayesboard.board.graph.overlay import Role
 from bayesboard.editor.session import Session
+from bayesboard.editor.setups.count import Count
 from bayesboard.text import markdown
 from bayesboard.views import stepper
 from bayesboard.views.count.lighting import Lighting
@@ -37,7 +38,7 @@ class _Names:
 
 def show(session: Session, counted: Counted, revealed: bool) -> Lighting:
     names = session.memo("count names", counted, lambda: _Names(counted))
-    position = stepper.stepper("dynamic-programming", len(counted.steps) + 1, counted)
+    position = stepper.stepper(Count(session), "table_step", len(counted.steps) + 1, counted)
     own = len(counted.tabulated.problem.variables)
     done: dict[int, Role] = dict.fromkeys(
         (step.variable for step in counted.steps[:position] if step.variable < own), "faded"
@@ -70,7 +71,8 @@ def _show_total(counted: Counted, names: _Names, revealed: bool) -> None:
 
 def _show_step(session: Session, counted: Counted, step: Summed, names: _Names, revealed: bool) -> None:
     variable = names.variables[step.variable]
-    cell: dict[int, int] = session.memo("count cell", step.made, lambda: dict.fromkeys(step.made.scope, 0))
+    picked = tables.picked(Count(session), step.made.table.shape, step.made)
+    cell = dict(zip(step.made.scope, picked.value, strict=True))
     action = "For each way to set its neighbours, add up the ways to go on." if step.made.scope else "Add up its ways."
     st.markdown(f"**Sum out {markdown(variable.name)}.** {action if step.used else 'Nothing constrains it.'}")
     with st.container(key="arithmetic", gap="xxsmall"):
@@ -84,7 +86,9 @@ def _show_step(session: Session, counted: Counted, step: Summed, names: _Names, 
     with st.container(horizontal=True, gap="small"):
         for place, i in enumerate(tables.side_by_side("counts", len(step.used), sum_product.MOST_TABLES)):
             _show_counts(f"used-{place}", step.used[i], names, cell, hidden=not revealed and not step.used[i].name)
-        _show_counts("made", step.made, names, cell, hidden=not revealed, on_pick=cell.update)
+        _show_counts(
+            "made", step.made, names, cell, hidden=not revealed, on_pick=lambda at: picked.change(tuple(at.values()))
+        )
 
 
 def _show_counts(

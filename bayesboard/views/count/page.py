@@ -1,7 +1,7 @@
 """The controls of the Count page, and where its parts stand."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from functools import partial
 
 import streamlit as st
@@ -9,10 +9,11 @@ import streamlit as st
 from bayesboard.board.graph.overlay import Link, Overlay, Role
 from bayesboard.editor.history import Work
 from bayesboard.editor.session import Session
+from bayesboard.editor.setups.count import Count
 from bayesboard.runtime.connection import current
 from bayesboard.text import markdown, plural
 from bayesboard.views import canvas, stepper
-from bayesboard.views.binding import act, keyed, refusals_shown
+from bayesboard.views.binding import act, bind, choose, open_tab, refusals_shown
 from bayesboard.views.count import dynamic_programming, editor, results, search, source
 from bayesboard.views.count.lighting import Lighting
 from bayesboard.views.steps import frame
@@ -25,56 +26,38 @@ from inference.language import constraints
 from inference.language.scanner import quote
 from inference.model import Variable
 
-SOURCES = ("This model", "Typed constraints")
-_GOALS = ("Count all", "Find one")
-_ORDERS = ("In order", "Most constrained first")
 _MOST_DRAWS = 200
 _DRAWN_STATES = 50_000
 _MOST_LINES = 2000
 _NOTHING_TYPED = Problem((), ())
 
 
-@dataclass
-class Choices:
-    origin: str = SOURCES[0]
-    goal: str = _GOALS[0]
-    order: str = _ORDERS[0]
-
-
 def show() -> None:
     session = current()
     frame.load_style()
-    choices = session.memo("count choices", None, Choices)
+    setup = Count(session)
     left, right = st.columns([40, 60])
     with left, st.container(gap="xsmall"):
         row = st.container(horizontal=True, vertical_alignment="center", gap="xsmall")
         box, board = st.container(), st.container()
-    with row:
-        typed = _choose(choices, "origin", "Count", SOURCES) == SOURCES[1]
+    typed = choose(row, "Count", setup["source"]) == "typed"
     problem, lighting, undeclared = _NOTHING_TYPED, Lighting(), tuple[Variable, ...]()
     with right, st.container(gap="xsmall"), refusals_shown():
         if typed:
             with box:
-                text = editor.edit(session)
+                text = editor.edit(setup)
             problem, undeclared = session.memo("typed problem", text, lambda: constraints.read(text))
         else:
             document = session.document
             problem = session.memo("support", session.subject, lambda: support(document.model, document.evidence))
         _say_assumed(undeclared)
-        lighting = _show_work(session, choices, problem, typed)
+        lighting = _show_work(session, setup, problem, typed)
     if typed:
         with row:
-            editor.offer_examples(session)
-            _offer_model(session, choices, problem)
+            editor.offer_examples(setup)
+            _offer_model(session, problem)
     with board:
         (_draw_typed if typed else _draw_model)(session, problem, lighting)
-
-
-def _choose(choices: Choices, field: str, label: str, options: tuple[str, ...]) -> str:
-    value: str = getattr(choices, field)
-    control = keyed(f"count-{field}", value, partial(setattr, choices, field))
-    st.segmented_control(label, options, default=value, required=True, label_visibility="collapsed", **control)
-    return value
 
 
 def _say_assumed(undeclared: Sequence[Variable]) -> None:
@@ -88,17 +71,16 @@ def _say_assumed(undeclared: Sequence[Variable]) -> None:
         st.caption(f"Not declared, so taken as {taken}. For other values, add a line such as “{example}”.")
 
 
-def _offer_model(session: Session, choices: Choices, problem: Problem) -> None:
+def _offer_model(session: Session, problem: Problem) -> None:
     def keep() -> None:
         document = source.as_document(problem, spacing=220).document
         session.open(Work(document))
-        choices.origin = SOURCES[0]
 
     tabular = all(isinstance(constraint, Allowed) for constraint in problem.constraints)
     st.button(
         "Make a model",
         "chrome-count-keep",
-        "Open these as a factor graph, to save, share or use on other pages."
+        "Open these as a factor graph, to edit, or use on other pages."
         if tabular
         else "A sum is too long for a table.",
         act(keep),
@@ -106,38 +88,37 @@ def _offer_model(session: Session, choices: Choices, problem: Problem) -> None:
     )
 
 
-def _show_work(session: Session, choices: Choices, problem: Problem, typed: bool) -> Lighting:
+def _show_work(session: Session, setup: Count, problem: Problem, typed: bool) -> Lighting:
     if not problem.variables and not problem.constraints:
         hint = "Type one to a line." if typed else "Add variables on the workbench, or type constraints."
         st.info(f"There is nothing to count yet. {hint}")
         return Lighting()
-    found = results.solve(session, problem, choices.order == _ORDERS[0])
+    found = results.solve(session, problem, setup.order == "given")
     revealed = results.show(session, found)
     size = f"{plural(len(problem.variables), 'variable')}, {plural(len(problem.constraints), 'constraint')}"
     origin = "Each table with a zero is a constraint: it allows the assignments to which it gives a positive number."
     given = " Only states that agree with the evidence are counted." * bool(session.document.evidence)
     frame.hint(f"{size}." if typed else f"{size}. {origin}{given}")
-    tabs = st.tabs(["DPLL", "Dynamic programming", "Uniform draws"], key="count-tab", on_change="rerun")
-    with next(tab for tab in tabs if tab.open), st.container(gap="xsmall"):
-        if tabs[0].open:
-            return _show_search(session, choices, found.search, revealed)
-        if tabs[2].open:
-            return _show_draws(session, found, revealed)
+    with open_tab(st.container(), setup["tab"]), st.container(gap="xsmall"):
+        if setup.tab == "dpll":
+            return _show_search(session, setup, found.search, revealed)
+        if setup.tab == "draws":
+            return _show_draws(session, setup, found, revealed)
         if found.counted:
             return dynamic_programming.show(session, found.counted, revealed)
         st.info("The tables for this problem are too large to step through.")
     return Lighting()
 
 
-def _show_search(session: Session, choices: Choices, whole: dpll.Search, revealed: bool) -> Lighting:
-    with st.container(horizontal=True, gap="small"):
-        count_all = _choose(choices, "goal", "Goal", _GOALS) == _GOALS[0]
-        in_order = _choose(choices, "order", "Branch on variables", _ORDERS) == _ORDERS[0]
+def _show_search(session: Session, setup: Count, whole: dpll.Search, revealed: bool) -> Lighting:
+    row = st.container(horizontal=True, gap="small")
+    count_all = choose(row, "Goal", setup["goal"]) == "all"
+    in_order = choose(row, "Branch on variables", setup["order"]) == "given"
     first = partial(dpll.search, whole.problem, count_all=False, in_order=in_order)
     return search.show(session, whole if count_all else session.memo("dpll first", whole, first), count_all, revealed)
 
 
-def _show_draws(session: Session, found: results.Results, revealed: bool) -> Lighting:
+def _show_draws(session: Session, setup: Count, found: results.Results, revealed: bool) -> Lighting:
     method, variables = found.complete, found.search.problem.variables
     if not revealed:
         st.info("Predict or reveal the count first.")
@@ -146,10 +127,10 @@ def _show_draws(session: Session, found: results.Results, revealed: bool) -> Lig
     elif not method.total:
         st.info("There is no solution to draw.")
     else:
-        seed = st.number_input("Seed", 0, 10**9, 1, key="count-seed", width=round(130 * session.scale))
+        seed = bind(st.number_input, "Seed", setup["seed"], width=round(130 * session.scale))
         count = min(_MOST_DRAWS, max(2, _DRAWN_STATES // sum(map(len, variables), 1)))
         draws = session.memo("uniform draws", (method, seed), lambda: method.draw(count, seed))
-        index = stepper.stepper("uniform", count, (method, seed), noun="Draw")
+        index = stepper.stepper(setup, "draw", count, (method, seed), noun="Draw")
         st.markdown(
             "**Every solution is equally likely**, because each choice is made in proportion to the solutions that "
             f"it leaves. Different ones so far: {len(set(map(tuple, draws[: index + 1]))):,}."

@@ -4,6 +4,7 @@ import streamlit as st
 
 from bayesboard.board.graph.overlay import Role
 from bayesboard.editor.session import Session
+from bayesboard.editor.setups.count import Count
 from bayesboard.text import markdown, plural
 from bayesboard.views import stepper
 from bayesboard.views.count.lighting import Lighting
@@ -16,7 +17,7 @@ _MOST_NAMED = 6
 
 
 def show(session: Session, search: Search, count_all: bool, revealed: bool) -> Lighting:
-    position = stepper.stepper("dpll", len(search.steps) + 1, search)
+    position = stepper.stepper(Count(session), "search_step", len(search.steps) + 1, search)
     step = search.steps[position] if position < len(search.steps) else None
     with st.container(key="arithmetic"):
         if step:

@@ -1,7 +1,6 @@
-"""Constraints typed on the page: examples to start from, and how they are drawn."""
+"""How constraints that were typed on the page are drawn."""
 
 import math
-from itertools import combinations
 from typing import NamedTuple
 
 import numpy as np
@@ -12,16 +11,6 @@ from inference.factor import Factor
 from inference.model import FactorGraph
 
 _RING = 10
-_QUEENS = [f"Q{a} != Q{b} and |Q{a} - Q{b}| != {b - a}" for a, b in combinations(range(1, 7), 2)]
-EXAMPLES = {
-    "Clause chain": "(A or B)(B or C)(C or D)",
-    "Clause chain of 100 variables": "\n".join(f"X{i} or X{i + 1}" for i in range(1, 100)),
-    "A linear constraint": "X, Y in 0..2\nX + Y >= 3",
-    "No solution": "A or B\nA or not B\nnot A or C\nnot A or not C",
-    "Knapsack": "# Weight, then worth\n4a + 3b + 5c + 2d + 6f <= 11\n5a + 4b + 7c + 2d + 8f >= 13",
-    "Colouring a map": "W, N, S, Q in {red, green, blue}\nW != N, W != S, N != S\nN != Q, S != Q",
-    "Six queens": "\n".join(["Q1, Q2, Q3, Q4, Q5, Q6 in 1..6", *_QUEENS]),
-}
 
 
 class Drawing(NamedTuple):

@@ -7,6 +7,7 @@ from functools import cached_property
 
 import numpy as np
 
+from bayesboard.editor.setups.eliminate import LEAST_WIDTH
 from bayesboard.views.steps import maths, terms
 from bayesboard.views.steps.terms import SumProduct, Term
 from inference import limits
@@ -20,13 +21,6 @@ from inference.factor import Table
 from inference.kinds import kind_of
 from inference.model import Model
 
-LEAST_WIDTH = "least-width"
-RULES = {
-    "min-fill": "Min-fill",
-    "weighted-min-fill": "Weighted min-fill",
-    "min-degree": "Min-degree",
-    LEAST_WIDTH: "Least width found",
-}
 MOST_CELLS = 2**23
 """In all the products together. Past this, the steps are shown without their numbers."""
 TABLE_LENGTH = 45

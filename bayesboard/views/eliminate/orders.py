@@ -4,10 +4,11 @@ from collections.abc import Callable, Sequence
 
 import streamlit as st
 
+from bayesboard.editor.setups.eliminate import RULES
 from bayesboard.runtime.connection import current
 from bayesboard.text import markdown
 from bayesboard.views import quiz
-from bayesboard.views.eliminate.derivation import RULES, Question
+from bayesboard.views.eliminate.derivation import Question
 from bayesboard.views.steps import tables
 from inference.errors import TooLarge
 from inference.exact.treewidth import Treewidth, treewidth

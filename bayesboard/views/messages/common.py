@@ -7,12 +7,11 @@ import streamlit as st
 from streamlit.delta_generator import DeltaGenerator
 
 from bayesboard.board.graph.overlay import Overlay
+from bayesboard.editor.setups.messages import Messages
 from bayesboard.text import plural
 from bayesboard.views import stepper
 from inference.answer import Answer
 from inference.document import Document
-
-KEY = "messages"
 
 
 class Picture(NamedTuple):
@@ -22,10 +21,12 @@ class Picture(NamedTuple):
     document: Document | None = None
 
 
-def step_to_convergence(row: DeltaGenerator, count: int, subject: Hashable) -> int:
+def step_to_convergence(setup: Messages, row: DeltaGenerator, count: int, subject: Hashable) -> int:
     """The stepper, and a button that skips to its end."""
-    row.button("To convergence", "converge", on_click=stepper.go_to, args=(KEY, count), icon=":material/fast_forward:")
-    return stepper.stepper(KEY, count, subject)
+    row.button(
+        "To convergence", "converge", on_click=setup.set, args=("step", count - 1), icon=":material/fast_forward:"
+    )
+    return stepper.stepper(setup, "step", count, subject)
 
 
 def show_ending(answer: Answer, unit: str, skipped: int) -> None:

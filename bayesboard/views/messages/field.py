@@ -8,9 +8,11 @@ from streamlit.delta_generator import DeltaGenerator
 
 from bayesboard.board import palette
 from bayesboard.board.graph.overlay import Overlay, Role
+from bayesboard.editor.setups.messages import Messages
 from bayesboard.runtime.connection import current
 from bayesboard.text import markdown, plural
 from bayesboard.views import quiz
+from bayesboard.views.binding import choose
 from bayesboard.views.messages import beliefs, common
 from bayesboard.views.messages.field_trace import FieldTrace, Moment
 from bayesboard.views.steps import frame, maths, sum_product, tables, terms
@@ -22,14 +24,14 @@ from inference.variational.mean_field import Update
 _MOST_COLUMNS = 5
 
 
-def show(row: DeltaGenerator) -> common.Picture:
-    session = current()
+def show(setup: Messages, row: DeltaGenerator) -> common.Picture:
+    session = setup.session
     model, evidence = session.document.model, session.document.evidence
-    by_variable = frame.choose(row, "Step", ["By variable", "By sweep"], "field-by") == "By variable"
+    by_variable = choose(row, "Step", setup["field_by"]) == "variable"
     truth, subject = beliefs.exact(), (session.subject, "mean-field")
     trace = session.memo("messages trace", subject, lambda: FieldTrace(model, evidence))
     bounds = dict(enumerate(trace.update_bounds if by_variable else trace.sweep_bounds))
-    index = common.step_to_convergence(row, len(bounds), (subject, by_variable))
+    index = common.step_to_convergence(setup, row, len(bounds), (subject, by_variable))
     moment = trace.after_update(index) if by_variable else trace.after_sweep(index)
     marginals = by_state(model, with_observed(moment.q, model, evidence))
     question, is_last = ("mean-field", by_variable, index), index == len(bounds) - 1

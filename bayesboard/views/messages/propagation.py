@@ -5,12 +5,14 @@ from streamlit.delta_generator import DeltaGenerator
 
 from bayesboard.board import palette
 from bayesboard.board.graph.overlay import Link, Overlay, Role
+from bayesboard.editor.setups.messages import Messages
 from bayesboard.runtime.connection import current
 from bayesboard.text import markdown, plural
 from bayesboard.views import canvas
+from bayesboard.views.binding import bind, choose
 from bayesboard.views.messages import beliefs, common
 from bayesboard.views.messages.propagation_trace import Moment, PropagationTrace
-from bayesboard.views.steps import frame, maths, sum_product
+from bayesboard.views.steps import maths, sum_product
 from inference.answer import Answer, Marginals, by_state
 from inference.document import Node
 from inference.variational.belief_propagation import Propagation, Send
@@ -18,17 +20,17 @@ from inference.variational.belief_propagation import Propagation, Send
 _MOST_ARROWS = 600
 
 
-def show(row: DeltaGenerator) -> common.Picture:
-    session = current()
+def show(setup: Messages, row: DeltaGenerator) -> common.Picture:
+    session = setup.session
     model, evidence = session.document.model, session.document.evidence
-    by_message = frame.choose(row, "Step", ["By message", "By round"], "propagation-by") == "By message"
+    by_message = choose(row, "Step", setup["bp_by"]) == "message"
     damping = 0.0
     if not session.memo("is a tree", session.subject, lambda: Propagation(model, evidence).is_tree):
-        damping = _ask_damping(row)
+        damping = _ask_damping(setup, row)
     truth, subject = beliefs.exact(), (session.subject, "bp", damping)
     trace = session.memo("messages trace", subject, lambda: PropagationTrace(model, evidence, damping, truth))
     count = len(trace.timeline if by_message else trace.rounds)
-    index = common.step_to_convergence(row, count, (subject, by_message))
+    index = common.step_to_convergence(setup, row, count, (subject, by_message))
     moment = trace.after_message(index) if by_message else trace.after_round(index)
     marginals = by_state(model, trace.graph.beliefs(moment.to_variable))
     drawing = canvas.as_factor_graph()
@@ -64,10 +66,10 @@ def _show_message(trace: PropagationTrace, moment: Moment) -> bool:
     return revealed
 
 
-def _ask_damping(row: DeltaGenerator) -> float:
+def _ask_damping(setup: Messages, row: DeltaGenerator) -> float:
     with row.popover("Damping", icon=":material/tune:", key="chrome-damping"):
         hint = "The share of its previous value that each message keeps, as a geometric mean. It calms oscillation."
-        return st.slider("Damping", 0.0, 0.9, 0.0, 0.1, help=hint, key="damping", persist_state="session", width=260)
+        return bind(st.slider, "Damping", setup["damping"], step=0.1, help=hint, width=260)
 
 
 def _explain(trace: PropagationTrace, moment: Moment, names: dict[str, str]) -> None:

@@ -5,9 +5,11 @@ import streamlit as st
 from streamlit.delta_generator import DeltaGenerator
 
 from bayesboard.board.graph.overlay import Link, Overlay, Role
+from bayesboard.editor.setups.messages import Messages
 from bayesboard.runtime.connection import current
 from bayesboard.text import markdown, plural
 from bayesboard.views import stepper
+from bayesboard.views.binding import bind, choose
 from bayesboard.views.messages import common
 from bayesboard.views.messages.tree_trace import TreeTrace, clique_name
 from bayesboard.views.steps import frame, sum_product, tables
@@ -19,21 +21,21 @@ _MOST_LETTERS = 30
 _MOST_LINKS = 2000
 
 
-def show(row: DeltaGenerator) -> common.Picture:
-    session = current()
-    draws_tree = frame.choose(row, "Draw", ["Draw the tree", "Draw the model"], "tree-view") == "Draw the tree"
+def show(setup: Messages, row: DeltaGenerator) -> common.Picture:
+    session = setup.session
+    draws_tree = choose(row, "Draw", setup["draw"]) == "tree"
     subject = (session.subject, "tree")
     trace = session.memo(
         "messages trace", subject, lambda: TreeTrace(session.document.model, session.document.evidence)
     )
-    index = stepper.stepper(common.KEY, len(trace.passes) + 2, subject)
+    index = stepper.stepper(setup, "step", len(trace.passes) + 2, subject)
     sent = trace.passes[index - 1] if 0 < index <= len(trace.passes) else None
     focus = None
     if sent:
         _show_pass(trace, sent)
         focus = sent.source
     elif index:
-        focus = _show_marginals(trace)
+        focus = _show_marginals(setup, trace)
     else:
         _show_cliques(trace)
     if trace.answer is None:
@@ -74,12 +76,11 @@ def _show_pass(trace: TreeTrace, sent: Pass) -> None:
         sum_product.show(step, step.made.source)
 
 
-def _show_marginals(trace: TreeTrace) -> int:
+def _show_marginals(setup: Messages, trace: TreeTrace) -> int:
     """The clique that the chosen marginal is read from."""
     with st.container(horizontal=True, vertical_alignment="center"):
         words = st.empty()
-        names = list(trace.model.variables)
-        name = st.selectbox("Marginal of", names, key="tree-marginal", label_visibility="collapsed", width=200)
+        name = bind(st.selectbox, "Marginal of", setup["marginal"], label_visibility="collapsed", width=200)
     home = trace.home(name)
     words.markdown(
         f"**Both passes are done:** any clique now gives exact marginals. From {clique_name(home)}, that of",

@@ -4,9 +4,11 @@ from collections.abc import Hashable
 
 import streamlit as st
 
+from bayesboard.editor.setups.sample import Sample
 from bayesboard.runtime.connection import current
 from bayesboard.text import markdown
 from bayesboard.views import quiz
+from bayesboard.views.binding import bind
 from bayesboard.views.sample.words import Words
 from bayesboard.views.steps import maths, tables
 from inference.errors import TooLarge
@@ -20,7 +22,7 @@ PROJECTED_COLUMNS = 6
 ROWS = 8
 
 
-def show(words: Words, kernel: Kernel, index: int, subject: Hashable) -> None:
+def show(setup: Sample, words: Words, kernel: Kernel, index: int, subject: Hashable) -> None:
     """The row where the chain is, after the step at `index`, is marked."""
     if not kernel.updates:
         st.caption("No variable depends on the previous sweep, so the samples are independent.")
@@ -38,11 +40,11 @@ def show(words: Words, kernel: Kernel, index: int, subject: Hashable) -> None:
         index -= 1
     count, now = len(chain.posterior), chain.index(step.states)
     with st.container(horizontal=True, vertical_alignment="center", gap="small"):
-        choice = st.selectbox(
+        choice = bind(
+            st.selectbox,
             "Transition matrix of",
-            range(len(matrices)),
-            format_func=lambda i: matrices[i][0],
-            key="sample-matrix",
+            setup.position("matrix", len(matrices), tuple(title for title, _ in matrices)),
+            options={i: title for i, (title, _) in enumerate(matrices)},
             label_visibility="collapsed",
             filter_mode=None,
             width=round(250 * current().scale),

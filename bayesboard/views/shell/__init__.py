@@ -1,6 +1,7 @@
 """What surrounds every page: style, the document's bar, notices, and the line to the browser."""
 
 import gc
+from collections.abc import Mapping
 from functools import cache
 from pathlib import Path
 
@@ -8,6 +9,7 @@ import streamlit as st
 from streamlit.navigation.page import StreamlitPage
 from streamlit.runtime.pages_manager import PagesManager
 
+from bayesboard.editor import setups
 from bayesboard.editor.encodings import EncodingNotice
 from bayesboard.editor.notices import Notice
 from bayesboard.editor.session import Session
@@ -38,12 +40,30 @@ def enter() -> None:
         st.rerun()
 
 
-def show(page: StreamlitPage, lesson: bool) -> None:
+def _pages(titles: Mapping[str, str]) -> dict[str, StreamlitPage]:
+    return {
+        name: st.Page(f"pages/{name}.py", title=title, url_path=name, default=name == "workbench")
+        for name, title in titles.items()
+    }
+
+
+def _go_to_destination(session: Session, pages: Mapping[str, StreamlitPage]) -> None:
+    """It is forgotten only on arrival, since a click may interrupt the way there."""
+    if session.destination not in (None, session.view.page):
+        st.switch_page(pages[session.destination])
+    session.destination = None
+
+
+def show() -> None:
+    model_pages, lessons = _pages(setups.PAGES), _pages(setups.LESSONS)
+    page = st.navigation({"": list(model_pages.values()), "Lessons": list(lessons.values())}, position="top")
+    lesson = page.url_path in lessons
     compat.protect()
     st.set_page_config(page_title=f"{page.title} · Bayesboard", page_icon=_LOGO, layout="wide")
     session, st.session_state.entered = current(), True
     connection().pages, connection().shortcut, session.cells.unapplied = connection().pages + 1, False, []
     connection().is_drawn = False
+    session.view.page = page.url_path or "workbench"
     # The same elements in the same order on every run: one that came and went would remount the canvas below it.
     with st.container(key="unseen"):
         st.html(f"<style>{_STYLE}{_PROJECTOR_STYLE if session.projector else ''}</style>")
@@ -54,6 +74,8 @@ def show(page: StreamlitPage, lesson: bool) -> None:
     with turn(), budget.allow(launch.memory(), watcher):
         opened = connection().job is not None
         _do_job(session)
+        _go_to_destination(session, model_pages | lessons)
+        revision = session.view.revision
         with st.container(key="unseen-save"):  # Before the page, which may take long or fail.
             if connection().restored:
                 st.fragment(browser.save, key=redraw.OUTBOX)(connection())
@@ -69,6 +91,9 @@ def show(page: StreamlitPage, lesson: bool) -> None:
     if notice := session.notice or (None if lesson or not page.url_path else _unfinished(session)):
         with notices.container(key=f"notice-{notice.tone}", horizontal=True, vertical_alignment="center", wrap=False):
             _show_notice(session, notice)
+    if connection().restored and session.view.revision != revision:
+        with st.container(key="unseen-view"):
+            browser.save_view(session, "after-page")
     browser.mark_end(connection())
     connection().is_drawn = True
     _calm_the_collector()

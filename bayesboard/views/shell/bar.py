@@ -7,7 +7,8 @@ import streamlit as st
 from streamlit.delta_generator import DeltaGenerator
 
 from bayesboard.editor.session import Session
-from bayesboard.views.binding import keyed
+from bayesboard.editor.view import Setting
+from bayesboard.views.binding import bind
 from bayesboard.views.shell import menus, saving
 
 _MENUS: dict[str, tuple[str, Callable[[Session], None]]] = {
@@ -39,22 +40,19 @@ def _fill(session: Session, lesson: str | None) -> None:
         f'<div class="title" title="{escape(description)}"><b>{escape(title[:200])}</b>'
         f"<span>{escape(description)}</span>{'' if lesson else _EVICTABLE}</div>"
     )
+    for name in ["Share"] if lesson else _MENUS:
+        icon, fill = _MENUS[name]
+        shown = name == "Examples"  # A lecturer changes the example without leaving the projector.
+        key = f"{'' if shown else 'chrome-'}menu-{name}-{menus.generation()}"
+        menu = st.popover(name, icon=icon, key=key, on_change="rerun", type="tertiary")
+        if menu.open:
+            with menu:
+                fill(session)
+        elif name == "Save":
+            session.memo.forget("written")
     if not lesson:
-        for name, (icon, fill) in _MENUS.items():
-            shown = name == "Examples"  # A lecturer changes the example without leaving the projector.
-            key = f"{'' if shown else 'chrome-'}menu-{name}-{menus.generation()}"
-            menu = st.popover(name, icon=icon, key=key, on_change="rerun", type="tertiary")
-            if menu.open:
-                with menu:
-                    fill(session)
-            elif name == "Save":
-                session.memo.forget("written")
-        st.toggle(
-            "Predict",
-            session.predict.on,
-            help="Predict, then reveal: hide each answer until it has been guessed.",
-            **keyed("quiz", session.predict.on, session.predict.switch),
-        )
+        hint = "Predict, then reveal: hide each answer until it has been guessed."
+        bind(st.toggle, "Predict", Setting("predict", session.predict.on, session.predict.switch), help=hint)
 
     def toggle() -> None:
         session.projector = not session.projector

@@ -6,7 +6,7 @@ from urllib.parse import urlsplit
 
 import streamlit as st
 
-from bayesboard.editor import opening, packing
+from bayesboard.editor import opening, packing, setups
 from bayesboard.editor.session import Session
 from bayesboard.runtime.connection import connection
 from bayesboard.runtime.storage import browser
@@ -62,17 +62,32 @@ def open_document(session: Session) -> None:
 
 
 def share(session: Session) -> None:
-    document, page = replace(session.document, quiz=session.predict.on), st.context.url or ""
+    document, view, page = session.document, setups.shared(session), st.context.url or ""
+    lesson = session.view.page in setups.LESSONS
+
+    def pack() -> str:
+        return packing.lesson_fragment(view) if lesson else packing.to_fragment(replace(document, view=view))
+
     with st.container(width=420, key="share"):
         try:
-            fragment = session.memo("link", (session.document, document.quiz), lambda: packing.to_fragment(document))
+            fragment = session.memo("link", (document, view), pack)
         except Refusal as refusal:
             st.warning(markdown(refusal))
             return
-        hidden = ", with the answers hidden" if document.quiz else ""
-        st.markdown(f"This link opens this page with the whole model and its evidence{hidden}.")
+        if lesson:
+            st.markdown("This link opens this lesson as you have set it up.")
+        else:
+            typed = "constraints" in view["setups"].get("count", ())
+            held = (
+                "the whole model, its evidence and the typed constraints"
+                if typed
+                else "the whole model and its evidence"
+            )
+            hidden = " The answers are hidden." * session.predict.on
+            st.markdown(f"This link opens this page as you have set it up, with {held}.{hidden}")
         st.code(page + fragment, language=None)
-        say_unfinished(session)
+        if not lesson:
+            say_unfinished(session)
         if urlsplit(page).hostname in ("localhost", "127.0.0.1", "::1"):
             st.caption(
                 "It works for anyone who runs Bayesboard on their own machine. For a class to use yours, "

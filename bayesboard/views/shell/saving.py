@@ -2,15 +2,18 @@
 
 from contextlib import suppress
 from dataclasses import replace
+from functools import partial
 
 import streamlit as st
 
 from bayesboard.board.race.race import Race
+from bayesboard.editor import setups
 from bayesboard.editor.session import Session
+from bayesboard.editor.view import Choice, Setting, Setup
 from bayesboard.export import EXPORTS, Export, Source
 from bayesboard.runtime.connection import connection
 from bayesboard.text import file_name, markdown
-from bayesboard.views.binding import keyed
+from bayesboard.views.binding import bind
 from inference import formats
 from inference.answer import Answer
 from inference.errors import NoEstimate, Refusal
@@ -34,8 +37,8 @@ def _describe(session: Session) -> None:
         session.commit(replace(session.document, description=text))
 
     title, description = session.document.title, session.document.description
-    st.text_input("Title", title, **keyed("title", title, retitle))
-    st.text_area("Description", description, height=68, **keyed("summary", description, redescribe))
+    bind(st.text_input, "Title", Setting("title", title, retitle))
+    bind(st.text_area, "Description", Setting("summary", description, redescribe), height=68)
 
 
 def _race(session: Session) -> Race | None:
@@ -63,8 +66,10 @@ def _source(session: Session, kind: str) -> Source:
     if kind == "graph":
         bars = st.toggle("With belief bars and evidence", not hidden, key=f"bars-{hidden}", disabled=hidden)
         if bars:
-            return Source(document, session.exact().marginals, session.hide_unary)
-        return Source(session.memo("bare", document, lambda: replace(document, evidence={})), None, session.hide_unary)
+            return Source(document, session.exact().marginals, session.selection.hide_unary)
+        return Source(
+            session.memo("bare", document, lambda: replace(document, evidence={})), None, session.selection.hide_unary
+        )
     if kind == "tables":
         names = st.multiselect("Tables", list(document.model.factors), placeholder="All of them", select_all=False)
         return Source(document, tables=names or None)
@@ -81,8 +86,9 @@ def _source(session: Session, kind: str) -> Source:
 
 def _written(session: Session, entry: formats.Format | Export) -> tuple[formats.Written, str]:
     if isinstance(entry, formats.Format):
-        document, suffix = session.document, entry.suffixes[0]
-        return session.memo("written", (entry, document), lambda: formats.write(document, suffix)), suffix
+        document, view, suffix = session.document, setups.shared(session), entry.suffixes[0]
+        write = partial(formats.write, replace(document, view=view), suffix)
+        return session.memo("written", (entry, document, view), write), suffix
     source = _source(session, entry.kind)
     inputs = (entry, source, source.run and source.run.samples)
     return session.memo(
@@ -93,7 +99,7 @@ def _written(session: Session, entry: formats.Format | Export) -> tuple[formats.
 def show(session: Session) -> None:
     with st.container(width=420):
         _describe(session)
-        choice = st.selectbox("Save", list(_CHOICES), key="save-as", persist_state="session")
+        choice = bind(st.selectbox, "Save", Setup(session, "menus", {"save": Choice(list(_CHOICES))})["save"])
         try:
             (data, notes), suffix = _written(session, _CHOICES[choice])
         except Refusal as refusal:

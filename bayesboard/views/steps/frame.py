@@ -1,6 +1,6 @@
 """What the step pages' layouts share."""
 
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Iterable, Sequence
 from pathlib import Path
 
 import streamlit as st
@@ -35,22 +35,6 @@ def height(taken: float, most: int, least: int = 320) -> str:
 def row() -> DeltaGenerator:
     """For labelled controls, side by side."""
     return st.container(horizontal=True, vertical_alignment="bottom", gap="xsmall")
-
-
-def choose(parent: DeltaGenerator, label: str, options: Sequence[str] | Mapping[str, str], key: str) -> str:
-    """One of a few options, at first the first. A mapping gives their titles."""
-    first = next(iter(options))
-    chosen = parent.segmented_control(
-        label,
-        list(options),
-        default=first,
-        format_func=options.__getitem__ if isinstance(options, Mapping) else str,
-        required=True,
-        key=key,
-        label_visibility="collapsed",
-        persist_state="session",
-    )
-    return chosen or first
 
 
 def hint(text: str) -> None:

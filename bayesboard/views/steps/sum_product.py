@@ -3,8 +3,10 @@
 import math
 from collections.abc import Callable, Collection, Hashable, Mapping, Sequence
 
+import numpy as np
 import streamlit as st
 
+from bayesboard.editor.view import position
 from bayesboard.runtime.connection import current
 from bayesboard.views import quiz
 from bayesboard.views.steps import frame, maths, tables
@@ -68,12 +70,7 @@ def show(step: SumProduct, question: Hashable, extra: Mapping[str, Table] | None
     is one, is what to predict.
     """
     session, model = current(), step.model
-    cell: dict[str, int] = session.memo("cell", (session.subject, question), lambda: dict.fromkeys(step.made.scope, 0))
-
-    def pick(picked: Cell) -> None:
-        cell.clear()
-        cell.update(picked)
-
+    cell, pick = _picked(step, question)
     with st.container(key="arithmetic"):
         sources = [term.source for term in step.used if term.source is not None]
         revealed = predict(*_asked(step, cell, extra or {}), question, sources)
@@ -94,6 +91,21 @@ def show(step: SumProduct, question: Hashable, extra: Mapping[str, Table] | None
     if revealed and step.cells > 1:
         frame.hint("Click a row of a framed table to see its arithmetic.")
     return revealed
+
+
+def _picked(step: SumProduct, question: Hashable) -> tuple[Cell, Callable[[Cell], object]]:
+    """The cell whose arithmetic is shown, and how to pick another. The product's rows follow the new table's."""
+    session, made = current(), math.prod(step.model.shape(step.made.scope))
+    listed = step.cells if step.has_product and step.cells <= MOST_PRODUCT_CELLS else 0
+    row = position(session, "row", made + listed, (session.subject, question))
+
+    def pick(cell: Cell) -> None:
+        first, scope = (made, step.scope) if len(cell) > len(step.made.scope) else (0, step.made.scope)
+        index = np.ravel_multi_index([cell[name] for name in scope], step.model.shape(scope)) if scope else 0
+        row.change(first + int(index))
+
+    first, scope = (made, step.scope) if row.value >= made else (0, step.made.scope)
+    return dict(zip(scope, map(int, np.unravel_index(row.value - first, step.model.shape(scope))), strict=True)), pick
 
 
 def _asked(step: SumProduct, cell: Cell, extra: Mapping[str, Table]) -> tuple[str, float]:

@@ -1,21 +1,22 @@
 """Read-only tables for the step pages: compact, paged when long, with rows that can be marked or picked."""
 
-from collections.abc import Callable, Collection, Mapping, Sequence
+import math
+from collections.abc import Callable, Collection, Hashable, Mapping, Sequence
 
 import numpy as np
 import streamlit as st
 from numpy.typing import NDArray
 
 from bayesboard.board.tables import Row, table
+from bayesboard.editor.paging import PAGE_ROWS, PROJECTED_ROWS, PROJECTED_WHOLE
+from bayesboard.editor.view import Setting, Setup
 from bayesboard.runtime.components import component
 from bayesboard.runtime.connection import current
+from bayesboard.views.binding import pager
 from bayesboard.views.steps import maths
 from inference.factor import Table
 from inference.model import Variable
 
-PAGE_ROWS = 16
-PROJECTED_WHOLE, PROJECTED_ROWS = 10, 8
-"""On the projector: the longest table that is shown whole, and a page of a longer one."""
 HIDDEN = "?"
 
 _picker = component("views/steps/picker.js")
@@ -61,13 +62,17 @@ def page(key: str, count: int, rows: int, focus: int = 0, noun: str = "Rows") ->
         return range(count)
     pages, first = -(-count // rows), min(focus, count - 1) // rows + 1
     with st.container(horizontal=True, vertical_alignment="center", gap="xxsmall", width="content"):
-        # The key holds the first page, so that the table turns to a new focus.
-        number = st.pagination(
-            pages, default=first, max_visible_pages=3 if pages > 4 else 1, key=f"{key}-page-{pages}-{first}"
-        )
+        number = pager(key, pages, first=first, max_visible_pages=3 if pages > 4 else 1)
         shown = range((number - 1) * rows, min(number * rows, count))
         st.caption(f"{noun} {shown.start + 1:,}–{shown.stop:,} of {count:,}", width="content")
     return shown
+
+
+def picked(setup: Setup, shape: Sequence[int], subject: Hashable) -> Setting[tuple[int, ...]]:
+    """The cell of a table whose row was clicked. The set-up keeps the number of the row."""
+    row = setup.position("row", math.prod(shape), subject)
+    cell = tuple(map(int, np.unravel_index(row.value, shape)))
+    return Setting(row.name, cell, lambda cell: row.change(int(np.ravel_multi_index(cell, shape)) if cell else 0))
 
 
 def side_by_side(key: str, count: int, most: int) -> range:

@@ -30,7 +30,7 @@ class Editor:
         new = {cell: text or "" for cell, text in painted.items() - self.painted.items()}
         pasted = {cell: text[1:] for cell, text in new.items() if text.startswith(_PASTED)}
         self.painted, self.landed = painted, pasted or self.landed
-        st.session_state.echoes = len(painted)  # For the browser to wait on, and for `pacer.catch_up` to notice.
+        st.session_state.echoes = len(painted)  # For the browser to wait on.
         return {cell: text for cell, text in new.items() if cell not in pasted}
 
     def take_landed(self) -> dict[Cell, str]:

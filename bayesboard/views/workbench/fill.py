@@ -10,8 +10,9 @@ from bayesboard.editor.drafts import Draft
 from bayesboard.editor.encodings import read_with_choice
 from bayesboard.editor.session import Session
 from bayesboard.editor.sheet import number_text
+from bayesboard.editor.view import position
 from bayesboard.text import file_name, markdown
-from bayesboard.views.binding import act
+from bayesboard.views.binding import act, bind
 from bayesboard.views.uploads import upload_box
 from bayesboard.views.workbench.editor import Cell, Editor
 from inference import edits
@@ -30,7 +31,7 @@ _CAUSE = "Acting alone"
 
 def _fill(session: Session, name: str, table: Table, recipe: Recipe | None = None) -> None:
     session.commit(edits.set_table(session.document, name, table, recipe), {**session.work.drafts, name: {}})
-    session.tab = "Table"
+    session.selection.tab = "table"
 
 
 def show(session: Session, name: str) -> None:
@@ -42,9 +43,10 @@ def show(session: Session, name: str) -> None:
         ways = {"Formula": _formula, "Noisy-MAX": _noisy, "CSV file": _csv}
     start = int(isinstance(model.factors[name].recipe, NoisyMax) and len(ways) == 3)
     with st.container(horizontal=True, wrap=False):
-        way = st.radio("Fill from", list(ways), start, key=f"way-{name!r}", label_visibility="collapsed", width=110)
+        titles, way = dict(enumerate(ways)), position(session, "fill", len(ways), name, start)
+        bind(st.radio, "Fill from", way, options=titles, label_visibility="collapsed", width=110)
         with st.container(gap="xsmall"):
-            ways[way](session, name)
+            ways[titles[way.value]](session, name)
 
 
 def _formula(session: Session, name: str) -> None:

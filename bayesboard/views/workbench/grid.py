@@ -17,7 +17,7 @@ from bayesboard.editor.session import Session
 from bayesboard.editor.sheet import Rows, Sheet
 from bayesboard.runtime.connection import connection
 from bayesboard.text import markdown, plural, signature
-from bayesboard.views.binding import act
+from bayesboard.views.binding import act, pager
 from bayesboard.views.workbench.editor import Cell, Editor
 from inference.factor import cpt_name
 from inference.formats.table_block import read_block
@@ -176,7 +176,7 @@ def show(session: Session, name: str) -> None:
                 rows = sheet.rows_where(_filter(sheet))
                 size = max(1, _PAGE_CELLS // (len(sheet.columns) + len(sheet.row_variables)))
                 pages = -(-len(rows) // size)
-                page = st.pagination(pages, key=f"page-{name!r}-{pages}") if pages > 1 else 1
+                page = pager("table", pages, name) if pages > 1 else 1
             _editor(session, sheet, rows[(page - 1) * size : page * size])
         with st.container(key="chrome-tools", width=108, gap="xxsmall"):
             _tools(session, sheet, rows)

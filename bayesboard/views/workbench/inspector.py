@@ -8,8 +8,9 @@ import streamlit as st
 from bayesboard.editor import actions
 from bayesboard.editor.session import Session
 from bayesboard.editor.sheet import number_text
+from bayesboard.editor.view import Setting
 from bayesboard.text import markdown
-from bayesboard.views.binding import act, keyed
+from bayesboard.views.binding import act, bind
 from bayesboard.views.workbench.states import name_box
 from inference import edits
 from inference.document import Node
@@ -37,21 +38,13 @@ def graph(session: Session, node: Node | None) -> None:
                 with st.container(width=150):
                     name_box(session, node)
             if kind.has_table(node):
-                linked = list(model.inputs(node.name))
+                linked = tuple(model.inputs(node.name))
                 refusal = session.notice if session.notice and session.notice.tone == "error" else None
-                st.multiselect(
-                    "Parents" if kind.directed else "Variables of this factor",
-                    [name for name in model.variables if Node("variable", name) != node],
-                    linked,
-                    select_all=False,
-                    # A refused arc must not stay in the box, so the refusal counts as its owner.
-                    **keyed(
-                        "links",
-                        linked,
-                        partial(_set_links, session, node.name, linked),
-                        (node, id(refusal)),
-                    ),
-                )
+                # A refused arc must not stay in the box, so the refusal counts as its owner.
+                links = Setting("links", linked, partial(_set_links, session, node.name, linked), (node, id(refusal)))
+                label = "Parents" if kind.directed else "Variables of this factor"
+                others = [name for name in model.variables if Node("variable", name) != node]
+                bind(st.multiselect, label, links, options=others, select_all=False)
             _position(session, node)
             handle = session.selection.inspect(node)
 
@@ -70,7 +63,7 @@ def _position(session: Session, node: Node) -> None:
             session.edit(edits.move, {handle.node: (value, at[1]) if axis == "x" else (at[0], value)})
 
     for axis, value in zip("xy", map(round, session.document.positions[node]), strict=True):
-        st.number_input(axis, value=value, step=10, width=80, **keyed(axis, value, partial(move, axis), handle))
+        bind(st.number_input, axis, Setting(axis, value, partial(move, axis), handle), step=10, width=80)
 
 
 def _adders(session: Session) -> None:
@@ -118,33 +111,32 @@ def evidence(session: Session, node: Node) -> None:
         parts = text.replace(":", " ").replace(";", " ").replace(", ", " ").split()
         observe(Likelihood(tuple(map(parse_number, parts))) if parts else None)
 
-    chosen = [finding] if isinstance(finding, str) else list(finding.states) if isinstance(finding, OneOf) else []
+    chosen = (finding,) if isinstance(finding, str) else finding.states if isinstance(finding, OneOf) else ()
     weights = " : ".join(map(number_text, finding.weights)) if isinstance(finding, Likelihood) else ""
     with st.container(horizontal=True):
-        st.multiselect(
+        bind(
+            st.multiselect,
             "Observed state",
-            variable.states,
-            chosen,
+            Setting("observed", chosen, observe, node),
+            options=variable.states,
             placeholder="Not observed",
             help="Choose several for “A or B”.",
             select_all=False,
-            **keyed("observed", chosen, observe, node),
         )
-        st.text_input(
+        bind(
+            st.text_input,
             "Or a likelihood",
-            weights,
+            Setting("likelihood", weights, weigh, node),
             placeholder=" : ".join(["0.8", *["0.2"] * (len(variable) - 1)][:6]),
             help=f"P(what was seen | state) for {markdown(', '.join(variable.states[:12]))}, in that order.",
-            **keyed("likelihood", weights, weigh, node),
         )
         if can_intervene(model, name):
             forced = finding.state if isinstance(finding, Do) else ""
-            options = ["", *variable.states]
-            st.selectbox(
+            bind(
+                st.selectbox,
                 "Or an intervention",
-                options,
-                options.index(forced),
+                Setting("forced", forced, lambda state: observe(Do(state) if state else None), node),
+                options=["", *variable.states],
                 format_func=lambda state: f"do({name} = {state})" if state else "None",
                 help="Sets the variable from outside, which cuts the arcs into it.",
-                **keyed("forced", forced, lambda state: observe(Do(state) if state else None), node),
             )

@@ -113,7 +113,7 @@ def show(session: Session) -> None:
     if session.projector:
         with choices:
             options.blocks_switch(setup)
-    if exact and session.tab != "Evidence":
+    if exact and session.selection.tab != "evidence":
         redraw.offer(session)
 
 

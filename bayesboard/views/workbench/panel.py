@@ -1,13 +1,13 @@
 """The panel under the canvas: everything about the selected node."""
 
-from functools import partial
-
 import streamlit as st
 
 from bayesboard.editor.selection import node_id, node_of
 from bayesboard.editor.session import Session
+from bayesboard.editor.setups.workbench import TABS
+from bayesboard.editor.view import Setting
 from bayesboard.text import markdown, signature
-from bayesboard.views.binding import keyed
+from bayesboard.views.binding import bind, choose
 from bayesboard.views.workbench import fill, grid, inspector, states
 from inference.document import Node
 from inference.kinds import kind_of
@@ -26,28 +26,29 @@ def show(session: Session) -> None:
         inspector.graph(session, None)
         return
     has_table = kind_of(document.model).has_table(node)
-    tabs = ["Table", *["Fill"] * has_table, *["States", "Evidence"] * (node.kind == "variable"), "Graph"]
-    tab = session.tab if session.tab in tabs else "Table"
+    offered = {"fill": has_table, "states": node.kind == "variable", "evidence": node.kind == "variable"}
+    tabs = {name: title for name, title in TABS.items() if offered.get(name, True)}
     nodes = sorted(map(node_id, document.positions), key=lambda text: (text[0] == "f", text.casefold()))
-    with st.container(horizontal=True, vertical_alignment="center", gap="xsmall", key="chrome-node"):
-        st.selectbox(
+    row = st.container(horizontal=True, vertical_alignment="center", gap="xsmall", key="chrome-node")
+    with row:
+        chosen = Setting("node", node_id(node), lambda identifier: session.selection.jump_to(node_of(identifier)))
+        bind(
+            st.selectbox,
             "Selected node",
-            nodes,
-            nodes.index(node_id(node)),
+            chosen,
+            options=nodes,
             format_func=_label,
             label_visibility="collapsed",
             width=220,
-            **keyed("node", node_id(node), lambda identifier: session.selection.jump_to(node_of(identifier))),
         )
-        choice = keyed("tab", tab, partial(setattr, session, "tab"), tabs)
-        st.segmented_control("Edit", tabs, default=tab, required=True, label_visibility="collapsed", **choice)
+        tab = choose(row, "Edit", session.selection["tab"], options=tabs)
     with st.container(gap="xxsmall", key="node-panel"):
-        if tab == "Table" or session.projector:
+        if tab == "table" or session.projector:
             (grid.show if has_table else _factors_of)(session, node.name)
-        elif tab == "Fill":
+        elif tab == "fill":
             fill.show(session, node.name)
         else:
-            {"States": states.show, "Evidence": inspector.evidence, "Graph": inspector.graph}[tab](session, node)
+            {"states": states.show, "evidence": inspector.evidence, "graph": inspector.graph}[tab](session, node)
 
 
 def _factors_of(session: Session, name: str) -> None:

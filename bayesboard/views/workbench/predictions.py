@@ -6,6 +6,7 @@ import streamlit as st
 
 from bayesboard.editor.session import Session
 from bayesboard.views import quiz
+from bayesboard.views.binding import bind
 from inference.answer import Answer
 
 _MOST_QUESTIONS = 2000
@@ -14,16 +15,20 @@ _MOST_QUESTIONS = 2000
 def show(session: Session, exact: Answer | None, normaliser: str) -> None:
     document = session.document
     given = " | evidence" if document.evidence else ""
-    questions: dict[str, tuple[str | None, float | None]] = {}
+    questions: dict[str, tuple[str, str | None, float | None]] = {}
     for name, variable in document.model.variables.items():
         if not isinstance(document.evidence.get(name), str) and len(questions) < _MOST_QUESTIONS:
             for state in variable.states:
-                questions[f"P({name} = {state}{given})"] = (name, exact.marginals[name][state] if exact else None)
+                answer = exact.marginals[name][state] if exact else None
+                questions[f"{name} = {state}"] = (f"P({name} = {state}{given})", name, answer)
     log_z = exact.log_z if exact else None
-    questions[normaliser] = (None, math.exp(log_z) if log_z is not None and abs(log_z) < 700 else None)
+    questions["Z"] = (normaliser, None, math.exp(log_z) if log_z is not None and abs(log_z) < 700 else None)
+    labels = {key: label for key, (label, _, _) in questions.items()}
     with st.container(border=True, gap="xsmall"):
         with st.container(horizontal=True, gap="xsmall", wrap=False):
-            label = st.selectbox("Question", list(questions), key="question", label_visibility="collapsed")
+            asked = bind(
+                st.selectbox, "Question", session.selection["question"], options=labels, label_visibility="collapsed"
+            )
             st.button(
                 "Reveal all",
                 "reveal-all",
@@ -31,5 +36,5 @@ def show(session: Session, exact: Answer | None, normaliser: str) -> None:
                 disabled=session.predict.is_revealed("everything"),
             )
         if not session.predict.is_revealed("everything"):
-            subject, answer = questions[label]
+            label, subject, answer = questions[asked]
             quiz.predict(label, answer, ("marginal", subject))

@@ -9,7 +9,8 @@ import streamlit as st
 from bayesboard.editor import actions
 from bayesboard.editor.selection import Handle
 from bayesboard.editor.session import Session
-from bayesboard.views.binding import act, clear, keyed
+from bayesboard.editor.view import Setting
+from bayesboard.views.binding import act, bind, clear, pager
 from inference import edits
 from inference.document import Document, Node
 from inference.errors import InvalidModel
@@ -25,7 +26,7 @@ def name_box(session: Session, node: Node) -> None:
         actions.rename(session, handle.node, name)
         clear("label")  # Tab has just put the focus there.
 
-    st.text_input("Name", node.name, **keyed("name", node.name, rename, handle))
+    bind(st.text_input, "Name", Setting("name", node.name, rename, handle))
 
 
 def _change(session: Session, handle: Handle, edit: Callable[..., Document], *arguments: object) -> None:
@@ -69,11 +70,11 @@ def show(session: Session, node: Node) -> None:
         for field in ("label", "description"):
             text = getattr(variable, field)
             change = partial(_change, session, handle, _annotate, field)
-            st.text_input(field.capitalize(), text, **keyed(field, text, change, handle))
+            bind(st.text_input, field.capitalize(), Setting(field, text, change, handle))
     with listing.container(gap="xxsmall"):
         st.caption("States")
         pages = -(-len(variable) // _STATES_A_PAGE)
-        first = (st.pagination(pages, key=f"states-{pages}") - 1) * _STATES_A_PAGE if pages > 1 else 0
+        first = (pager("states", pages) - 1) * _STATES_A_PAGE if pages > 1 else 0
         for index in range(first, min(first + _STATES_A_PAGE, len(variable))):
             _state_row(session, handle, variable, index)
         add = act(_change, session, handle, _add_state)
@@ -83,8 +84,8 @@ def show(session: Session, node: Node) -> None:
 def _state_row(session: Session, handle: Handle, variable: Variable, index: int) -> None:
     state, change = variable.states[index], partial(_change, session, handle)
     with st.container(horizontal=True, gap="xxsmall", vertical_alignment="center", wrap=False):
-        rename = keyed(f"state-{index}", state, partial(change, _rename_state, index), handle)
-        st.text_input(f"State {index + 1}", state, label_visibility="collapsed", **rename)
+        name = Setting(f"state-{index}", state, partial(change, _rename_state, index), handle)
+        bind(st.text_input, f"State {index + 1}", name, label_visibility="collapsed")
         for label, to in (("Up", index - 1), ("Down", index + 1)):
             move = act(change, _move_state, index, to)
             st.button(

@@ -1,0 +1,129 @@
+"""The set-up of the Ask page: a class for each tab, and the questions that they begin with."""
+
+import math
+from collections.abc import Sequence
+from typing import Any
+
+from bayesboard.editor.paging import PAGE_ROWS, PROJECTED_WHOLE
+from bayesboard.editor.view import Choice, Name, Names, Number, Phrase, Position, Setup, Switch, of_model
+from inference.errors import Refusal
+from inference.evidence import Do, OneOf
+from inference.kinds import kind_of
+from inference.language.question_parser import parse_condition, parse_question
+from inference.language.rename import rename_in_question
+from inference.language.scanner import quote, quote_state
+from inference.model import Model
+
+TABS = {
+    "question": "Question",
+    "bayes": "Bayes’ rule",
+    "independence": "Independence",
+    "factorisation": "Factorisation",
+    "explanation": "Best explanation",
+    "draw": "Draw",
+}
+
+
+def equation(model: Model, name: str, state: str | None = None) -> str:
+    return f"{quote(name)}={quote_state(state or model.variables[name].states[0])}"
+
+
+def cause_and_effect(setup: Setup) -> tuple[str, str]:
+    """Two variables worth starting with."""
+    model = setup.session.document.model
+    if len(model.variables) < 2:
+        raise Refusal("This needs two variables. Add another on the workbench.")
+    for effect in [*setup.session.document.evidence, *reversed(model.order)]:
+        if parents := model.parents(effect):
+            return parents[0], effect
+    names = list(model.variables)
+    return names[-1], names[0]
+
+
+def _first_question(setup: Setup) -> str:
+    """Until the user types one, the question follows the evidence."""
+    model, known = setup.session.document.model, list[str]()
+    for name, finding in setup.session.document.evidence.items():
+        if isinstance(finding, str):
+            known.append(equation(model, name, finding))
+        elif isinstance(finding, Do):
+            known.append(f"do({equation(model, name, finding.state)})")
+        elif isinstance(finding, OneOf) and finding.states:
+            known.append(f"{quote(name)} in {{{', '.join(map(quote_state, finding.states))}}}")
+    names = model.order if kind_of(model).directed and known else list(model.variables)[::-1]
+    asked = next((name for name in names if name not in setup.session.document.evidence), names[0])
+    return written([quote(asked)], known)
+
+
+def written(asked: list[str], given: list[str]) -> str:
+    return f"P({', '.join(asked)}{' | ' * bool(given)}{', '.join(given)})"
+
+
+def _first_pair(setup: Setup) -> Sequence[str]:
+    """Two causes of one effect, if there are any."""
+    model = setup.session.document.model
+    for name in model.order:
+        if len(model.parents(name)) > 1:
+            return model.parents(name)[:2]
+    return cause_and_effect(setup)[::-1]
+
+
+def _fits_a_page(setup: Setup) -> bool:
+    model = setup.session.document.model
+    return math.prod(model.shape(model.variables)) <= (PROJECTED_WHOLE if setup.session.projector else PAGE_ROWS)
+
+
+def _others(setup: Setup, *names: str) -> list[str]:
+    return [name for name in setup.session.document.model.variables if name not in names]
+
+
+class _Query(Phrase):
+    def renamed(self, stored: Any, before: Model, old: str, new: str) -> Any:
+        return rename_in_question(stored, before, old, new) if isinstance(stored, str) else stored
+
+
+class Ask(Setup, page="ask"):
+    tab = Choice(TABS)
+
+
+class Asked(Setup, page="ask", prefix="question."):
+    text = _Query(parse_question, _first_question)
+    evidence = Switch(False)
+    whole = of_model(Switch(_fits_a_page))
+    row = Position()
+    step = Position()
+
+
+class Bayes(Setup, page="ask", prefix="bayes."):
+    hypothesis = Name(default=lambda setup: cause_and_effect(setup)[0])
+    observation = Name(lambda setup: _others(setup, setup.hypothesis), lambda setup: cause_and_effect(setup)[1])
+    seen = of_model(Choice(lambda setup: setup.session.document.model.variables[setup.observation].states))
+    given = _Query(parse_condition)
+    evidence = Switch(True)
+    row = Position()
+    step = Position()
+
+
+class Independent(Setup, page="ask", prefix="independence."):
+    x = Name(default=lambda setup: _first_pair(setup)[0])
+    y = Name(lambda setup: _others(setup, setup.x), lambda setup: _first_pair(setup)[1])
+    given = Names(lambda setup: _others(setup, setup.x, setup.y))
+    evidence = Switch(True)
+    path = Position()
+
+
+class Factorisation(Setup, page="ask", prefix="factorisation."):
+    blanket = Name(default=lambda setup: (names := _others(setup))[len(names) // 2])
+
+
+class Explained(Setup, page="ask", prefix="explanation."):
+    of = Names()
+    given = _Query(parse_condition)
+    evidence = Switch(True)
+
+
+class Draw(Setup, page="ask", prefix="draw."):
+    given = _Query(parse_condition)
+    seed = Number(1, 0, 10**9)
+    evidence = Switch(True)
+    step = Position()

@@ -1,0 +1,37 @@
+"""The set-up of the Sample page."""
+
+from bayesboard.editor.typed_samples import read_sample
+from bayesboard.editor.view import Choice, Names, Number, Phrase, Position, Setup, Switch, Text
+from inference.model import Model
+from inference.query import METHODS
+from inference.sampling.run import SAMPLERS
+from inference.sampling.trace import MOST_SAMPLES
+
+CHAINS = ("gibbs", "metropolis")
+
+
+def _check_names(model: Model, text: str) -> None:
+    """Bare states name no variable. How they are read depends on the evidence, and the page explains a misfit."""
+    if "=" in text:
+        read_sample(model, text, ())
+
+
+def _results(setup: "Sample") -> dict[str, str]:
+    of_chains = {"traces": "Traces", "matrix": "Transition matrix"} if setup.method in CHAINS else {}
+    return {"steps": "Steps", "estimate": "Estimate", **of_chains}
+
+
+class Sample(Setup, page="sample"):
+    method = Choice({name: METHODS[name].title for name in SAMPLERS})
+    proposal = Choice({"uniform": "Uniform proposal", "prior": "Prior", "bp": "Belief propagation"})
+    order = Choice({"cyclic": "Cyclic", "random": "Random"})
+    singly = Switch(False)
+    count = Number(20, 1, MOST_SAMPLES)
+    seed = Number(1, 0, 2**31)
+    first = Names()
+    numbers = Text()
+    weighed = Phrase(_check_names)
+    start = Phrase(_check_names)
+    show = Choice(_results, "steps")
+    matrix = Position()
+    step = Position()

@@ -1,0 +1,235 @@
+"""Every page is set up by hand, and is then the same by a link in a fresh browser, and after a reload."""
+
+import json
+
+import pytest
+from playwright.sync_api import expect
+
+from inference.examples import example_document
+from tests import live
+from tests.browser import hands
+from tests.browser.test_keeping import recent
+
+SCREEN = """() => {
+  const page = document.querySelector(".st-key-page");
+  const all = (selector) => [...document.querySelectorAll(`:is(.st-key-page, .st-key-bar) :is(${selector})`)];
+  const board = page.querySelector(".st-key-board") ? bayesboard.board.data : {};
+  return {
+    path: location.pathname,
+    words: page.innerText.split("\\n"),
+    boxes: all("input, textarea").map((box) => (["checkbox", "radio"].includes(box.type) ? box.checked : box.value)),
+    chosen: all("[aria-checked=true], [aria-selected=true], [aria-pressed=true], .marked").map((e) => e.textContent),
+    board: "exact findings roles badges marks links selected focus hideUnary".split(" ").map((key) => board[key]),
+  };
+}"""
+
+
+def screen(app):
+    app.settle().page.keyboard.press("Escape")
+    expect(app.page.get_by_test_id("stPopoverBody")).to_have_count(0)
+    if app.key("board").count():
+        app.canvas("paints")
+    return app.page.evaluate(SCREEN)
+
+
+def link(app):
+    address = app.settle().press("Share").settle().key("share").locator("pre code").inner_text()
+    return address.removeprefix(app.url)
+
+
+def write(app, label, text):
+    box = app.page.get_by_label(label, exact=True).and_(app.page.locator("input, textarea"))
+    box.fill(text)
+    box.press("Control+Enter" if label == "Constraints" else "Enter")
+    app.settle()
+
+
+def click(app, *texts):
+    for text in texts:
+        app.page.get_by_text(text, exact=True).locator("visible=true").first.click()
+        app.settle()
+
+
+def choose(app, label, option):
+    hands.choose(app, label, option)
+    app.settle().page.keyboard.press("Escape")
+
+
+def forward(app, steps):
+    for _ in range(steps):
+        hands.step(app, "Step")
+
+
+def pick(app, table, row):
+    app.key(f"table-{table}").locator("tbody tr").nth(row).click()
+    app.settle()
+
+
+def workbench(app):
+    app.click_node("Alarm").settle()
+    hands.tab(app, "Evidence")
+    click(app, "Predict")
+    choose(app, "Question", "P(Earthquake = F | evidence)")
+    return "Predict P(Earthquake = F | evidence)"
+
+
+def question(app):
+    write(app, "Question", "P(Earthquake | +Alarm, -Burglary)")
+    pick(app, "answer", 1)
+    click(app, "Predict")
+    return "Predict P(Earthquake | +Alarm, -Burglary) at Earthquake = F"
+
+
+def joint_table(app):
+    write(app, "Question", "P(Burglary, Earthquake, Alarm, JohnCalls, MaryCalls)")
+    app.key("table-joint").get_by_role("button", name="Next page").click()
+    hands.step(app.settle(), "Back")
+    return "Rows 17–32 of 32"
+
+
+def bayes(app):
+    click(app, "Bayes’ rule")
+    choose(app, "Hypothesis", "Earthquake")
+    choose(app, "Its state", "F")
+    write(app, "Context", "Burglary=F")
+    pick(app, "bayes", 1)
+    hands.step(app, "Back")
+    return "Add the products."
+
+
+def independence(app):
+    click(app, "Independence", "Evidence")
+    app.click_node("Alarm").settle()
+    return "Alarm is a collider, opened because it is given."
+
+
+def factorisation(app):
+    click(app, "Factorisation")
+    app.click_node("Burglary").settle()
+    return "Children’s other parents: Earthquake"
+
+
+def explanation(app):
+    click(app, "Best explanation")
+    choose(app, "Most probable states of", "Burglary")
+    write(app, "Given", "Earthquake=T")
+    return "marginal MAP"
+
+
+def draws(app):
+    click(app, "Draw")
+    write(app, "Seed", "7")
+    forward(app, 3)
+    return "Draw 4 of 1,000"
+
+
+def eliminate(app):
+    choose(app, "Order by", "Min-degree")
+    app.click_node("Alarm").settle()
+    pick(app, "product", 3)
+    return "Then by"
+
+
+def propagation(app):
+    click(app, "By round")
+    forward(app, 2)
+    return "Step 3 of"
+
+
+def junction_tree(app):
+    click(app, "Junction tree", "Draw the model")
+    hands.step(app, "Last step")
+    choose(app, "Marginal of", "Earthquake")
+    return "Both passes are done"
+
+
+def sample(app):
+    click(app, "Gibbs", "Random")
+    write(app, "Your random numbers", "0.31, 0.58, 0.04, 0.9, 0.2, 0.7")
+    write(app, "Start the chain at", "Alarm=T")
+    forward(app, 2)
+    click(app, "Transition matrix")
+    return "Step 3 of"
+
+
+def count(app):
+    click(app, "Typed constraints")
+    write(app, "Constraints", "P or Q\nQ or R")
+    click(app, "Dynamic programming")
+    forward(app, 1)
+    return "5 solutions among 8"
+
+
+SET_UPS = {
+    "/": [workbench],
+    "/ask": [question, joint_table, bayes, independence, factorisation, explanation, draws],
+    "/eliminate": [eliminate],
+    "/messages": [propagation, junction_tree],
+    "/sample": [sample],
+    "/count": [count],
+}
+
+
+@pytest.mark.parametrize(
+    ("path", "set_up"), [pytest.param(path, one, id=one.__name__) for path, some in SET_UPS.items() for one in some]
+)
+def test_a_link_and_a_reload_give_the_same_screen(tab, server, path, set_up):
+    lecturer = tab(server).open(path, example_document("burglary"))
+    untouched, words = screen(lecturer), set_up(lecturer)
+    expect(lecturer.page.get_by_text(words).first).to_be_visible()
+    shown = screen(lecturer)
+    assert shown != untouched
+    student = tab(server).open(link(lecturer))
+    assert screen(student) == shown
+    assert screen(student.open(path)) == shown
+    assert screen(lecturer.open(path)) == shown
+
+
+def test_a_file_opens_on_its_page_as_it_was_set_up(tab, server, tmp_path):
+    lecturer = tab(server).open("/eliminate", example_document("burglary"))
+    eliminate(lecturer)
+    shown = screen(lecturer)
+    with lecturer.page.expect_download() as saved:
+        lecturer.press("Save").page.get_by_test_id("stPopoverBody").get_by_test_id("stDownloadButton").click()
+    saved.value.save_as(path := tmp_path / "lecture.json")
+    assert json.loads(path.read_bytes())["view"]["setups"]["eliminate"]["first"] == ["Alarm"]
+
+    student = tab(server).open("/sample")
+    hands.upload(student, path.name, path.read_bytes())
+    student.page.wait_for_url("**/eliminate")
+    assert screen(student) == shown
+    with live.Server(path) as started:
+        assert screen(tab(started).open()) == shown
+        assert screen(tab(started).open("/ask"))["path"] == "/ask"
+
+
+def test_setting_up_an_example_does_not_put_it_under_recent_and_projector_stays_out_of_links(tab, server):
+    lecturer = tab(server).open("/ask")
+    write(lecturer, "Question", "P(Rain | Cloudy=T)")
+    click(lecturer, "Predict")
+    address = link(lecturer)
+    expect(recent(lecturer.open("/ask"))).to_have_count(0)
+    shown = screen(lecturer)
+    assert "Leave" in lecturer.press("Projector").settle().open("/ask").key("bar").inner_text()
+    assert screen(tab(server).open(address)) == shown
+
+
+def test_a_document_under_recent_comes_back_as_it_was_set_up(app):
+    app.open("/ask").click_node("Rain", "T").settle()
+    write(app, "Question", "P(Cloudy | Sprinkler=F)")
+    shown = screen(app)
+    app.press("Examples").press("Burglary").settle()
+    recent(app).get_by_role("button", name="Sprinkler Bayes net").click()
+    assert screen(app) == shown
+
+
+def test_a_links_constraints_stand_in_front_of_the_readers_own(tab, server):
+    lecturer, student = tab(server).open("/count"), tab(server).open("/count")
+    count(lecturer)
+    click(student, "Typed constraints")
+    write(student, "Constraints", "Mine or Yours")
+    student.open(link(lecturer))
+    expect(student.page.get_by_role("textbox", name="Constraints")).to_have_value("P or Q\nQ or R")
+    student.press("Start from").page.get_by_text("Yours 1: Mine or Yours").click()
+    expect(student.page.get_by_text("3 solutions among 4")).to_be_visible()
+    expect(student.settle().press("Start from").page.get_by_text("Yours 1: P or Q Q or R")).to_be_visible()
