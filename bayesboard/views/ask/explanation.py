@@ -11,6 +11,7 @@ import streamlit as st
 from bayesboard.board.graph.overlay import Overlay
 from bayesboard.editor.session import Session
 from bayesboard.editor.setups.ask import Explained
+from bayesboard.text import plain
 from bayesboard.views.ask import cards, controls, typeset
 from bayesboard.views.binding import bind
 from bayesboard.views.steps import frame, maths, sum_product, tables
@@ -89,7 +90,7 @@ def _show_rivals(
         joint = queries.joint(known, names, findings)
         cells = zip(*np.unravel_index(np.argsort(-joint, None, "stable")[:_RANKED_ROWS], joint.shape), strict=True)
         return [
-            [*(model.variables[name].states[i] for name, i in zip(names, cell, strict=True)), maths.plain(joint[cell])]
+            [*(model.variables[name].states[i] for name, i in zip(names, cell, strict=True)), plain(joint[cell])]
             for cell in cells
             if joint[cell]
         ]

@@ -10,7 +10,7 @@ import streamlit as st
 from bayesboard.board.graph.overlay import Link, Overlay
 from bayesboard.editor.session import Session
 from bayesboard.editor.setups.ask import Independent
-from bayesboard.text import markdown, plural
+from bayesboard.text import markdown, plain, plural
 from bayesboard.views import stepper
 from bayesboard.views.ask import cards, controls, typeset
 from bayesboard.views.binding import bind
@@ -124,7 +124,7 @@ def _show_numbers(model: Model, found: Independence, names: list[str], evidence:
         st.markdown(f"**By the numbers: independent.** {equation} in every row.{remark}")
     else:
         gap = np.nanmax(np.abs(np.exp(found.joint) - np.exp(found.product)))
-        st.markdown(f"**By the numbers: dependent.** {equation} in the marked rows, by up to {maths.plain(gap, 3)}.")
+        st.markdown(f"**By the numbers: dependent.** {equation} in the marked rows, by up to {plain(gap, 3)}.")
     rest = " | …" * bool(given or evidence)
     columns = {f"P({names[-2]}{rest})": found.of_x, f"P({names[-1]}{rest})": found.of_y}
     tables.show_table(

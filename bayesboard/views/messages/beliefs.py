@@ -10,8 +10,9 @@ import streamlit as st
 
 from bayesboard.board import charts, palette
 from bayesboard.runtime.connection import current
+from bayesboard.text import plain
 from bayesboard.views import quiz
-from bayesboard.views.steps import maths, tables
+from bayesboard.views.steps import tables
 from bayesboard.views.steps.chart import show_chart
 from inference.answer import Answer, Marginals
 from inference.errors import TooLarge
@@ -39,7 +40,7 @@ def predict(beliefs: Marginals, question: Hashable) -> bool:
 
 def error_text(value: float) -> str:
     """What is left when an iteration stops reads as 0, or it would be blamed on the method."""
-    return maths.plain(value if abs(value) > 10 * TOLERANCE else 0.0, 3)
+    return plain(value if abs(value) > 10 * TOLERANCE else 0.0, 3)
 
 
 def largest_error(beliefs: Marginals, truth: Answer) -> float:
@@ -57,9 +58,9 @@ def show_beside_exact(beliefs: Marginals, truth: Answer | None, final: bool) -> 
 
     def row(index: int) -> list[str]:
         name, state, p = rows[index]
-        beside = [maths.plain(truth.marginals[name][state], 4), error_text(errors[index])] if truth else []
+        beside = [plain(truth.marginals[name][state], 4), error_text(errors[index])] if truth else []
         hidden = [tables.HIDDEN] * len(beside)
-        return [name, state, maths.plain(p, 4), *(beside if final or current().predict.shows(name) else hidden)]
+        return [name, state, plain(p, 4), *(beside if final or current().predict.shows(name) else hidden)]
 
     headers = ["Variable", "State", "Belief", *(["Exact", "Error"] if truth else [])]
     marked = [worst] if truth and error_text(errors[worst]) != "0" else []

@@ -8,6 +8,7 @@ import streamlit as st
 
 from bayesboard.board.palette import METHOD_COLOURS
 from bayesboard.editor.guesses import State
+from bayesboard.text import plain
 from bayesboard.views import quiz
 from bayesboard.views.sample import ruler
 from bayesboard.views.sample.words import Words
@@ -81,8 +82,8 @@ def _columns(words: Words, step: Draw, over: Sequence[int]) -> list[tuple[str, T
 
 
 def _show_states(words: Words, step: Draw, revealed: bool) -> None:
-    variable, plain = words.variables[step.variable], _is_cpt_row(words, step) or not step.terms
-    columns = [] if plain or len(step.block) > 1 else _columns(words, step, [step.variable])
+    variable, simple = words.variables[step.variable], _is_cpt_row(words, step) or not step.terms
+    columns = [] if simple or len(step.block) > 1 else _columns(words, step, [step.variable])
     ends, drawn = np.cumsum([0, *step.probabilities]), int(step.states[step.variable])
 
     def row(i: int) -> list[str]:
@@ -90,8 +91,8 @@ def _show_states(words: Words, step: Draw, revealed: bool) -> None:
             tables.HIDDEN if header == "product" and not revealed else maths.plain_exp(logs[i])
             for header, logs in columns
         ]
-        chance = maths.plain(step.probabilities[i]) if revealed or plain else tables.HIDDEN
-        span = f"{maths.plain(ends[i], 4)} to {maths.plain(ends[i + 1], 4)}" if step.probabilities[i] else "never"
+        chance = plain(step.probabilities[i]) if revealed or simple else tables.HIDDEN
+        span = f"{plain(ends[i], 4)} to {plain(ends[i + 1], 4)}" if step.probabilities[i] else "never"
         return [variable.states[i], *given, chance, span if revealed else tables.HIDDEN]
 
     headers = [variable.name, *(header for header, _ in columns), "probability", "drawn if u is in"]
@@ -121,7 +122,7 @@ def show(words: Words, step: Draw, question: Hashable) -> bool:
         revealed = True
         st.markdown(f"Your sample has {words.setting([step.variable], step.states)}.")
     elif _is_cpt_row(words, step) or not step.terms:
-        label = f"the state of {variable.name} that u = {maths.plain(step.uniform)} picks"
+        label = f"the state of {variable.name} that u = {plain(step.uniform)} picks"
         revealed = quiz.predict(label, State(variable.states, drawn), question)
     else:
         label = f"the probability of {variable.name} = {variable.states[0]}"

@@ -6,11 +6,11 @@ import streamlit as st
 
 from bayesboard.editor.setups.sample import Sample
 from bayesboard.runtime.connection import current
-from bayesboard.text import markdown
+from bayesboard.text import markdown, plain
 from bayesboard.views import quiz
 from bayesboard.views.binding import bind
 from bayesboard.views.sample.words import Words
-from bayesboard.views.steps import maths, tables
+from bayesboard.views.steps import tables
 from inference.errors import TooLarge
 from inference.sampling.kernel import Kernel
 from inference.sampling.steps import Draw
@@ -56,8 +56,8 @@ def show(setup: Sample, words: Words, kernel: Kernel, index: int, subject: Hasha
     revealed = quiz.predict(label, float(matrix[0, 0]), (subject, "matrix", choice))
 
     def row(i: int) -> list[str]:
-        figures = [maths.plain(p[i], 4) for p in (stationary, chain.posterior)]
-        figures += [maths.plain(matrix[i, j], 3) for j in shown]
+        figures = [plain(p[i], 4) for p in (stationary, chain.posterior)]
+        figures += [plain(matrix[i, j], 3) for j in shown]
         names = [words.state(v, chain.states[:, i]) for v in chain.variables]
         return [str(i + 1), *names, *(figures if revealed else [tables.HIDDEN] * len(figures))]
 

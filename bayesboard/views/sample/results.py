@@ -10,7 +10,7 @@ import streamlit as st
 from bayesboard.board import charts
 from bayesboard.board.palette import METHOD_COLOURS
 from bayesboard.runtime.connection import current
-from bayesboard.text import plural
+from bayesboard.text import plain, plural
 from bayesboard.views import quiz
 from bayesboard.views.sample.words import Words
 from bayesboard.views.steps import maths, tables
@@ -75,11 +75,11 @@ def show_estimate(words: Words, count: int, subject: Hashable) -> None:
         variable, state = rows[index]
         share = float(frequencies[variable.name][state])
         part = maths.plain_exp(log_total + math.log(share)) if share else "0"
-        figures = [f"{part} / {maths.plain_exp(log_total)}", maths.plain(share, 4)]
+        figures = [f"{part} / {maths.plain_exp(log_total)}", plain(share, 4)]
         figures = figures if revealed else [tables.HIDDEN] * len(figures)
         if exact:
             value = exact[variable.name][variable.states[state]]
-            figures.append(maths.plain(value, 4) if current().predict.shows(variable.name) else tables.HIDDEN)
+            figures.append(plain(value, 4) if current().predict.shows(variable.name) else tables.HIDDEN)
         return [f"{variable.name} = {variable.states[state]}", *figures]
 
     weighted = trace.method in ("likelihood-weighting", "importance")

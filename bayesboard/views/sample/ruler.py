@@ -5,7 +5,7 @@ from html import escape
 
 import streamlit as st
 
-from bayesboard.views.steps import maths
+from bayesboard.text import plain
 
 _VISIBLE = 0.002
 
@@ -18,6 +18,6 @@ def show(outcomes: Sequence[tuple[str, float]], uniform: float, chosen: int, col
             place = f"left:{100 * start:.3f}%;width:{100 * width:.3f}%"
             parts.append(f'<span{" class=chosen" * (i == chosen)} style="{place}">{escape(name)}</span>')
         start += width
-    label = f'<b style="transform:translateX(-{100 * uniform:.0f}%)">u = {maths.plain(uniform, 4)}</b>'
+    label = f'<b style="transform:translateX(-{100 * uniform:.0f}%)">u = {plain(uniform, 4)}</b>'
     pointer = f'<i style="left:{100 * uniform:.3f}%">{label}</i>'
     st.html(f'<div class="ruler" style="--method:{colour}">0<div>{"".join(parts)}{pointer}</div>1</div>')

@@ -6,7 +6,7 @@ from collections.abc import Hashable, Sequence
 import streamlit as st
 
 from bayesboard.board.palette import METHOD_COLOURS
-from bayesboard.text import markdown
+from bayesboard.text import markdown, plain
 from bayesboard.views import quiz
 from bayesboard.views.sample import draws, ruler
 from bayesboard.views.sample.words import Words
@@ -186,7 +186,7 @@ def _decide(words: Words, step: Decide, question: Hashable) -> bool:
     general = r"r = \frac{P(x')\,Q(x \mid x')}{P(x)\,Q(x' \mid x)}"
     ratio = rf"\frac{{{maths.number_exp(step.log_proposal)}}}{{{maths.number_exp(step.log_current)}}}"
     if step.power:
-        power = maths.plain(step.power)
+        power = plain(step.power)
         st.caption(f"Q is in proportion to P to the power {power}, so it cancels that much of the ratio.")
         ratio = rf"\left({ratio}\right)^{{1 - {maths.number(step.power)}}}"
     if revealed := quiz.predict("the acceptance probability", step.acceptance, question):

@@ -12,6 +12,7 @@ from bayesboard.editor.paging import PAGE_ROWS, PROJECTED_ROWS, PROJECTED_WHOLE
 from bayesboard.editor.view import Setting, Setup
 from bayesboard.runtime.components import component
 from bayesboard.runtime.connection import current
+from bayesboard.text import plain
 from bayesboard.views.binding import pager
 from bayesboard.views.steps import maths
 from inference.factor import Table
@@ -113,7 +114,7 @@ def show_table(
     arrays = {header: np.broadcast_to(values, shape) for header, values in columns.items()}
     unseen = columns if hidden is True else hidden or ()
     marks = np.broadcast_to(False if marked is None else marked, shape)
-    text = maths.plain_exp if logs else maths.plain
+    text = maths.plain_exp if logs else plain
 
     def cell(index: int) -> tuple[int, ...]:
         return tuple(map(int, np.unravel_index(index, shape)))
