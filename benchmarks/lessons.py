@@ -9,31 +9,11 @@ from pathlib import Path
 
 from playwright.sync_api import CDPSession, expect, sync_playwright
 
+from benchmarks import frames
 from tests import live
 
 PAGES = ("random-numbers", "monte-carlo", "metropolis", "variational")
-TARGET = 8
-
-# A frame counts once the count of samples and a plot have both changed, and the browser is about to paint.
-_WATCH = """() => new Promise((resolve) => {
-  const progress = () => document.querySelector(".progress").textContent;
-  const times = [];
-  let shown = progress(), drawn = false;
-  const look = () => {
-    if (drawn && progress() !== shown) {
-      [shown, drawn] = [progress(), false];
-      times.push(performance.now());
-    }
-    if (times.length < 2 || document.querySelector('[class*="-play "]').textContent.includes("Pause")) return;
-    observer.disconnect();
-    resolve(times);
-  };
-  const observer = new MutationObserver((changes) => {
-    drawn ||= changes.some((change) => change.target instanceof SVGElement);
-    requestAnimationFrame(look);
-  });
-  observer.observe(document.querySelector(".st-key-page"), { subtree: true, childList: true, attributeFilter: ["d"] });
-})"""
+TARGET = 55
 
 
 def _cpu_seconds(server: live.Server, browser: CDPSession) -> tuple[float, float]:
@@ -45,14 +25,14 @@ def _cpu_seconds(server: live.Server, browser: CDPSession) -> tuple[float, float
 
 def _stream(app: live.App, server: live.Server, browser: CDPSession) -> tuple[float, list[float]]:
     """Frames a second over one whole run at normal speed, and the milliseconds of CPU that a frame took."""
-    expect(app.page.locator(".st-key-plots svg.marks").last).to_be_visible()
-    app.settle()
+    expect(app.page.locator(".run canvas").last).to_be_visible()
+    app.press("Reset").settle().page.wait_for_timeout(1000)
     before = _cpu_seconds(server, browser)
-    times = app.press("Run").page.evaluate(_WATCH)
-    costs = [
-        1000 * (end - start) / len(times) for start, end in zip(before, _cpu_seconds(server, browser), strict=True)
-    ]
-    return 1000 * (len(times) - 1) / (times[-1] - times[0]), costs
+    frames.watch(app)
+    app.press("Run").page.wait_for_function("!bayesboard.player.playing", polling=500)
+    times = frames.painted(app)
+    spent = (end - start for start, end in zip(before, _cpu_seconds(server, browser), strict=True))
+    return frames.rate(times), [1000 * seconds / len(times) for seconds in spent]
 
 
 def main() -> None:
@@ -69,11 +49,11 @@ def main() -> None:
             app.open(f"/{path}")
             browser = context.new_cdp_session(app.page)
             browser.send("Performance.enable")
-            for button in app.key(f"{path}-topic").locator("button").all():
+            for button in app.key("lesson-top").get_by_role("radio").all():
                 if (title := button.inner_text()) in (arguments.topics or [title]):
                     button.click()
                     rate, (serving, drawing) = _stream(app.settle(), server, browser)
-                    print(f"| {title} | {rate:.1f} | {rate / TARGET:.2f} | {serving:.0f} | {drawing:.0f} |", flush=True)
+                    print(f"| {title} | {rate:.1f} | {rate / TARGET:.2f} | {serving:.1f} | {drawing:.1f} |", flush=True)
 
 
 if __name__ == "__main__":

@@ -1,4 +1,4 @@
-"""In Chromium: time from a click on a state to the repainted canvas, and frames painted a second during a run."""
+"""In Chromium: time from a click on a state to the repainted canvas; frames painted during a run, and after Pause."""
 
 import argparse
 import json
@@ -11,6 +11,7 @@ from playwright.sync_api import sync_playwright
 sys.path.insert(0, str(Path(__file__).resolve().parents[1]))
 
 import inference
+from benchmarks import frames
 from tests import live
 
 CLICKS = 11
@@ -22,18 +23,14 @@ NEXT_REPAINT = """() => { window.repaint = new Promise((resolve) => addEventList
   requestAnimationFrame(check);
 }, { once: true, capture: true })); }"""
 
-# A frame counts when the screen is about to be painted with other histograms than the last time.
-FRAME_RATE = """(seconds) => new Promise((resolve) => {
-  let frames = 0, changed = false;
-  const chart = document.querySelector('[data-testid="stVegaLiteChart"]');
-  new MutationObserver(() => (changed = true)).observe(chart, { subtree: true, attributes: true, childList: true });
-  const end = performance.now() + 1000 * seconds;
-  const look = () => {
-    frames += changed;
-    changed = false;
-    performance.now() < end ? requestAnimationFrame(look) : resolve(frames / seconds);
-  };
-  look();
+# Frames painted after the click on Pause, which must be the last to change anything.
+PAUSE = """() => new Promise((resolve) => {
+  const bar = bayesboard.transport.element;
+  requestAnimationFrame(() => setTimeout(() => {
+    const before = painted.length;
+    bar.querySelector('[data-do="play"]').click();
+    setTimeout(() => resolve(painted.length - before), 1000);
+  }));
 })"""
 
 
@@ -57,13 +54,16 @@ def measure(browser, path):
         app.page.keyboard.press("Enter")
         app.settle().page.wait_for_timeout(2000)
         times = click_times(app, app.point(name, max(marginal, key=marginal.get)))
-        app.press("Run").page.wait_for_timeout(1000)
+        frames.watch(app)
+        app.press("Run").page.wait_for_timeout(12_000)
+        after_pause = app.page.evaluate(PAUSE)
         return {
             "model": path.name,
             "variables": len(model.variables),
             "click_ms_median": round(median(times)),
             "click_ms_worst": round(max(times)),
-            "fps": round(app.page.evaluate(FRAME_RATE, 10), 1),
+            "fps": round(frames.rate(frames.painted(app)), 1),
+            "frames_after_pause": after_pause,
         }
 
 

@@ -1,4 +1,4 @@
-"""A stand-in for one browser tab, speaking Streamlit's websocket protocol."""
+"""A stand-in for one browser tab, speaking Streamlit's websocket protocol and asking for keyframes."""
 
 import asyncio
 import json
@@ -13,6 +13,9 @@ from bayesboard.editor.history import Work
 from bayesboard.editor.packing import to_save
 from inference.examples import example_document
 
+AHEAD, BATCH = 0.35, 0.5
+"""As in board/player/player.js."""
+
 
 def trigger(component, event, value):
     payload = json.dumps([{"event": event, "value": value}])
@@ -20,22 +23,23 @@ def trigger(component, event, value):
 
 
 class Student:
-    """Opens an example, presses Run, asks for frames as the page does, and clicks one state on and off."""
+    """Opens an example, sets a seed of its own, plays keyframes as the page does, and clicks one state on and off."""
 
-    def __init__(self, socket, name, example, variable, state):
-        self.socket, self.name, self.variable, self.state = socket, name, variable, state
+    def __init__(self, socket, port, seed, example, variable, state):
+        self.socket, self.port, self.seed, self.variable, self.state = socket, port, seed, variable, state
+        self.name = name = f"user{seed}"
         self.saved = {"slot": name, "body": to_save(Work(example_document(example)))}
         self.variables = set(example_document(example).model.variables)
         self.ids, self.cache, self.canvas, self.page_seen = {}, {}, None, None
         self.frames, self.errors = [], []
-        self.clicks, self.saved_click, self.asked, self.ticker = 0, 0, 0.0, None
+        """When each keyframe comes on screen. Those that a click made needless are not counted."""
+        self.clicks, self.saved_click, self.source, self.player, self.http = 0, 0, None, None, None
         self.finished = asyncio.Event()
 
-    async def rerun(self, *widgets, fragment=""):
+    async def rerun(self, *widgets):
         message = BackMsg()
         message.rerun_script.widget_states.widgets.extend(widgets)
         message.rerun_script.page_script_hash = self.ids.get("page", "")
-        message.rerun_script.fragment_id = fragment
         message.rerun_script.cached_message_hashes.extend(self.cache)
         await self.socket.send(message.SerializeToString())
 
@@ -47,7 +51,7 @@ class Student:
             elif message.metadata.cacheable:
                 self.cache[message.hash] = message
             if message.delta.HasField("new_element"):
-                self.see(message.delta.new_element, message.delta.fragment_id)
+                self.see(message.delta.new_element)
             elif message.HasField("navigation"):
                 self.ids["page"] = message.navigation.page_script_hash
             elif message.HasField("script_finished") and self.is_complete(message.script_finished):
@@ -58,33 +62,65 @@ class Student:
             return self.saved_click == self.clicks > 0
         return status == ForwardMsg.FINISHED_SUCCESSFULLY
 
-    def see(self, element, fragment):
+    def see(self, element):
         if element.HasField("exception"):
             self.errors.append(f"{self.name} was shown an exception")
         elif end := re.search(r'data-page="(\d+)"', element.html.body):
             self.page_seen = int(end[1])
-        elif element.button.id.endswith("race-play"):
-            self.ids["run"] = element.button.id
+        elif element.number_input.label == "Seed":
+            self.ids["seed"], self.seed_shown = element.number_input.id, element.number_input.default
         elif name := element.bidi_component.component_name.removeprefix("bayesboard_"):
             self.ids[name] = element.bidi_component.id
             if name == "canvas":
                 self.canvas = json.loads(element.bidi_component.json)
             elif name == "outbox":
                 self.saved_click = json.loads(element.bidi_component.json)["resume"]["acknowledged"][1]
-            elif name == "pacer" and (interval := json.loads(element.bidi_component.json)["interval"]):
-                self.frames.append(time.monotonic())
-                if self.ticker:
-                    self.ticker.cancel()
-                self.ticker = asyncio.create_task(self.tick(interval / 1000, fragment))
+            elif name == "stage":
+                before, self.source = self.source, json.loads(element.bidi_component.json)["source"]
+                if self.player and before["run"] != self.source["run"]:
+                    self.run()
 
-    async def tick(self, interval, fragment):
-        await asyncio.sleep(self.asked + interval - time.monotonic())
+    def run(self):
+        now = time.monotonic()
+        if self.player:
+            self.player.cancel()
+        self.frames = [*(shown for shown in self.frames if shown <= now), now]
+        self.player = asyncio.create_task(self.play(self.source["run"], self.source["count"]))
+
+    async def play(self, run, count):
+        ends, due = time.monotonic(), [(0, count)]
         while True:
-            while self.saved_click < self.clicks:
-                await asyncio.sleep(0.05)
-            self.asked = time.monotonic()
-            await self.rerun(trigger(self.ids["pacer"], "tick", str(self.asked)), fragment=fragment)
-            await asyncio.sleep(4)
+            await asyncio.sleep(ends - AHEAD - time.monotonic())
+            now = time.monotonic()
+            shown = max(count for when, count in due if when <= now)
+            seconds = min(BATCH, 0.15 + 2 * max(ends - now, 0))
+            answer = await self.get(f"/_run/{run}?after={count}&shown={shown}&speed=Normal&seconds={seconds}")
+            keyframe = {}
+            for patch in answer["keyframes"] if answer else ():
+                keyframe |= patch
+                count, begins = keyframe["count"], max(ends, time.monotonic())
+                self.frames.append(begins)
+                due.append((begins, count))
+                ends = begins + keyframe["seconds"]
+            if not answer:
+                return  # A click has replaced the run, and the new one is on its way.
+            if keyframe["finished"]:
+                await asyncio.sleep(ends - time.monotonic())
+                count, due = 0, [(0, 0)]
+
+    async def get(self, path):
+        """By hand, since a library's client would take a good part of the second core. None if it is not found."""
+        reader, writer = self.http or await asyncio.open_connection("127.0.0.1", self.port)
+        self.http = None
+        try:
+            writer.write(f"GET {path} HTTP/1.1\r\nHost: 127.0.0.1\r\n\r\n".encode())
+            head = await reader.readuntil(b"\r\n\r\n")
+            body = await reader.readexactly(int(re.search(rb"content-length: (\d+)", head)[1]))
+        except asyncio.CancelledError:
+            writer.close()
+            raise
+        self.http = reader, writer
+        return None if head.split()[1] == b"404" else json.loads(body)
 
     async def page(self, *widgets):
         self.finished.clear()
@@ -101,7 +137,9 @@ class Student:
     async def arrive(self):
         await self.page()
         await self.page(self.mail(hello={"own": self.saved}))
-        await self.page(WidgetState(id=self.ids["run"], trigger_value=True))
+        await self.page(WidgetState(id=self.ids["seed"], double_value=self.seed))
+        if self.seed_shown != self.seed:
+            self.errors.append(f"{self.name} could not set a seed")
 
     async def click(self):
         """Seconds until everything that this click changes has been sent."""
