@@ -161,6 +161,11 @@ class Session:
         """Changes whenever the answers may: with the model or the evidence, not with positions."""
         return self.document.model, frozenset(self.document.evidence.items())
 
+    @property
+    def question(self) -> str:
+        """The subject, as the browser can compare it."""
+        return f"{hash(self.subject):x}"
+
     def exact(self) -> Answer:
         """The current exact posterior. Raises a refusal if there is none."""
         return self.memo("exact", self.subject, lambda: infer(self.document.model, self.document.evidence))

@@ -2,6 +2,7 @@
 import { Graph } from "../board/graph/graph.js";
 import { bus } from "../runtime/bus.js";
 import { whenRemoved } from "../runtime/compat.js";
+import { player } from "./transport.js";
 
 const cameras = new Map(); // By page, so that each is found as it was left.
 
@@ -15,5 +16,6 @@ export default function ({ data, parentElement }) {
   });
   bus.board = parentElement.graph;
   bus.board.update({ ...data, answered: bus.answered(data.acknowledged) });
+  player.follow(data.question);
   return whenRemoved(parentElement, () => parentElement.graph.destroy());
 }

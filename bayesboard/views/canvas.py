@@ -40,4 +40,5 @@ def show(
     session.on_pick = overlay.on_pick
     data = graph_data(session, overlay, document, editable=editable, picture=view)
     with st.container(key="board"):
-        _canvas(key="canvas", data={**data, "height": height, "acknowledged": connection().acknowledged})
+        host = {"height": height, "acknowledged": connection().acknowledged, "question": session.question}
+        _canvas(key="canvas", data=data | host)

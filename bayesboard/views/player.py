@@ -49,12 +49,15 @@ class Player:
         subject: Hashable,
         draw: Callable[[R, bool], Json],
         look: object,
+        *,
+        question: str = "",
         head_start: int = 0,
         on_drag: Callable[..., None] | None = None,
     ) -> R:
         """`start(seed)` makes the run, anew when `subject` changes. `look` stands for all else that `draw` depends on.
 
-        Both are called outside this script, so they must not use Streamlit or the session.
+        Both are called outside this script, so they must not use Streamlit or the session. A run of the document
+        names the `question`, so that it is never shown beside the graph of another.
         """
         setup, tab, subject = self.setup, connection(), (self.name, subject, self.seed)
         count, first = setup.follow("samples", subject, min(head_start, self.limit)), None
@@ -68,7 +71,7 @@ class Player:
             stream = tab.streams[setup.page] = Stream(playback, subject, count, id(tab))
         stream.draw_as(draw, self.limit, look)
         stream.on_rest, stream.on_drag = partial(setup.set, "samples"), on_drag
-        source = {"run": stream.token, "picture": stream.pictures, "count": count, "first": first}
+        source = {"run": stream.token, "picture": stream.pictures, "count": count, "first": first, "question": question}
         _stage(key="stage", data={"name": self.name, "presenting": current().projector, "source": source})
         run: R = stream.playback.run
         return run

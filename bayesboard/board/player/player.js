@@ -11,7 +11,7 @@ const RETRY = 1;
 
 export class Player {
   playing = false;
-  source = null; // { run, picture, count, first }
+  source = null; // { run, picture, count, first, question }
   shown = null; // The keyframe whose numbers are on screen. The marks are at it, or on their way to it.
   queue = [];
   goal = null; // { at, lit }: a count that was asked for, and is not yet shown.
@@ -43,6 +43,16 @@ export class Player {
       if (source && !source.first) this.goal = { at: source.count };
     }
     this.update();
+  }
+
+  // The question that the graph is showing. A run on another stands still and fades, until the new run has come.
+  follow(question) {
+    this.question = question;
+    this.update();
+  }
+
+  get outdated() {
+    return Boolean(this.source?.question) && this.source.question !== this.question;
   }
 
   press(name) {
@@ -120,7 +130,8 @@ export class Player {
   update() {
     if (this.playing && !this.goal && !this.motion && this.shown?.finished) this.pause();
     this.fetchMore();
-    const moving = this.motion || (this.playing && this.queue.length);
+    this.stage.fade(this.outdated);
+    const moving = !this.outdated && (this.motion || (this.playing && this.queue.length));
     if (!moving) this.paintedAt = null;
     // No frame is painted in a hidden tab, which then costs the server nothing.
     else this.frame ??= requestAnimationFrame((now) => this.tick(now));
@@ -132,7 +143,7 @@ export class Player {
     [this.frame, this.paintedAt] = [null, now];
     // When keyframes come late, it slows down rather than stop and start.
     if (this.playing && !this.last?.finished) seconds *= Math.min(1, 0.25 + (2 * this.buffered) / AHEAD);
-    while (seconds > 0) {
+    while (seconds > 0 && !this.outdated) {
       if (!this.motion && this.playing && this.queue.length) this.show(this.queue[0], this.queue.shift().seconds);
       const { motion } = this;
       if (!motion) break;
@@ -146,7 +157,7 @@ export class Player {
 
   wanted() {
     if (this.goal) return this.goal;
-    if (!this.playing || this.last.finished || this.buffered > AHEAD) return null;
+    if (!this.playing || this.outdated || this.last.finished || this.buffered > AHEAD) return null;
     // The first batch is short, so that it comes soon.
     const seconds = Math.min(BATCH, 0.15 + 2 * this.buffered);
     return { after: this.last.count, shown: this.shown.count, speed: this.speed, seconds };

@@ -13,7 +13,8 @@ export class Stage {
 
   constructor({ onDrag, onSample }) {
     Object.assign(this, { onDrag, onSample });
-    this.element.ontransitionend = () => {
+    this.element.ontransitionend = ({ propertyName }) => {
+      if (propertyName !== "color") return;
       this.ink = null;
       if (this.keyframe) this.show(this.keyframe, 0);
     };
@@ -59,6 +60,10 @@ export class Stage {
   keepOnly({ charts, texts }) {
     for (const [name, chart] of this.charts) if (!charts[name] && this.charts.delete(name)) chart.destroy();
     for (const [name, text] of this.texts) if (!(name in texts) && this.texts.delete(name)) text.remove();
+  }
+
+  fade(on) {
+    this.element.toggleAttribute("data-outdated", on);
   }
 
   say(text) {

@@ -68,4 +68,4 @@ def _play(
     subject = tuple(value for name, value in values.items() if name not in topic.views)
     draw, head_start = partial(scene.picture, session.scale), 0 if placed else topic.head_start
     with stage:
-        player.show(scene.start, subject, draw, (values, session.scale), head_start, scene.on_drag)
+        player.show(scene.start, subject, draw, (values, session.scale), head_start=head_start, on_drag=scene.on_drag)

@@ -105,7 +105,7 @@ def show(session: Session) -> None:
         start = partial(Race, model, session.document.evidence, exact and session.exact(), **field, memory=memory)
         subject = (session.subject, exact is None, *field.values())
         with budget.allow(launch.memory()), refusals_shown():
-            run = player.show(lambda seed: start(seed=seed), subject, picture, look=picture)
+            run = player.show(lambda seed: start(seed=seed), subject, picture, look=picture, question=session.question)
             if not session.projector and (run.may_have_blocks or setup.singly):
                 options.blocks_switch(setup)
 
