@@ -23,6 +23,7 @@ def race(app, row, exact):
     expect(hands.chart(app)).to_be_visible()
     app.settle()
     hands.tab(app, "Numbers")
+    expect(app.page.locator(".numbers")).to_be_visible()
     cells = app.page.locator(".numbers tr", has_text=row).locator("td").all_inner_texts()
     junction_tree, elimination, *samplers = (float(cell.split()[0]) for cell in cells[1:])
     assert [junction_tree, elimination] == pytest.approx([exact] * 2, abs=1e-6)

@@ -38,8 +38,9 @@ def _by_hand(controls: Controls) -> tuple[Density, Gaussian]:
 
 def _curve(objective: Objective, q: Gaussian, colour: str, label: str, dashed: bool = False, width: float = 3) -> Layer:
     x, heights = objective.marginal(q)
-    every = max(1, len(x) // 500)
-    return marks.line(x[::every], heights[::every], colour, label, dashed, width)
+    # Always as many, so that one curve glides into the next.
+    points = np.linspace(0, len(x) - 1, 400).round().astype(int)
+    return marks.line(x[points], heights[points], colour, label, dashed, width)
 
 
 def _divergences(runs: Sequence[Descent], colours: Sequence[str], least: float = math.inf) -> Plot:
