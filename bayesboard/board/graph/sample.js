@@ -4,8 +4,9 @@ import { mayMove } from "./motion.js";
 
 const REVEALING = 0.7; // Of a sample's time. For the rest, it stands whole.
 const SHORTEST_STEP_MS = 50;
-const CORNERS = ["top right", "bottom right", "bottom left", "top left"];
-const INSET = 6; // As in graph.css.
+const INSET = 6;
+// For the legend, as shares of the room across and down, in order of preference.
+const SPOTS = [0, 1, 0.125, 0.875, 0.25, 0.75, 0.375, 0.625, 0.5].flatMap((along) => [[1, along], [0, along], [along, 0], [along, 1]]);
 
 export class SampleLights {
   sample = null;
@@ -131,23 +132,23 @@ export class SampleLights {
     });
   }
 
-  // In the corner where it covers least. It never shrinks, or it would shake with its words.
+  // In a corner, or else along a side, where it covers least. It never shrinks, or it would shake with its words.
   placeLegend() {
     const { graph, legend } = this;
     if (!this.sample) return;
     const [{ offsetWidth, offsetHeight }, [width, height]] = [legend, graph.camera.size];
     if (offsetWidth > parseFloat(legend.style.minWidth || 0)) {
-      requestAnimationFrame(() => legend.style.setProperty("min-width", `${Math.min(offsetWidth, 0.6 * width)}px`));
+      requestAnimationFrame(() => this.sample && legend.style.setProperty("min-width", `min(${offsetWidth}px, 60%)`));
     }
     const cards = [...graph.nodes.keys()].map((id) => graph.camera.project(graph.frameOf(id)));
     const overlap = (a, length, b, other) => Math.max(0, Math.min(a + length, b + other) - Math.max(a, b));
-    const covered = CORNERS.map((corner) => {
-      const x = corner.endsWith("left") ? INSET : width - INSET - offsetWidth;
-      const y = corner.startsWith("top") ? INSET : height - INSET - offsetHeight;
+    const spots = SPOTS.map(([across, down]) => {
+      const [x, y] = [INSET + across * (width - offsetWidth - 2 * INSET), INSET + down * (height - offsetHeight - 2 * INSET)];
       const area = (card) => overlap(x, offsetWidth, card.left, card.width) * overlap(y, offsetHeight, card.top, card.height);
-      return cards.reduce((sum, card) => sum + area(card), 0);
+      return { x, y, covered: cards.reduce((sum, card) => sum + area(card), 0) };
     });
-    legend.className = `legend ${CORNERS[covered.indexOf(Math.min(...covered))]}`;
+    const { x, y } = spots.reduce((best, spot) => (spot.covered < best.covered ? spot : best));
+    legend.style.translate = `${Math.round(x)}px ${Math.round(y)}px`;
   }
 }
 
