@@ -1,14 +1,57 @@
-"""Callbacks that run to their end."""
+"""All that our Python knows of Streamlit's private parts. tests/app/test_compat.py fails if an upgrade moves one."""
 
+import re
+import sys
 from collections.abc import Callable
 from functools import cache
+from pathlib import Path
 from typing import Any
 
+from streamlit import cli_util, net_util
+from streamlit.runtime.pages_manager import PagesManager
+from streamlit.runtime.scriptrunner import get_script_run_ctx
 from streamlit.runtime.state import SafeSessionState
+from streamlit.typing import UploadedFile
+from streamlit.web import cli
+
+SELECTORS = dict(re.findall(r"@custom-selector (\S+) (.+);", Path(__file__).with_suffix(".css").read_text("utf-8")))
+
+
+def with_selectors(css: str) -> str:
+    """Browsers do not know custom selectors yet, so those of compat.css are written out."""
+    return re.sub(r":--[\w-]+", lambda name: SELECTORS[name[0]], css)
+
+
+def run(script: Path, options: dict[str, object]) -> None:
+    """`streamlit run` in this process."""
+    sys.argv = ["streamlit", "run", str(script), *(f"--{name}={value}" for name, value in options.items())]
+    cli.main()
+
+
+def open_browser(url: str) -> None:
+    """Unlike the standard library, it keeps a Linux browser's chatter out of the terminal."""
+    cli_util.open_browser(url)
+
+
+def never_look_up_our_address() -> None:
+    """Streamlit would ask a website for it whenever a page of another origin connects. It has no switch."""
+    vars(net_util).update(get_external_ip=lambda: None, get_internal_ip=lambda: None)
+
+
+def leave_pages_directory() -> bool:
+    """Says whether Streamlit was still running the files in pages/ by themselves, without app.py."""
+    was, PagesManager.uses_pages_directory = PagesManager.uses_pages_directory, False
+    return bool(was)
+
+
+def release_upload(file: UploadedFile) -> None:
+    """Streamlit would hold every upload until the tab is closed."""
+    if (context := get_script_run_ctx()) and hasattr(context.uploaded_file_mgr, "remove_file"):
+        context.uploaded_file_mgr.remove_file(context.session_id, file.file_id)
 
 
 @cache
-def protect() -> None:
+def finish_callbacks() -> None:
     """Streamlit abandons a callback at any use of `st.session_state` once a newer request waits, and never repeats it.
 
     That would lose a click or an edit. There is no switch, so the request is made to wait for the callbacks.

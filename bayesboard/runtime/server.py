@@ -33,32 +33,29 @@ def _listenable(host: str, port: int | None) -> int:
 
 def serve(file: Path | None, host: str, port: int | None, browser: bool, memory_mib: int | None) -> None:
     """The `bayesboard` command's way to say `streamlit run app.py`."""
-    from streamlit.web import cli
+    from bayesboard.runtime import compat  # Streamlit takes a while to import, and other commands do without it.
 
     port = _listenable(host, port)
     if file:
         os.environ[launch.FILE] = str(file.absolute())
     if memory_mib:
         os.environ[launch.MEMORY] = str(memory_mib)
-    options = {"address": host, "port": port, "headless": not browser}
-    sys.argv = ["streamlit", "run", str(app_script()), *(f"--server.{name}={value}" for name, value in options.items())]
     signal.signal(signal.SIGINT, lambda *_: sys.exit())  # Ctrl+C is how it is meant to end, not a failure.
-    cli.main()
+    compat.run(app_script(), {"server.address": host, "server.port": port, "server.headless": not browser})
 
 
 @asynccontextmanager
 async def lifespan(_app: object) -> AsyncIterator[None]:
     """Entered once the port is open, and before any request is answered."""
-    from streamlit import cli_util, config, net_util
+    import streamlit as st
 
-    from bayesboard.runtime import assets
+    from bayesboard.runtime import assets, compat
 
-    # Streamlit would ask a website for our address whenever a page of another origin connects. It has no switch.
-    vars(net_util).update(get_external_ip=lambda: None, get_internal_ip=lambda: None)
+    compat.never_look_up_our_address()
     assets.prepare()
-    url = _announce(config.get_option("server.address"), config.get_option("server.port"))
-    if not config.get_option("server.headless"):
-        cli_util.open_browser(url)
+    url = _announce(st.get_option("server.address"), st.get_option("server.port"))
+    if not st.get_option("server.headless"):
+        compat.open_browser(url)
     yield
 
 

@@ -3,9 +3,9 @@
 from collections.abc import Callable
 
 import streamlit as st
-from streamlit.runtime.scriptrunner import get_script_run_ctx
-from streamlit.runtime.uploaded_file_manager import UploadedFile
+from streamlit.typing import UploadedFile
 
+from bayesboard.runtime import compat
 from bayesboard.views.binding import act
 
 
@@ -17,9 +17,7 @@ def upload_box(label: str, name: str, on_file: Callable[[bytes, str], object]) -
         # During long work the old box is still on the page, and reports its file as deleted.
         if isinstance(file := st.session_state[key], UploadedFile):
             st.session_state.uploads += 1  # An empty box, so that the same file can be given again.
-            # Streamlit would hold every upload until the tab is closed.
-            if (context := get_script_run_ctx()) and hasattr(context.uploaded_file_mgr, "remove_file"):
-                context.uploaded_file_mgr.remove_file(context.session_id, file.file_id)
+            compat.release_upload(file)
             on_file(file.getvalue(), file.name)
 
     st.file_uploader(label, key=key, on_change=act(take))

@@ -13,6 +13,7 @@ from bayesboard.editor.session import Session
 from bayesboard.editor.setups.eliminate import unobserved
 from bayesboard.editor.setups.sample import CHAINS, Sample
 from bayesboard.editor.typed_samples import read_numbers, read_sample
+from bayesboard.runtime import styles
 from bayesboard.runtime.connection import current
 from bayesboard.text import markdown, plural
 from bayesboard.views import canvas, quiz, stepper
@@ -45,7 +46,7 @@ def show() -> None:
     session = current()
     if not frame.begin("There is nothing to sample yet."):
         return
-    st.html(_STYLE)
+    styles.add(_STYLE)
     row = st.container(horizontal=True, vertical_alignment="center", gap="small", key="sample-controls")
     left, right = st.columns([42, 58])
     side = left.container(gap="xsmall")

@@ -7,7 +7,6 @@ from pathlib import Path
 
 import streamlit as st
 from streamlit.navigation.page import StreamlitPage
-from streamlit.runtime.pages_manager import PagesManager
 
 from bayesboard.editor import setups
 from bayesboard.editor.encodings import EncodingNotice
@@ -34,9 +33,8 @@ def enter() -> None:
 
     That lasts until navigation has run once in the process. Pages in subfolders would be reported as not found.
     """
-    if PagesManager.uses_pages_directory or not st.session_state.get("entered"):
+    if compat.leave_pages_directory() or not st.session_state.get("entered"):
         st.session_state.entered = True
-        PagesManager.uses_pages_directory = False
         st.rerun()
 
 
@@ -58,7 +56,7 @@ def show() -> None:
     model_pages, lessons = _pages(setups.PAGES), _pages(setups.LESSONS)
     page = st.navigation({"": list(model_pages.values()), "Lessons": list(lessons.values())}, position="top")
     lesson = page.url_path in lessons
-    compat.protect()
+    compat.finish_callbacks()
     st.set_page_config(page_title=f"{page.title} · Bayesboard", page_icon=_LOGO, layout="wide")
     session, st.session_state.entered = current(), True
     connection().pages, connection().shortcut, session.cells.unapplied = connection().pages + 1, False, []

@@ -7,6 +7,7 @@ import streamlit as st
 from streamlit.delta_generator import DeltaGenerator
 
 from bayesboard.board.graph.overlay import Role
+from bayesboard.runtime import styles
 from bayesboard.runtime.connection import current
 from bayesboard.text import markdown
 from inference.document import Node
@@ -16,7 +17,7 @@ _BAR_REM = 4
 
 
 def load_style() -> None:
-    st.html(_STYLE)
+    styles.add(_STYLE)
 
 
 def begin(nothing: str) -> bool:
