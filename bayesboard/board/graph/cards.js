@@ -3,7 +3,7 @@ export const isFactor = (id) => id.startsWith("f:");
 export const nameOf = (id) => id.slice(2);
 export const entry = (table, key) => (Object.hasOwn(table, key) ? table[key] : undefined); // A name may be "constructor".
 const share = (percentage) => parseFloat(percentage.replace(/[<>]/, "")) / 100;
-const tint = (colour, opacity) => colour + Math.round(255 * opacity).toString(16).padStart(2, "0");
+export const tint = (colour, opacity) => colour + Math.round(255 * opacity).toString(16).padStart(2, "0");
 
 export function box(context, x, y, width, height, radius, fill, stroke, lineWidth = 1) {
   context.beginPath();

@@ -1,5 +1,5 @@
 // The samplers' current draws, lit on the cards. They have a canvas of their own, so the graph is not painted again.
-import { box, entry } from "./cards.js";
+import { box, entry, tint } from "./cards.js";
 import { mayMove } from "./motion.js";
 
 const REVEALING = 0.7; // Of a sample's time. For the rest, it stands whole.
@@ -96,8 +96,8 @@ export class SampleLights {
     const { left, top, width, height } = this.slotOf(id, row);
     const [each, line] = [width / draws.length, 2.6];
     draws.forEach(({ colour }, i) => {
-      context.fillStyle = colour;
       if (zoomedOut) {
+        context.fillStyle = colour;
         context.fillRect(left + i * each, top, each, height);
         return;
       }
@@ -106,9 +106,7 @@ export class SampleLights {
       context.beginPath();
       context.rect(left + i * each + before, top, each - before - after, height);
       context.clip();
-      box(context, left + line / 2, top + line / 2, width - line, height - line, 3, null, colour, line);
-      context.globalAlpha = 0.16;
-      context.fill();
+      box(context, left + line / 2, top + line / 2, width - line, height - line, 3, tint(colour, 0.16), colour, line);
       context.restore();
     });
     const radius = Math.max(9, 6 / zoom);

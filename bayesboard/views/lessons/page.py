@@ -9,6 +9,7 @@ from streamlit.delta_generator import DeltaGenerator
 
 from bayesboard.editor.memo import Cancelled
 from bayesboard.editor.view import Choice, Number, Position, Setup
+from bayesboard.runtime import styles
 from bayesboard.runtime.connection import current
 from bayesboard.text import markdown
 from bayesboard.views.binding import choose
@@ -17,11 +18,11 @@ from bayesboard.views.lessons.topic import Scene, Topic
 from bayesboard.views.player import Player, RunSetup
 from inference.errors import Refusal
 
-_STYLE = Path(__file__).with_name("page.css").read_text("utf-8")
+_STYLE = Path(__file__).with_name("page.css")
 
 
 def show(lesson: str, *topics: Topic) -> None:
-    st.html(f"<style>{_STYLE}</style>")
+    styles.add(_STYLE)
     top = st.container(key="lesson-top", horizontal=True, horizontal_alignment="distribute", gap="xsmall")
     by_title = {topic.title: topic for topic in topics}
     topic = by_title[choose(top, "Topic", Setup(current(), lesson, {"topic": Choice(list(by_title))})["topic"])]

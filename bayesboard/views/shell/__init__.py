@@ -12,7 +12,7 @@ from bayesboard.editor import setups
 from bayesboard.editor.encodings import EncodingNotice
 from bayesboard.editor.notices import Notice
 from bayesboard.editor.session import Session
-from bayesboard.runtime import compat, inbox, launch, redraw
+from bayesboard.runtime import compat, inbox, launch, redraw, styles
 from bayesboard.runtime.connection import connection, current
 from bayesboard.runtime.jobs import Watcher
 from bayesboard.runtime.scheduler import turn
@@ -23,9 +23,7 @@ from bayesboard.views.shell import bar
 from inference import budget
 
 _HERE = Path(__file__).parent
-_STYLE, _PROJECTOR_STYLE, _LOGO = (
-    (_HERE / name).read_text("utf-8") for name in ("style.css", "projector.css", "logo.svg")
-)
+_LOGO = (_HERE / "logo.svg").read_text("utf-8")
 
 
 def enter() -> None:
@@ -64,7 +62,7 @@ def show() -> None:
     session.view.page = page.url_path or "workbench"
     # The same elements in the same order on every run: one that came and went would remount the canvas below it.
     with st.container(key="unseen"):
-        st.html(f"<style>{_STYLE}{_PROJECTOR_STYLE if session.projector else ''}</style>")
+        styles.add(_HERE / "style.css", *[_HERE / "projector.css"] * session.projector)
         inbox.listen(connection())
     title = page.title if lesson else None
     floating = st.container(key="floating")
