@@ -3,7 +3,6 @@ export const TEXT_BOX = ".stTextInput input, .stTextArea textarea";
 export const BUTTON = ".stButton button";
 export const DOWNLOAD_BUTTON = ".stDownloadButton button";
 export const TAG_BUTTON = ".stMultiSelect [data-tag] button";
-export const ELEMENT = ".stElementContainer";
 export const GRID = ".stDataFrame";
 export const GRID_CANVAS = ".stDataFrame canvas";
 export const OPEN_CELL = ".gdg-clip-region";
