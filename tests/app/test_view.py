@@ -20,6 +20,7 @@ from inference.document import Node
 from inference.examples import example_document
 from tests.app.test_gestures import send, start
 from tests.headless import PREDICT, ROOT, open_page, run
+from tests.pages.test_lessons import TOPICS
 
 QUESTION = "P(Earthquake | +Alarm, -Burglary)"
 FIXTURES = ROOT / "tests/fixtures"
@@ -220,3 +221,15 @@ def test_no_stored_value_breaks_a_page(page, data):
         f"pages/{page}.py", with_view({"setups": {page: values}, **data.draw(st.sampled_from([{}, PREDICT]))})
     )
     link(run(at).session_state.session)
+
+
+@pytest.mark.parametrize("title", TOPICS)
+@settings(max_examples=10)
+@given(data=st.data())
+def test_no_stored_value_breaks_a_lesson(title, data):
+    (page, topic), at = TOPICS[title], open_page()
+    pairs = st.lists(st.sampled_from([-1e200, -1, 0, 3, 1e200]), min_size=2, max_size=2)
+    values = {f"{topic.key}.{name}": data.draw(VALUES | pairs) for name in [*topic.settings, "seed", "limit", "speed"]}
+    link = packing.lesson_fragment(with_view({"page": page, "setups": {page: {"topic": title, **values}}}).view)
+    opening.open_link(at.session_state.session, link)
+    assert run(at).session_state.session.view.page == page

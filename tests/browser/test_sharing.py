@@ -5,6 +5,7 @@ import json
 import pytest
 from playwright.sync_api import expect
 
+from bayesboard.editor.setups import LESSONS, PAGES
 from inference.examples import example_document
 from tests import live
 from tests.browser import hands
@@ -14,14 +15,17 @@ SCREEN = """() => {
   const page = document.querySelector(".st-key-page");
   const all = (selector) => [...document.querySelectorAll(`:is(.st-key-page, .st-key-bar) :is(${selector})`)];
   const board = page.querySelector(".st-key-board") ? bayesboard.board.data : {};
+  const parts = all("*").flatMap((host) => [...(host.shadowRoot?.querySelectorAll(".transport, .run") ?? [])]);
   return {
     path: location.pathname,
-    words: page.innerText.split("\\n"),
+    words: [page, ...parts].flatMap((part) => part.innerText.split("\\n")),
     boxes: all("input, textarea").map((box) => (["checkbox", "radio"].includes(box.type) ? box.checked : box.value)),
     chosen: all("[aria-checked=true], [aria-selected=true], [aria-pressed=true], .marked").map((e) => e.textContent),
     board: "exact findings roles badges marks links selected focus hideUnary".split(" ").map((key) => board[key]),
   };
 }"""
+COUNT = "bayesboard.player.shown.count"
+AT_REST = "bayesboard.player?.shown && !bayesboard.player.goal"
 
 
 def screen(app):
@@ -29,6 +33,8 @@ def screen(app):
     expect(app.page.get_by_test_id("stPopoverBody")).to_have_count(0)
     if app.key("board").count():
         app.canvas("paints")
+    if app.key("stage").count():  # A run from a link is worked out again, up to the count where it was paused.
+        app.page.wait_for_function(AT_REST)
     return app.page.evaluate(SCREEN)
 
 
@@ -71,6 +77,49 @@ def workbench(app):
     click(app, "Predict")
     choose(app, "Question", "P(Earthquake = F | evidence)")
     return "Predict P(Earthquake = F | evidence)"
+
+
+def pause_a_run(app):
+    app.press("Settings")
+    write(app, "Seed", "5")
+    app.page.keyboard.press("Escape")
+    before = app.page.evaluate(COUNT)
+    app.key("transport").get_by_role("button", name="Run").click()
+    app.page.wait_for_function(f"{COUNT} > {before} + 20")
+    hands.step(app, "Pause")
+
+
+def race(app):
+    click(app, "Metropolis", "Rejection", "Numbers")
+    choose(app, "Variables to watch", "Earthquake")
+    pause_a_run(app)
+    return "Earthquake"
+
+
+def random_numbers(app):
+    click(app, "Inverse CDF")
+    write(app, "Density of x", "x^2")
+    pause_a_run(app)
+    return "Uniform numbers from"
+
+
+def monte_carlo(app):
+    click(app, "Robot")
+    return slide(app, "Sensor reading")
+
+
+def metropolis(app):
+    return slide(app, "Step size")
+
+
+def variational(app):
+    return slide(app, "Mean of q")
+
+
+def slide(app, label):
+    app.page.get_by_role("slider", name=label).press("ArrowLeft")
+    hands.step(app.settle(), "Step")
+    return label
 
 
 def question(app):
@@ -161,12 +210,16 @@ def count(app):
 
 
 SET_UPS = {
-    "/": [workbench],
+    "/": [workbench, race],
     "/ask": [question, joint_table, bayes, independence, factorisation, explanation, draws],
     "/eliminate": [eliminate],
     "/messages": [propagation, junction_tree],
     "/sample": [sample],
     "/count": [count],
+    "/random-numbers": [random_numbers],
+    "/monte-carlo": [monte_carlo],
+    "/metropolis": [metropolis],
+    "/variational": [variational],
 }
 
 
@@ -183,6 +236,19 @@ def test_a_link_and_a_reload_give_the_same_screen(tab, server, path, set_up):
     assert screen(student) == shown
     assert screen(student.open(path)) == shown
     assert screen(lecturer.open(path)) == shown
+
+
+def test_every_page_is_set_up_here():
+    assert {path[1:] or "workbench" for path in SET_UPS} == {*PAGES, *LESSONS}
+
+
+def test_a_lessons_link_leaves_the_readers_work_open(tab, server):
+    lecturer, student = tab(server).open("/metropolis"), tab(server).open()
+    metropolis(lecturer)
+    shown = screen(lecturer)
+    student.click_node("Rain", "T").settle()
+    assert screen(student.open(link(lecturer))) == shown
+    assert "Rain" in student.open().canvas("data.findings")
 
 
 def test_a_file_opens_on_its_page_as_it_was_set_up(tab, server, tmp_path):
