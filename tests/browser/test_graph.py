@@ -99,6 +99,12 @@ def test_the_buttons_let_drags_and_the_wheel_through(app):
     app.page.wait_for_function(f"bayesboard.board.camera.zoom > {zoom}")
 
 
+def test_a_tap_counts_once(tab, server):
+    app = tab(server, has_touch=True).open(document=asia())
+    button(app, "tub = no").tap()
+    assert list(app.settle().canvas("data.findings")) == ["tub"]
+
+
 def test_no_button_tells_a_hidden_answer(app):
     app.open(document=asia()).page.get_by_text("Predict", exact=True).click()
     expect(button(app, "xray = yes")).to_have_accessible_name("xray = yes")

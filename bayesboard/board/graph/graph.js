@@ -17,6 +17,7 @@ export class Graph {
   linking = false;
   source = null;
   paints = 0;
+  transform = new DOMMatrix(); // Of the last painting: from the graph's units to the canvas's pixels.
   glide = new Glide();
   items = { nodes: new vis.DataSet(), edges: new vis.DataSet() };
   drawn = { nodes: new Map(), edges: new Map() };
