@@ -56,6 +56,7 @@ class _Shown:
     owner: object
     bounds: object
     version: int = 0
+    first: Any = None
 
 
 def bind(widget: Callable[..., Any], label: str, setting: Setting[T], **options: Any) -> T:
@@ -95,7 +96,10 @@ def open_tab(parent: DeltaGenerator, setting: Setting[str]) -> DeltaGenerator:
     index = list(options).index(setting.value)
     title = list(names)[index]
     control = _keyed(setting.name, title, lambda new: setting.change(names[new]), None, list(names))
-    return parent.tabs(list(names), default=title, **control)[index]
+    shown = st.session_state["shown"][setting.name]
+    if control["key"] not in st.session_state:  # Another default would make the tabs anew, and lose the focus.
+        shown.first = title
+    return parent.tabs(list(names), default=shown.first, **control)[index]
 
 
 def pager(name: str, pages: int, subject: Hashable = None, first: int = 1, **options: Any) -> int:

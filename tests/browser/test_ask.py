@@ -38,3 +38,18 @@ def test_names_stay_text_in_every_view(app):
         tab.click()
         expect(app.settle().key("page").locator(".step-table:visible").first).to_be_visible()
         expect(app.key("page").locator(".katex-error, img, a, b, em")).to_have_count(0)
+
+
+def test_the_tabs_keep_the_focus_and_outlast_a_visit_to_another_page(app):
+    chosen = app.open("/ask").page.get_by_role("tab", selected=True)
+    chosen.focus()
+    for _ in range(2):
+        app.page.keyboard.press("ArrowRight")
+        app.settle()
+    expect(chosen).to_have_text("Independence")
+    expect(chosen).to_be_focused()
+    for page in ("Count", "Ask"):
+        app.page.get_by_role("link", name=page).click()
+        app.settle()
+    expect(chosen).to_have_text("Independence")
+    expect(app.key("page")).to_contain_text("By the graph")

@@ -24,7 +24,7 @@ def test_work_survives_a_reload_a_second_tab_and_a_closed_tab(tab, server):
     expect(status(first)).to_contain_text("No answers until")
     first.open()
     expect(status(first)).to_contain_text("No answers until the table of “One”")
-    first.press("Show that table").settle().press("Complement").settle()
+    first.click_node("Rain").settle().press("Show that table").settle().press("Complement").settle()
     assert first.canvas("data.exact.One") == ["30.0%", "70.0%"]
 
     second = tab(server, beside=first).open()

@@ -80,9 +80,7 @@ def _offer_model(session: Session, problem: Problem) -> None:
     st.button(
         "Make a model",
         "chrome-count-keep",
-        "Open these as a factor graph, to edit, or use on other pages."
-        if tabular
-        else "A sum is too long for a table.",
+        "Open these as a factor graph, to edit or use on other pages." if tabular else "A sum is too long for a table.",
         act(keep),
         disabled=not tabular or not problem.variables,
     )
