@@ -23,8 +23,8 @@ class Connection:
     """Counts the times that the whole page was drawn."""
     is_drawn: bool = False
     """Whether the last of them came to its end, and no widget has changed anything since."""
-    shortcut: bool = False
-    """Whether the last of them allows a change of evidence to redraw only the answers."""
+    answers_apart: bool = False
+    """Whether nothing on that page shows the evidence but the fragments that redraw.py names."""
     streams: dict[str, Stream] = field(default_factory=dict)
     """By page, so that a paused run is still there after a visit to another."""
     on_speed: Callable[[str], object] | None = None

@@ -60,7 +60,7 @@ def listen(tab: Connection) -> None:
             model = session.document.model
             receive(tab, mail)
             if session.document.model is model:  # Not so if a cell was typed just before.
-                redraw.take(session, mail["events"], mail.get("page"))
+                redraw.in_part(tab, mail["events"], mail.get("page"))
 
     _inbox(key="inbox", data={"restored": tab.restored}, on_mail_change=on_mail)
     # Only a real browser reports a time zone. Its greeting interrupts this wait; until then nothing is drawn over

@@ -1,6 +1,6 @@
-"""A click on a state changes only the workbench's answers, so only those are drawn again.
+"""Some gestures need only a part of the page drawn again: a click on a state changes just the workbench's answers.
 
-It is a third as many messages as the whole page.
+That is a third as many messages as the whole page.
 """
 
 import time
@@ -12,7 +12,7 @@ import streamlit as st
 from bayesboard.editor.memo import Cancelled
 from bayesboard.editor.session import Session
 from bayesboard.runtime import launch
-from bayesboard.runtime.connection import connection
+from bayesboard.runtime.connection import Connection, connection
 from inference import budget
 from inference.errors import Refusal
 
@@ -21,27 +21,27 @@ GRAPH, RACE, OUTBOX = "graph", "race", "outbox"
 
 _UNSEEN = {"rest", "speed"}
 """Gestures that the browser has shown already. They have only to be saved."""
-_PATIENCE_SECONDS = 0.5
+_LONGEST_SECONDS = 0.5
 
 
 def offer(session: Session) -> None:
     """The page says that nothing on it but those fragments shows the evidence."""
-    connection().shortcut = not (session.notice or session.work.drafts or session.predict.on)
+    connection().answers_apart = not (session.notice or session.work.drafts or session.predict.on)
 
 
-def take(session: Session, events: Sequence[dict[str, Any]], page_seen: int | None) -> None:
+def in_part(tab: Connection, events: Sequence[dict[str, Any]], page_seen: int | None) -> None:
     """From the callback that applied these events. If it returns, the whole page is drawn as usual."""
-    types = {event["type"] for event in events}
-    if types and types <= _UNSEEN and connection().is_drawn and page_seen == connection().pages:
-        st.rerun([OUTBOX])
-    simple = "observe" in types and types <= {"observe", *_UNSEEN}
-    if (
-        not (connection().shortcut and simple and page_seen == connection().pages)
-        or session.notice
-        or session.work.drafts
-    ):
+    if not (events and tab.is_drawn and page_seen == tab.pages):
         return
-    deadline = time.thread_time() + _PATIENCE_SECONDS
+    types = {event["type"] for event in events} - _UNSEEN
+    if not types:
+        st.rerun([OUTBOX])
+    if types == {"observe"} and tab.answers_apart and _answers_quickly(tab.session):
+        st.rerun([GRAPH, RACE, OUTBOX])  # The outbox acknowledges the click, so a run that is cut short is made again.
+
+
+def _answers_quickly(session: Session) -> bool:
+    deadline = time.thread_time() + _LONGEST_SECONDS
 
     def hurry(_: float | None) -> None:
         if time.thread_time() > deadline:
@@ -51,5 +51,5 @@ def take(session: Session, events: Sequence[dict[str, Any]], page_seen: int | No
         with budget.allow(launch.memory(), hurry):
             session.exact()
     except Refusal:
-        return
-    st.rerun([GRAPH, OUTBOX, RACE])
+        return False
+    return not (session.notice or session.work.drafts)

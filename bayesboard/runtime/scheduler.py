@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from threading import Lock, RLock
 
-from bayesboard.board.player.pace import Allowance
+from bayesboard.board.player.playback import Allowance
 
 _LONGEST_SECONDS = 0.15
 _DRAWING_SHARE = 0.3
@@ -13,7 +13,7 @@ _DRAWING_SHARE = 0.3
 _GONE_SECONDS = 3
 
 
-class Turns:
+class Scheduler:
     """Thirty threads that fight for the interpreter get less done than one after another.
 
     Nobody waits for a turn that has gone on too long, so a long job holds no one up.
@@ -53,4 +53,4 @@ class Audience:
         self._cost += (min(seconds, 4 * self._cost) - self._cost) / 16
 
 
-turn, audience = Turns().take, Audience()
+turn, audience = Scheduler().take, Audience()

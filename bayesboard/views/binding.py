@@ -38,9 +38,7 @@ def act(change: Callable[..., object], *arguments: object) -> Callable[[], None]
 
     def callback() -> None:
         session = current()
-        connection().shortcut = connection().is_drawn = (
-            False  # A click on a state may overtake the run that would have drawn this change.
-        )
+        connection().is_drawn = False  # A gesture may overtake the run that would have drawn this change.
         session.cells.flush()
         with budget.allow(launch.memory()), session.refusals():
             change(*arguments)

@@ -6,27 +6,15 @@ from functools import partial
 import streamlit as st
 
 from bayesboard.board.player.keyframes import Json
-from bayesboard.board.player.pace import SPEEDS
 from bayesboard.board.player.playback import Playback, R
-from bayesboard.editor.view import Choice, Number, Position, Setup
+from bayesboard.editor.view import Setup
 from bayesboard.runtime.components import component
 from bayesboard.runtime.connection import connection, current
 from bayesboard.runtime.streams import Stream
 from bayesboard.views.binding import bind
 from bayesboard.views.transport import transport
 
-MOST_SAMPLES = 100_000_000
-
 _stage = component("views/stage.js", markup="board/player/stage")
-
-
-class RunSetup(Setup, page=""):
-    """What every run's set-up has."""
-
-    speed = Choice(list(SPEEDS), "Normal")
-    limit = Number(100_000, 1, MOST_SAMPLES)
-    seed = Number(1, 0, 2**32 - 1)
-    samples = Position(MOST_SAMPLES)
 
 
 class Player:

@@ -9,11 +9,11 @@ from hypothesis import strategies as st
 
 from bayesboard.board.player import playback
 from bayesboard.board.player.keyframes import patch
-from bayesboard.board.player.pace import SPEEDS, Allowance
-from bayesboard.board.player.playback import Playback
+from bayesboard.board.player.playback import Allowance, Playback
 from bayesboard.board.race.picture import Picture
 from bayesboard.board.race.race import Race
 from bayesboard.editor.memo import Cancelled
+from bayesboard.editor.speeds import SPEEDS
 from bayesboard.runtime.scheduler import Audience
 from bayesboard.runtime.streams import Stream
 from inference import budget, infer

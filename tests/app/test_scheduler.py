@@ -3,7 +3,7 @@ from threading import Event, Thread
 import pytest
 
 from bayesboard.runtime import scheduler
-from bayesboard.runtime.scheduler import Turns
+from bayesboard.runtime.scheduler import Scheduler
 
 PATIENCE = 30
 
@@ -23,7 +23,7 @@ def draw(take, may_finish):
 
 def test_the_second_user_draws_when_the_first_has_finished(monkeypatch):
     monkeypatch.setattr(scheduler, "_LONGEST_SECONDS", 2 * PATIENCE)
-    take, finish = Turns().take, Event()
+    take, finish = Scheduler().take, Event()
     finish.set()
     with take():
         with take():  # A fragment inside a page.
@@ -34,7 +34,7 @@ def test_the_second_user_draws_when_the_first_has_finished(monkeypatch):
 
 def test_a_run_that_is_interrupted_gives_up_its_turn(monkeypatch):
     monkeypatch.setattr(scheduler, "_LONGEST_SECONDS", 2 * PATIENCE)
-    take, finish = Turns().take, Event()
+    take, finish = Scheduler().take, Event()
     finish.set()
     with pytest.raises(InterruptedError), take():
         raise InterruptedError
@@ -42,7 +42,7 @@ def test_a_run_that_is_interrupted_gives_up_its_turn(monkeypatch):
 
 
 def test_a_long_turn_holds_nobody_up():
-    take, finish = Turns().take, Event()
+    take, finish = Scheduler().take, Event()
     assert draw(take, finish).wait(PATIENCE)
     assert draw(take, finish).wait(PATIENCE)
     finish.set()

@@ -8,9 +8,9 @@ import pytest
 from streamlit.runtime.scriptrunner import RerunData, get_script_run_ctx
 
 from bayesboard.editor.memo import Cancelled
+from bayesboard.editor.setups.workbench import RaceSetup
 from bayesboard.export import EXPORTS
 from bayesboard.runtime import jobs, launch
-from bayesboard.views.workbench.options import RaceSetup
 from inference import edits
 from inference.document import Document, Node
 from inference.evidence import Do, Likelihood, OneOf

@@ -4,15 +4,24 @@ import time
 from collections.abc import Callable, Iterator, Mapping
 from copy import deepcopy
 from itertools import pairwise
-from typing import Any, Generic, Protocol, TypeVar
+from typing import Any, Generic, NamedTuple, Protocol, TypeVar
 
 from bayesboard.board.player.keyframes import Json, patch
-from bayesboard.board.player.pace import SPEEDS, Allowance, Speed
+from bayesboard.editor.speeds import SPEEDS, Speed
 from inference.errors import Refusal
 
 _SNAPSHOT_SECONDS = 0.2
 """About the most work that going back has to repeat."""
 _LONGEST_BATCH = 1.0
+
+
+class Allowance(NamedTuple):
+    """What a host can spare for one run."""
+
+    interval: float = 1 / 15
+    """Seconds between keyframes."""
+    share: float = 0.8
+    """Of that time, for drawing samples."""
 
 
 class Advancing(Protocol):

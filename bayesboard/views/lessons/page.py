@@ -8,6 +8,7 @@ import streamlit as st
 from streamlit.delta_generator import DeltaGenerator
 
 from bayesboard.editor.memo import Cancelled
+from bayesboard.editor.setups.run import RunSetup
 from bayesboard.editor.view import Choice, Number, Position, Setup
 from bayesboard.runtime import styles
 from bayesboard.runtime.connection import current
@@ -15,7 +16,7 @@ from bayesboard.text import markdown
 from bayesboard.views.binding import choose
 from bayesboard.views.lessons.controls import Controls
 from bayesboard.views.lessons.topic import Scene, Topic
-from bayesboard.views.player import Player, RunSetup
+from bayesboard.views.player import Player
 from inference.errors import Refusal
 
 _STYLE = Path(__file__).with_name("page.css")

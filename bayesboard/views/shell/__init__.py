@@ -14,7 +14,7 @@ from bayesboard.editor.notices import Notice
 from bayesboard.editor.session import Session
 from bayesboard.runtime import compat, inbox, launch, redraw, styles
 from bayesboard.runtime.connection import connection, current
-from bayesboard.runtime.jobs import Watcher
+from bayesboard.runtime.jobs import Watcher, do_job
 from bayesboard.runtime.scheduler import turn
 from bayesboard.runtime.storage import browser
 from bayesboard.views import encoding_menu
@@ -56,25 +56,24 @@ def show() -> None:
     lesson = page.url_path in lessons
     compat.finish_callbacks()
     st.set_page_config(page_title=f"{page.title} · Bayesboard", page_icon=_LOGO, layout="wide")
-    session, st.session_state.entered = current(), True
-    connection().pages, connection().shortcut, session.cells.unapplied = connection().pages + 1, False, []
-    connection().is_drawn = False
+    tab, session, st.session_state.entered = connection(), current(), True
+    tab.pages, tab.is_drawn, tab.answers_apart, session.cells.unapplied = tab.pages + 1, False, False, []
     session.view.page = page.url_path or "workbench"
     # The same elements in the same order on every run: one that came and went would remount the canvas below it.
     with st.container(key="unseen"):
         styles.add(_HERE / "style.css", *[_HERE / "projector.css"] * session.projector)
-        inbox.listen(connection())
+        inbox.listen(tab)
     title = page.title if lesson else None
     floating = st.container(key="floating")
     notices, watcher = floating.empty(), Watcher(session, floating.empty())
     with turn(), budget.allow(launch.memory(), watcher):
-        opened = connection().job is not None
-        _do_job(session)
+        opened = tab.job is not None
+        do_job(tab)
         _go_to_destination(session, model_pages | lessons)
         revision = session.view.revision
         with st.container(key="unseen-save"):  # Before the page, which may take long or fail.
-            if connection().restored:
-                st.fragment(browser.save, key=redraw.OUTBOX)(connection())
+            if tab.restored:
+                st.fragment(browser.save, key=redraw.OUTBOX)(tab)
         top = bar.reserve()
         if opened:
             bar.show(top, session, title)
@@ -87,11 +86,11 @@ def show() -> None:
     if notice := session.notice or (None if lesson or not page.url_path else _unfinished(session)):
         with notices.container(key=f"notice-{notice.tone}", horizontal=True, vertical_alignment="center", wrap=False):
             _show_notice(session, notice)
-    if connection().restored and session.view.revision != revision:
+    if tab.restored and session.view.revision != revision:
         with st.container(key="unseen-view"):
             browser.save_view(session, "after-page")
-    browser.mark_end(connection())
-    connection().is_drawn = True
+    browser.mark_end(tab)
+    tab.is_drawn = True
     _calm_the_collector()
 
 
@@ -101,18 +100,6 @@ def _calm_the_collector() -> None:
     gc.collect()
     gc.freeze()
     gc.set_threshold(10_000)
-
-
-def _do_job(session: Session) -> None:
-    """A click may interrupt it, and then the next run begins it again."""
-    if job := connection().job:
-        try:
-            with session.refusals():
-                job()
-        except Exception:
-            connection().job = None
-            raise
-        connection().job = None
 
 
 def _unfinished(session: Session) -> Notice | None:

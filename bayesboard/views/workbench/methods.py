@@ -12,6 +12,7 @@ from bayesboard.board.race.picture import Picture
 from bayesboard.board.race.race import Race
 from bayesboard.editor.memo import Cancelled
 from bayesboard.editor.session import Session
+from bayesboard.editor.setups.workbench import MOST_WATCHED, RaceSetup
 from bayesboard.runtime import launch, redraw
 from bayesboard.text import markdown
 from bayesboard.views.binding import act, refusals_shown
@@ -36,7 +37,7 @@ def _automatic(session: Session) -> list[str]:
         names = [node.name for node in around if node.kind == "variable" and node.name in free] or names
         room = _AUTOMATIC_STATES - len(variables[names[0]])
         names = [names[0], *(name for name in names[1:] if (room := room - len(variables[name])) >= 0)]
-    return names[: options.MOST_WATCHED]
+    return names[:MOST_WATCHED]
 
 
 def _way_back(session: Session) -> None:
@@ -73,7 +74,7 @@ def show(session: Session) -> None:
         refusal = error
     blocked = blocked or isinstance(refusal, ImpossibleEvidence)
 
-    setup = options.RaceSetup(session)
+    setup = RaceSetup(session)
     player = Player(setup)
     # On a projector the picture needs the room, so the choices fold away too.
     width = round(340 * session.scale)

@@ -3,44 +3,13 @@
 import streamlit as st
 
 from bayesboard.board.palette import METHOD_COLOURS
-from bayesboard.editor.view import Choice, Names, Number, Several, Switch
+from bayesboard.editor.setups.workbench import RIVALS, RaceSetup
 from bayesboard.views.binding import bind, choose
-from bayesboard.views.player import RunSetup
-from inference.query import METHODS
-from inference.sampling.settings import MOST_BURN_IN, MOST_CHAINS, MOST_THINNING, ORDERS, Settings
-from inference.variational.belief_propagation import DAMPING
 
-MOST_WATCHED = 12
-_RIVALS = {name: method.title for name, method in METHODS.items() if name != "exact"}
 _SWATCHES = "".join(
     f".st-key-methods button:nth-of-type({place}) {{ --method: {METHOD_COLOURS[method]}; }}"
-    for place, method in enumerate(_RIVALS, 1)
+    for place, method in enumerate(RIVALS, 1)
 )
-
-
-class RaceSetup(RunSetup, page="workbench"):
-    methods = Several(_RIVALS, ("rejection", "likelihood-weighting", "gibbs"))
-    watched = Names(most=MOST_WATCHED)
-    form = Choice(["Bars", "Numbers"])
-    # Not the library's default, which is so near the posterior on small models that all weights are equal.
-    proposal = Choice({"uniform": "Uniform", "prior": "The prior", "bp": "Belief propagation"})
-    damping = Number(DAMPING, 0.0, 0.95)
-    order = Choice({order: order.capitalize() for order in ORDERS})
-    chains = Number[int | None](None, 1, MOST_CHAINS)
-    burn_in = Number[int | None](None, 0, MOST_BURN_IN)
-    thinning = Number(1, 1, MOST_THINNING)
-    singly = Switch(False)
-
-    @property
-    def field(self) -> tuple[str, ...]:
-        """The methods, in their usual order."""
-        chosen = self.methods
-        return tuple(method for method in _RIVALS if method in chosen)
-
-    @property
-    def settings(self) -> Settings:
-        chosen = {name: self.get(name) for name in ("proposal", "order", "burn_in", "thinning", "chains")}
-        return Settings(**chosen, blocks=not self.singly)
 
 
 def methods_and_variables(setup: RaceSetup) -> None:

@@ -32,12 +32,3 @@ SPEEDS = {
     "Fast": Speed(30, 5),
     "Flat out": Speed(math.inf, 0),
 }
-
-
-class Allowance(NamedTuple):
-    """What a host can spare for one run."""
-
-    interval: float = 1 / 15
-    """Seconds between keyframes."""
-    share: float = 0.8
-    """Of that time, for drawing samples."""
