@@ -5,7 +5,9 @@ import streamlit as st
 if __name__ != "__main__":
     from bayesboard.runtime import assets, server, streams
 
-    app = st.App(__file__, lifespan=server.lifespan, routes=[assets.ROUTE, streams.ROUTE])
+    app = st.App(
+        __file__, lifespan=server.lifespan, routes=[assets.ROUTE, streams.ROUTE], middleware=[assets.PRELOADING]
+    )
 else:
     from bayesboard.views import shell
 

@@ -7,9 +7,12 @@ from importlib.metadata import version
 from pathlib import Path
 from threading import Lock, Thread
 
+from starlette.datastructures import MutableHeaders
+from starlette.middleware import Middleware
 from starlette.requests import Request
 from starlette.responses import Response
 from starlette.routing import Route
+from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
 from bayesboard.board.modules import VENDORED
 
@@ -22,11 +25,7 @@ _OURS = {
 }
 _STAMP = hashlib.sha256(repr((_OURS, version("pyvis"), version("vl-convert-python"))).encode()).hexdigest()[:12]
 _making = {path: Lock() for path in (*_OURS, *VENDORED)}
-EARLY = [
-    *sorted((path for path in _OURS if path.endswith(".js")), key=lambda path: not path.startswith("runtime/")),
-    "board/vendor/vis.js",
-]
-"""The modules that a tab fetches as it opens. The runtime's come first, since nothing is drawn before its greeting."""
+_EARLY = [*(path for path in _OURS if path.endswith(".js")), "board/vendor/vis.js"]
 
 
 def address(path: str) -> str:
@@ -57,4 +56,22 @@ def _serve(request: Request) -> Response:
     return Response(_zipped(path), headers=headers, media_type=_TYPES[Path(path).suffix])
 
 
+def _preloading(app: ASGIApp) -> ASGIApp:
+    """Every page names the modules, so they arrive while Streamlit starts, and not one level of imports at a time."""
+    links = ",".join(f"<{address(path)}>;rel=modulepreload" for path in _EARLY)
+
+    async def respond(scope: Scope, receive: Receive, send: Send) -> None:
+        async def with_links(message: Message) -> None:
+            if message["type"] == "http.response.start":
+                headers = MutableHeaders(scope=message)
+                if headers.get("Content-Type", "").startswith("text/html"):
+                    headers.append("Link", links)
+            await send(message)
+
+        await app(scope, receive, with_links)
+
+    return respond
+
+
 ROUTE = Route("/{base:path}_board/{stamp}/{path:path}", _serve)
+PRELOADING = Middleware(_preloading)

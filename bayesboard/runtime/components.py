@@ -12,26 +12,20 @@ _THEME = Path(__file__).with_name("theme.css").read_text("utf-8")
 
 # The top level runs once a tab, and the default export whenever the data changes.
 _LOADER = """
-const address = (path) => new URL({folder} + path, location.href).href;
-for (const path of {early}) {{
-  document.head.append(Object.assign(document.createElement("link"), {{ rel: "modulepreload", href: address(path) }}));
-}}
-const loading = import(address({path}));
+const loading = import(new URL({}, location.href));
 export default async (component) => (await loading).default(component);
 """
 
 
-def component(path: str, *, markup: str | None = None, first: bool = False) -> Any:
+def component(path: str, *, markup: str | None = None) -> Any:
     """The default export of the module at `path`, which is relative to the package.
 
     Its element holds the .html and .css files of the same name, or of the name `markup`, and has the board's theme.
-    The `first` on the page fetches all modules side by side, where imports would find them one level at a time.
     """
     html, css = (_read(Path(markup or path).with_suffix(suffix)) for suffix in (".html", ".css"))
-    values = {"folder": assets.address(""), "early": assets.EARLY if first else [], "path": path}
     return st.components.v2.component(
         f"bayesboard_{Path(path).stem}",
-        js=_LOADER.format_map({name: json.dumps(value) for name, value in values.items()}),
+        js=_LOADER.format(json.dumps(assets.address(path))),
         html=html,
         css=css and _THEME + css,
     )

@@ -14,7 +14,7 @@ from bayesboard.runtime.storage import browser
 
 _GREETING_SECONDS = 8
 
-_inbox = component("runtime/inbox.js", first=True)
+_inbox = component("runtime/inbox.js")
 
 
 def receive(tab: Connection, mail: dict[str, Any]) -> None:
