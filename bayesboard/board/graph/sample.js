@@ -36,10 +36,10 @@ export class SampleLights {
     const { order, draws } = sample;
     const lengths = draws.map(({ forward, rejectedAt }) => (forward ? order.indexOf(rejectedAt) + 1 || order.length : 0));
     const [start, duration] = [performance.now(), mayMove() ? 1000 * seconds * REVEALING : 0];
-    // Variables come in groups where one at a time would be too fast to follow.
+    // Variables come in groups where one at a time would be too fast to follow, and at once where it would only flicker.
     const steps = Math.max(1, Math.min(order.length - 1, Math.floor(duration / SHORTEST_STEP_MS)));
     const advance = () => {
-      const step = duration ? Math.floor((steps * (performance.now() - start)) / duration) : steps;
+      const step = duration >= 3 * SHORTEST_STEP_MS ? Math.floor((steps * (performance.now() - start)) / duration) : steps;
       const revealed = Math.min(1 + Math.floor((step * (order.length - 1)) / steps), order.length);
       if (revealed < Math.max(...lengths)) this.request = requestAnimationFrame(advance);
       if (revealed === this.revealed) return;
