@@ -3,11 +3,10 @@
 import streamlit as st
 
 if __name__ != "__main__":
-    from bayesboard.runtime import assets, server, streams
+    from bayesboard.runtime import assets, preview, server, streams
 
-    app = st.App(
-        __file__, lifespan=server.lifespan, routes=[assets.ROUTE, streams.ROUTE], middleware=[assets.PRELOADING]
-    )
+    routes = [assets.ROUTE, preview.ROUTE, streams.ROUTE]
+    app = st.App(__file__, lifespan=server.lifespan, routes=routes, middleware=[assets.PRELOADING])
 else:
     from bayesboard.views import shell
 

@@ -4,6 +4,8 @@ import asyncio
 import json
 import re
 import time
+from collections import deque
+from urllib.parse import urlencode
 
 from streamlit.proto.BackMsg_pb2 import BackMsg
 from streamlit.proto.ForwardMsg_pb2 import ForwardMsg
@@ -33,7 +35,7 @@ class Student:
         self.ids, self.cache, self.canvas, self.page_seen = {}, {}, None, None
         self.frames, self.errors = [], []
         """When each keyframe comes on screen. Those that a click made needless are not counted."""
-        self.clicks, self.saved_click, self.source, self.player, self.http = 0, 0, None, None, None
+        self.clicks, self.saved_click, self.source, self.player, self.idle = 0, 0, None, None, deque()
         self.finished = asyncio.Event()
 
     async def rerun(self, *widgets):
@@ -110,8 +112,7 @@ class Student:
 
     async def get(self, path):
         """By hand, since a library's client would take a good part of the second core. None if it is not found."""
-        reader, writer = self.http or await asyncio.open_connection("127.0.0.1", self.port)
-        self.http = None
+        reader, writer = self.idle.popleft() if self.idle else await asyncio.open_connection("127.0.0.1", self.port)
         try:
             writer.write(f"GET {path} HTTP/1.1\r\nHost: 127.0.0.1\r\n\r\n".encode())
             head = await reader.readuntil(b"\r\n\r\n")
@@ -119,7 +120,7 @@ class Student:
         except asyncio.CancelledError:
             writer.close()
             raise
-        self.http = reader, writer
+        self.idle.append((reader, writer))
         return None if head.split()[1] == b"404" else json.loads(body)
 
     async def page(self, *widgets):
@@ -146,6 +147,9 @@ class Student:
         self.clicks += 1
         event = {"type": "observe", "node": f"v:{self.variable}", "state": self.state, "mode": "observe"}
         start = time.monotonic()
+        await self.get(
+            f"/_preview/{self.canvas['preview']}?{urlencode({**event, 'question': self.canvas['question']})}"
+        )
         while self.canvas["acknowledged"][1] < self.clicks or not self.finished.is_set():
             try:
                 await asyncio.wait_for(self.page(self.mail(events=[{**event, "number": self.clicks}])), 30)

@@ -34,7 +34,7 @@ class Memo:
         return result
 
     def kept(self, name: str) -> object:
-        return self._kept[name][1] if name in self._kept else None
+        return self._kept.get(name, (None, None))[1]
 
     def forget(self, name: str) -> None:
         self._kept.pop(name, None)

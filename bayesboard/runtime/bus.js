@@ -7,6 +7,7 @@ window.bayesboard ??= {
   last: 0,
   greetings: 0,
   events: [],
+  held: false, // Delivery waits while a click is previewed.
   deliver() {},
   // Returns the gesture's number.
   send(type, fields = {}) {

@@ -2,6 +2,8 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass, field
+from secrets import token_urlsafe
+from weakref import WeakValueDictionary
 
 import streamlit as st
 
@@ -25,12 +27,22 @@ class Connection:
     """Whether the last of them came to its end, and no widget has changed anything since."""
     answers_apart: bool = False
     """Whether nothing on that page shows the evidence but the fragments that redraw.py names."""
+    previewed: Session | None = None
+    """A copy of the session, on which the last click on a state was tried."""
     streams: dict[str, Stream] = field(default_factory=dict)
     """By page, so that a paused run is still there after a visit to another."""
     on_speed: Callable[[str], object] | None = None
     """Hears of the speed that is chosen on the page's transport bar."""
     job: Callable[[], object] | None = None
     """Slow work that a callback has left for the next run, where it can show its progress."""
+
+    def __post_init__(self) -> None:
+        self.token = token_urlsafe(16)
+        TABS[self.token] = self
+
+
+TABS: WeakValueDictionary[str, Connection] = WeakValueDictionary()
+"""By a token that only the tab itself knows."""
 
 
 def current() -> Session:

@@ -60,6 +60,7 @@ function listen() {
 export default function ({ data, setTriggerValue }) {
   bus.deliver = () => {
     clearTimeout(bus.timer);
+    if (bus.held) return;
     const wait = untilReported();
     if (wait > 0) {
       bus.timer = setTimeout(bus.deliver, wait);

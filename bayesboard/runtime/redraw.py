@@ -3,25 +3,19 @@
 That is a third as many messages as the whole page.
 """
 
-import time
 from collections.abc import Sequence
 from typing import Any
 
 import streamlit as st
 
-from bayesboard.editor.memo import Cancelled
 from bayesboard.editor.session import Session
-from bayesboard.runtime import launch
 from bayesboard.runtime.connection import Connection, connection
-from inference import budget
-from inference.errors import Refusal
 
 GRAPH, RACE, OUTBOX = "graph", "race", "outbox"
 """The keys of the fragments that depend on the evidence."""
 
 _UNSEEN = {"rest", "speed"}
 """Gestures that the browser has shown already. They have only to be saved."""
-_LONGEST_SECONDS = 0.5
 
 
 def offer(session: Session) -> None:
@@ -31,25 +25,14 @@ def offer(session: Session) -> None:
 
 def in_part(tab: Connection, events: Sequence[dict[str, Any]], page_seen: int | None) -> None:
     """From the callback that applied these events. If it returns, the whole page is drawn as usual."""
+    session, twin, tab.previewed = tab.session, tab.previewed, None
+    answered = twin and twin.subject == session.subject
+    if twin and answered:
+        session.memo("exact", session.subject, twin.exact)
     if not (events and tab.is_drawn and page_seen == tab.pages):
         return
     types = {event["type"] for event in events} - _UNSEEN
     if not types:
         st.rerun([OUTBOX])
-    if types == {"observe"} and tab.answers_apart and _answers_quickly(tab.session):
+    if types == {"observe"} and tab.answers_apart and answered and not session.notice:
         st.rerun([GRAPH, RACE, OUTBOX])  # The outbox acknowledges the click, so a run that is cut short is made again.
-
-
-def _answers_quickly(session: Session) -> bool:
-    deadline = time.thread_time() + _LONGEST_SECONDS
-
-    def hurry(_: float | None) -> None:
-        if time.thread_time() > deadline:
-            raise Cancelled("This needs a progress bar.")
-
-    try:
-        with budget.allow(launch.memory(), hurry):
-            session.exact()
-    except Refusal:
-        return False
-    return not (session.notice or session.work.drafts)

@@ -39,6 +39,7 @@ def show(
     session = current()
     session.on_pick = overlay.on_pick
     data = graph_data(session, overlay, document, editable=editable, picture=view)
+    tab = connection()
+    data |= {"height": height, "acknowledged": tab.acknowledged, "question": session.question}
     with st.container(key="board"):
-        host = {"height": height, "acknowledged": connection().acknowledged, "question": session.question}
-        _canvas(key="canvas", data=data | host)
+        _canvas(key="canvas", data=data | {"preview": tab.token if editable else None})

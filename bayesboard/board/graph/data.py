@@ -68,6 +68,13 @@ def graph_data(
     }
 
 
+def answers(session: Session, like: Session) -> dict[str, Any]:
+    """The part of the data that evidence changes, for the variables that were last drawn for `like`."""
+    drawn = like.memo.kept("scene")
+    names = drawn.variables if isinstance(drawn, scene.Scene) else ()
+    return {"findings": readings.findings(session.document), "alarm": False, **readings.exact(session, names)}
+
+
 def _focus(session: Session, document: Document, overlay: Overlay, editable: bool) -> Node | None:
     wanted = [session.selection.focus] if editable else []
     if scene.is_too_large(document.model):
