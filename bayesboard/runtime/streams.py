@@ -39,7 +39,7 @@ class Stream:
     def __init__(self, playback: Playback[Any], subject: Hashable, count: int, user: int) -> None:
         self.playback, self.subject, self.user = playback, subject, user
         self.count = playback.shown = count
-        """Where it was last paused."""
+        """Where it last was when it was paused, or when a menu was opened."""
         self.pictures, self._look = 0, object()
         """Goes up whenever the same run is to be drawn in another way."""
         self.on_rest: Callable[[int], object] | None = None
@@ -71,7 +71,7 @@ class Stream:
     def run_on_screen(self) -> Any:
         """A copy, since the stream's own runs ahead."""
         with self._held():
-            return deepcopy(self.playback.seek(self.playback.shown))
+            return deepcopy(self.playback.seek(self.count))
 
     def answer(self, request: Mapping[str, str], abandoned: Event) -> str:
         def watch(_: float | None) -> None:

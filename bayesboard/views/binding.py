@@ -46,6 +46,10 @@ def act(change: Callable[..., object], *arguments: object) -> Callable[[], None]
     return callback
 
 
+redraw_page = act(lambda: None)
+"""For a widget that has nothing to change. With no callback, a gesture that came with it could draw too little."""
+
+
 @dataclass
 class _Shown:
     """The widget that now stands for a setting."""

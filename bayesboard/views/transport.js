@@ -31,6 +31,11 @@ const stepper = new Stepper({
   changed,
 });
 
+// Share and Save take the run as it is when their menu is opened.
+for (const type of ["pointerdown", "focusin"]) {
+  addEventListener(type, ({ target }) => target.closest?.(".st-key-bar") && player.report(), true);
+}
+
 let entered;
 
 // On another page or topic, nothing goes on playing.

@@ -33,11 +33,11 @@ def test_the_public_models(): ...
 
 
 @pytest.mark.skipif(not shutil.which("npx"), reason="Node.js is not installed")
-@pytest.mark.parametrize(("script", "status"), [('bus.send("undo");', 0), ('buss.send("undo");', 1)])
-def test_a_new_script_is_linted_in_the_scope_that_it_shares(tmp_path, monkeypatch, script, status):
+@pytest.mark.parametrize(("imports", "status"), [('import { bus } from "./bus.js";', 0), ("", 1)])
+def test_a_new_script_must_import_what_it_uses(tmp_path, monkeypatch, imports, status):
     for name in ("biome.jsonc", ".gitignore"):
         shutil.copy(ROOT / name, tmp_path)
-    (tmp_path / "new.js").write_text(script)
+    (tmp_path / "new.js").write_text(f'{imports}bus.send("undo");')
     monkeypatch.setattr(run, "ROOT", tmp_path)
     assert run.lint_javascript() == status
 

@@ -35,6 +35,6 @@ def test_the_app_runs_on_the_lowest_versions(tab, tmp_path):
         app.press("Step").press("Arrange").settle()
         expect(hands.chart(app)).to_be_visible()
         for lesson in ("/metropolis", "/variational"):  # Only the lessons use SciPy and Pillow.
-            app.open(lesson).press("Step").settle()
+            app.open(lesson).press("Reset").settle().press("Step").settle()
             expect(hands.chart(app)).to_be_visible()
     assert "Traceback" not in server.log

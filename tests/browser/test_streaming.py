@@ -127,3 +127,11 @@ def test_four_methods_and_their_errors_fit_a_projector_on_every_example(tab, ser
         expect(rows).to_have_count(4)
         for part in (*rows.all(), hands.chart(app), hands.chart(app, 1)):
             expect(part).to_be_in_viewport(ratio=0.99)
+
+
+def test_a_link_made_in_mid_run_opens_at_a_count_that_was_on_screen(app, tab, server):
+    before = count(run_past(app.open(), 20))
+    link = app.press("Share").key("share").locator("code").first.inner_text()
+    after = count(app)
+    reader = tab(server).open(link.removeprefix(server.url))
+    assert before <= count(reader) <= after

@@ -199,6 +199,17 @@ def test_deterministic_methods_say_whether_they_converged():
     assert figures(run(at)) != damped
 
 
+def test_the_errors_wait_until_predict_hides_nothing():
+    at, session = workbench("burglary")
+    session.predict.switch(True)
+    at = step(run(at))
+    for question in (None, "Burglary", "Earthquake", "Alarm"):
+        assert not re.search(r"\d\.\d|%", figures(at)) and "convergence" not in keyframe(at)["charts"]
+        session.predict.reveal([("marginal", question)])
+        run(at)
+    assert "<td>0.7607</td>" in figures(at)  # P(Alarm = T | both calls)
+
+
 def test_the_save_menu_offers_every_export():
     at, session = workbench("asia")
     rest_at(at, 2000)

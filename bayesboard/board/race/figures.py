@@ -47,7 +47,7 @@ def _remarks(entrant: Entrant, race: Race) -> Iterator[str]:
             yield f"ln Z ≥ {answer.log_z_bound:.5g}."
 
 
-def standings(race: Race) -> str:
+def standings(race: Race, hidden: bool) -> str:
     rows = []
     for entrant in race.standings():
         estimate = entrant.estimate or NO_SAMPLES
@@ -57,14 +57,16 @@ def standings(race: Race) -> str:
             (estimate.r_hat, lambda r_hat: f"{r_hat:.2f}" if r_hat < 100 else ">100"),
             (race.error(entrant), "{:.4f}".format),
         ]
-        cells = ["–" if value is None else form(value) for value, form in figures]
+        cells = ["–" if value is None else "?" if hidden else form(value) for value, form in figures]
         samples = f"{race.samples:,}" if METHODS[entrant.method].is_sampler else "–"
         rows.append(Row([_name(entrant), samples, *cells], data={"method": entrant.method}))
     head = ["" if race.exact is None else _EXACT, "Samples", "Accepted", "Effective", "R-hat", "Error"]
     return table(head, rows, css_class="figures")
 
 
-def remarks(race: Race) -> str:
+def remarks(race: Race, hidden: bool) -> str:
+    if hidden:
+        return "<p>These figures would give answers away. They show once all are revealed.</p>"
     return "".join(
         f"<p>{_name(entrant).html()}. {escape(remark)}</p>"
         for entrant in race.standings()

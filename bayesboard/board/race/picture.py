@@ -17,18 +17,21 @@ class Picture:
     as_numbers: bool
     limit: int
     scale: float
+    hidden: bool = False
+    """Whether Predict hides any answer. After one sample, the error is one of the exact marginals."""
 
     def __post_init__(self) -> None:
         self._histograms: Histograms | None = None
 
     def __call__(self, race: Race, lit: bool) -> keyframes.Json:
-        charts, texts = {}, {"standings": figures.standings(race), "remarks": figures.remarks(race)}
+        charts = {}
+        texts = {"standings": figures.standings(race, self.hidden), "remarks": figures.remarks(race, self.hidden)}
         if self.names and self.as_numbers:
             texts["numbers"] = figures.numbers(race, self.names)
         elif self.names:
             self._histograms = self._histograms or Histograms(race, self.names, self.scale)
             charts["histograms"] = self._histograms.chart(race)
-        if race.exact is not None and not race.settled:
+        if race.exact is not None and not race.settled and not self.hidden:
             charts["convergence"] = convergence.chart(race, self.limit, self.scale)
         picture = keyframes.picture("race", charts, texts)
         return picture | {"sample": latest.sample(race)} if lit and race.samples else picture

@@ -8,7 +8,7 @@ from streamlit.delta_generator import DeltaGenerator
 
 from bayesboard.editor.session import Session
 from bayesboard.editor.view import Setting
-from bayesboard.views.binding import bind
+from bayesboard.views.binding import bind, redraw_page
 from bayesboard.views.shell import menus, saving
 
 _MENUS: dict[str, tuple[str, Callable[[Session], None]]] = {
@@ -44,7 +44,7 @@ def _fill(session: Session, lesson: str | None) -> None:
         icon, fill = _MENUS[name]
         shown = name == "Examples"  # A lecturer changes the example without leaving the projector.
         key = f"{'' if shown else 'chrome-'}menu-{name}-{menus.generation()}"
-        menu = st.popover(name, icon=icon, key=key, on_change="rerun", type="tertiary")
+        menu = st.popover(name, icon=icon, key=key, on_change=redraw_page, type="tertiary")
         if menu.open:
             with menu:
                 fill(session)

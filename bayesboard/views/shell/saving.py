@@ -46,7 +46,7 @@ def _race(session: Session) -> Race | None:
     stream, document = connection().streams.get("workbench"), session.document
     if not stream or (stream.playback.run.model, stream.playback.run.evidence) != (document.model, document.evidence):
         return None
-    race: Race = session.memo("race on screen", (stream.token, stream.playback.shown), stream.run_on_screen)
+    race: Race = session.memo("race on screen", (stream.token, stream.count), stream.run_on_screen)
     return race
 
 

@@ -12,7 +12,7 @@ from bayesboard.editor.session import Session
 from bayesboard.editor.sheet import number_text
 from bayesboard.editor.view import position
 from bayesboard.text import file_name, markdown
-from bayesboard.views.binding import act, bind
+from bayesboard.views.binding import act, bind, redraw_page
 from bayesboard.views.uploads import upload_box
 from bayesboard.views.workbench.editor import Cell, Editor
 from inference import edits
@@ -140,7 +140,7 @@ def _parameters(editor: Editor, labels: list[str], texts: list[list[str]], effec
         hide_index=True,
         row_height=27,
         placeholder="",
-        on_change=act(lambda: None),
+        on_change=redraw_page,
     )
 
 

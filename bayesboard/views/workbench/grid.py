@@ -17,7 +17,7 @@ from bayesboard.editor.session import Session
 from bayesboard.editor.sheet import Rows, Sheet
 from bayesboard.runtime.connection import connection
 from bayesboard.text import markdown, plural, signature
-from bayesboard.views.binding import act, pager
+from bayesboard.views.binding import act, pager, redraw_page
 from bayesboard.views.workbench.editor import Cell, Editor
 from inference.factor import cpt_name
 from inference.formats.table_block import read_block
@@ -109,7 +109,7 @@ def _editor(session: Session, sheet: Sheet, rows: Rows) -> None:
         row_height=_ROW_HEIGHT,
         height="auto" if len(rows) <= _VISIBLE_ROWS else _ROW_HEIGHT * _VISIBLE_ROWS + 35,
         placeholder="",
-        on_change=act(lambda: None),
+        on_change=redraw_page,
         alt="The table. Type 0.25, 0,25, 1/4, 25% or 1e-5, or paste a block.",
     )
     if _absorb(session, grid):

@@ -100,7 +100,9 @@ def show(session: Session) -> None:
     @st.fragment(key=redraw.RACE)
     def race() -> None:
         names = [name for name in setup.watched or _automatic(session) if session.predict.shows(name)]
-        picture = Picture(names, setup.form == "Numbers", player.limit, session.scale)
+        unobserved = (name for name in model.variables if not isinstance(session.document.evidence.get(name), str))
+        hidden = session.predict.on and not all(map(session.predict.shows, [None, *unobserved]))
+        picture = Picture(names, setup.form == "Numbers", player.limit, session.scale, hidden)
         field: dict[str, Any] = {"methods": setup.field, "settings": setup.settings, "damping": setup.damping}
         memory = budget.LARGE_JOB if isinstance(refusal, Cancelled) else None  # Not the cancelled job again.
         start = partial(Race, model, session.document.evidence, exact and session.exact(), **field, memory=memory)

@@ -4,7 +4,7 @@ import streamlit as st
 
 from bayesboard.board.palette import METHOD_COLOURS
 from bayesboard.editor.setups.workbench import RIVALS, RaceSetup
-from bayesboard.views.binding import bind, choose
+from bayesboard.views.binding import bind, choose, redraw_page
 
 _SWATCHES = "".join(
     f".st-key-methods button:nth-of-type({place}) {{ --method: {METHOD_COLOURS[method]}; }}"
@@ -39,7 +39,7 @@ def methods_and_variables(setup: RaceSetup) -> None:
 
 def sampler_settings(setup: RaceSetup) -> None:
     # Drawn only while open: a class of thirty would otherwise pay for these controls with every click.
-    folded = st.expander("The methods' own settings", key="sampler-settings", on_change="rerun", type="compact")
+    folded = st.expander("The methods' own settings", key="sampler-settings", on_change=redraw_page, type="compact")
     if not folded.open:
         return
     bind(folded.selectbox, "Importance sampling proposes from", setup["proposal"])
