@@ -49,10 +49,11 @@ async def lifespan(_app: object) -> AsyncIterator[None]:
     """Entered once the port is open, and before any request is answered."""
     import streamlit as st
 
-    from bayesboard.runtime import assets, compat
+    from bayesboard.runtime import assets, compat, streams
 
     compat.never_look_up_our_address()
     assets.prepare()
+    streams.stop_with_server()
     url = _announce(st.get_option("server.address"), st.get_option("server.port"))
     if not st.get_option("server.headless"):
         compat.open_browser(url)

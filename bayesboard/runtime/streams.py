@@ -5,13 +5,15 @@ The browser asks for each batch, so a busy server sends fewer keyframes and neve
 
 import asyncio
 import json
+import signal
 import time
 from collections.abc import Callable, Hashable, Iterator, Mapping
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import contextmanager
 from copy import deepcopy
+from functools import partial
 from secrets import token_urlsafe
-from threading import Event, Lock
+from threading import Event, Lock, current_thread, main_thread
 from typing import Any
 from weakref import WeakValueDictionary
 
@@ -29,6 +31,7 @@ from inference.errors import Refusal
 
 _streams: WeakValueDictionary[str, "Stream"] = WeakValueDictionary()
 _workers = ThreadPoolExecutor(256, "keyframes")
+_stopping = Event()
 # Compressing would hold up every other request, for little gain on numbers.
 _HEADERS = {"Cache-Control": "no-store", "Content-Encoding": "identity"}
 
@@ -75,8 +78,8 @@ class Stream:
 
     def answer(self, request: Mapping[str, str], abandoned: Event) -> str:
         def watch(_: float | None) -> None:
-            if abandoned.is_set():
-                raise Cancelled("The browser no longer wants it.")
+            if abandoned.is_set() or _stopping.is_set():
+                raise Cancelled("Sampling was stopped.")
 
         try:
             with budget.allow(launch.memory(), watch), self._held(), turn():
@@ -86,6 +89,18 @@ class Stream:
                 return json.dumps({"keyframes": keyframes})
         except Refusal as refusal:
             return json.dumps({"refusal": str(refusal)})
+
+
+def stop_with_server() -> None:
+    """Once it is told to stop, the server waits for every request, and one for keyframes may be endless."""
+    for number in (signal.SIGINT, signal.SIGTERM):
+        if callable(handler := signal.getsignal(number)) and current_thread() is main_thread():
+            signal.signal(number, partial(_stop, handler))
+
+
+def _stop(handler: Callable[..., object], *arguments: object) -> None:
+    _stopping.set()
+    handler(*arguments)
 
 
 async def _notice_leaving(request: Request, abandoned: Event) -> None:

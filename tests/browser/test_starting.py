@@ -2,12 +2,14 @@
 
 import signal
 import sys
+from dataclasses import replace
 
 import pytest
 from playwright.sync_api import expect
 from websockets.exceptions import InvalidStatus
 from websockets.sync.client import connect
 
+from inference.examples import example_document
 from tests import live
 
 GUARDED = """
@@ -74,11 +76,15 @@ def test_nothing_is_looked_up_after_a_deep_link_as_the_first_visit(tab):
     assert "Tried to reach" not in server.log
 
 
-def test_ctrl_c_stops_the_command_quietly_while_samplers_run(tab):
+@pytest.mark.parametrize("endless", [False, True])
+def test_ctrl_c_stops_the_command_quietly_while_samplers_run(tab, endless):
     with guarded("command") as server:
-        app = tab(server).open()
-        app.press("Run")
-        expect(app.page.locator('[data-method="gibbs"] td').nth(1)).not_to_have_text("0")
+        view = {"setups": {"workbench": {"burn_in": 1_000_000, "chains": 4096} if endless else {}}}
+        app = tab(server).open(document=replace(example_document("ising"), view=view)).press("Run")
+        if endless:
+            expect(app.page.get_by_text("Pause stops it")).to_be_visible()
+        else:
+            expect(app.page.locator('[data-method="gibbs"] td').nth(1)).not_to_have_text("0")
         server.process.send_signal(signal.SIGINT)
         assert server.process.wait(live.PATIENCE_MS / 1000) == 0
     assert "Traceback" not in server.log and "Abort" not in server.log

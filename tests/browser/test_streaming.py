@@ -131,7 +131,7 @@ def test_four_methods_and_their_errors_fit_a_projector_on_every_example(tab, ser
 
 def test_a_link_made_in_mid_run_opens_at_a_count_that_was_on_screen(app, tab, server):
     before = count(run_past(app.open(), 20))
-    link = app.press("Share").key("share").locator("code").first.inner_text()
+    link = app.press("Share").key("share").locator("pre code").inner_text()
     after = count(app)
     reader = tab(server).open(link.removeprefix(server.url))
     assert before <= count(reader) <= after
