@@ -20,7 +20,7 @@ export function listenToKeys() {
   addEventListener("keydown", (event) => {
     const target = event.composedPath()[0];
     const within = (selector) => target.closest?.(selector);
-    if (within(TYPING) || event.altKey) return;
+    if ((within(TYPING) && !(within("input:not([aria-expanded=true])") && event.key.startsWith("Page"))) || event.altKey) return;
     const key = event.key.toLowerCase();
     let action;
     if (event.ctrlKey || event.metaKey) {

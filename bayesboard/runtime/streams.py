@@ -42,7 +42,7 @@ class Stream:
     def __init__(self, playback: Playback[Any], subject: Hashable, count: int, user: int) -> None:
         self.playback, self.subject, self.user = playback, subject, user
         self.count = playback.shown = count
-        """Where it last was when it was paused, or when a menu was opened."""
+        """Where it was last paused."""
         self.pictures, self._look = 0, object()
         """Goes up whenever the same run is to be drawn in another way."""
         self.on_rest: Callable[[int], object] | None = None

@@ -17,7 +17,8 @@ export default function ({ data, parentElement }) {
   if (stage.element.parentNode !== parentElement) {
     parentElement.append(stage.element);
     page.disconnect();
-    for (const part of document.querySelectorAll(".st-key-bar, .st-key-page")) page.observe(part);
+    // Whatever moves it changes the size of something that it lies in.
+    for (let box = parentElement.host; box; box = box.parentElement) page.observe(box);
   }
   stage.element.toggleAttribute("data-presenting", data.presenting);
   player.load(data.source);

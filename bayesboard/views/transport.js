@@ -31,10 +31,9 @@ const stepper = new Stepper({
   changed,
 });
 
-// Share and Save take the run as it is when their menu is opened.
-for (const type of ["pointerdown", "focusin"]) {
-  addEventListener(type, ({ target }) => target.closest?.(".st-key-bar") && player.report(), true);
-}
+// Share and Save pause a run, so that what they give is what is on screen.
+const MENUS = '[class*="st-key-chrome-menu-Share"], [class*="st-key-chrome-menu-Save"]';
+addEventListener("click", ({ target }) => target.closest?.(MENUS) && player.state.playing && player.press("play"), true);
 
 let entered;
 

@@ -127,11 +127,45 @@ def test_four_methods_and_their_errors_fit_a_projector_on_every_example(tab, ser
         expect(rows).to_have_count(4)
         for part in (*rows.all(), hands.chart(app), hands.chart(app, 1)):
             expect(part).to_be_in_viewport(ratio=0.99)
+        assert hands.chart(app).bounding_box()["height"] > 200, name
+    for _ in ("on", "off"):
+        app.page.get_by_text("Predict", exact=True).click()
+        expect(app.settle().page.locator("[data-method]").last).to_be_in_viewport(ratio=0.99)
+    app.page.wait_for_function("bayesboard.player.stage.element.getBoundingClientRect().bottom > innerHeight - 30")
 
 
-def test_a_link_made_in_mid_run_opens_at_a_count_that_was_on_screen(app, tab, server):
+def test_a_link_made_in_mid_run_opens_at_the_count_on_screen(app, tab, server):
     before = count(run_past(app.open(), 20))
     link = app.press("Share").key("share").locator("pre code").inner_text()
-    after = count(app)
-    reader = tab(server).open(link.removeprefix(server.url))
-    assert before <= count(reader) <= after
+    expect(app.page.get_by_role("button", name="Run")).to_be_visible()
+    assert before <= count(app) == count(tab(server).open(link.removeprefix(server.url)))
+
+
+def test_a_run_plays_on_from_its_place_in_and_out_of_the_projector(app):
+    run_past(app.open(), 30).page.evaluate(RECORD)
+    for key in ("projector", "leave-projector"):
+        app.key(key).click()
+        app.settle().page.wait_for_function(f"bayesboard.player.shown?.count > {count(app) + 20}")
+    counts = [count for count, _, _ in app.page.evaluate("seen")]
+    assert counts == sorted(counts)
+
+
+def test_keys_work_after_a_click_but_a_control_reached_by_keyboard_keeps_its_own(app):
+    page, pause = app.open().page, app.page.get_by_role("button", name="Pause")
+    clicks = [
+        lambda: app.click_node("Rain", "T"),
+        lambda: app.press("Reset"),
+        lambda: app.key("methods").get_by_text("Importance").click(),
+    ]
+    for click in clicks:
+        click()
+        app.settle().page.keyboard.press("ArrowRight")
+        expect(counter(app)).to_have_text("1")
+        page.keyboard.press("Space")
+        expect(pause).to_be_visible()
+        page.keyboard.press("Space")
+        expect(pause).to_be_hidden()
+    app.press("Step").page.keyboard.press("Tab")
+    page.keyboard.press("Space")  # On Reset.
+    expect(counter(app)).to_have_text("0")
+    expect(pause).to_be_hidden()

@@ -25,22 +25,24 @@ export class Player {
 
   get state() {
     const idle = !this.source || (this.shown?.final && !this.shown.count);
-    const playing = !idle && (this.playing || this.overdue);
-    return { playing, disabled: { play: idle, forward: idle || this.shown?.final, reset: idle } };
+    const playing = this.playing || Boolean(this.overdue); // With no run for now, it plays the next that comes.
+    return { playing, disabled: { play: idle && !playing, forward: idle || this.shown?.final, reset: idle } };
   }
 
   // Another run, another picture of the same run, or none. If it was playing, it carries on.
   load(source) {
     const before = this.source;
     if (source?.run === before?.run && source?.picture === before?.picture) return;
+    if (!source && this.shown) this.left = { run: before.run, count: this.shown.count }; // The page may only be laid out anew.
     this.source = source;
     this.discard();
     if (source && source.run === before?.run) this.goal ??= { at: this.shown.count, ...(this.shown.sample && { lit: true }) };
     else {
       [this.shown, this.goal, this.motion, this.reported] = [null, null, null, source?.count];
-      if (source?.first) this.show(source.first, 0);
+      const { count, first } = (source?.run === this.left?.run ? this.left : source) ?? {};
+      if (first) this.show(first, 0);
       else this.stage.clear();
-      if (source && !source.first) this.goal = { at: source.count };
+      if (source && !first) this.goal = { at: count };
     }
     this.update();
   }
@@ -176,7 +178,7 @@ export class Player {
     [this.request, this.overdue] = [null, false];
     this.stage.say(answer?.refusal ?? "");
     if (answer?.keyframes) this.take(unpack(answer.keyframes), wanted);
-    else if (answer) [this.playing, this.goal, this.source] = [false, null, this.shown && this.source];
+    else if (answer) [this.playing, this.goal, this.source] = [false, null, this.shown ? this.source : null];
     this.update();
   }
 

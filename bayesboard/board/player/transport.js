@@ -12,16 +12,29 @@ const button = (name, label, keys) => `<button type="button" data-do="${name}" t
 const BAR = `${button("play", "Run", "Space")}${button("back", "Back", "←")}${button("forward", "Step", "→")}
   ${button("last", "Last step")}${button("reset", "Reset")}
   <select aria-label="Speed" title="Speed"></select><output></output><input type="range" min="1">`;
-const OWN_ARROWS = "select, [role=slider], [type=range], [role=tab], [type=radio], [role=listbox], [role=menu], [role=dialog], [data-arrows]";
+const OPEN = "[role=listbox], [role=menu], [role=dialog]";
+const DRAGGED = "[role=slider], [type=range], [data-arrows]";
+const CHOSEN = "select, [role=tab], [role=radio], [type=radio]";
 const FEW_STEPS = 12;
 
-// What a key asks of the bar, unless the control in focus has its own use for it. A presenter's remote sends Page Down.
+let clicked = false; // Whether the focus was last moved by a click, and not by Tab.
+for (const type of ["pointerdown", "keydown"]) {
+  addEventListener(type, ({ key }) => {
+    if (!key || key === "Tab") clicked = !key;
+  }, true);
+}
+
+// What a key asks of the bar. A control that was reached by keyboard keeps its keys; one that was merely clicked does not.
+// A presenter's remote sends Page Down.
 export function pressOf({ key }, target, presenting) {
-  const free = !target.closest?.(OWN_ARROWS);
+  const within = (selector) => Boolean(target.closest?.(selector));
+  if (within(OPEN)) return undefined;
+  const free = clicked || target === document.body;
+  const arrows = !within(DRAGGED) && (free || !within(CHOSEN));
   return {
-    " ": (presenting || target === document.body) && "play",
-    ArrowRight: free && "forward",
-    ArrowLeft: free && "back",
+    " ": free && "play",
+    ArrowRight: arrows && "forward",
+    ArrowLeft: arrows && "back",
     PageDown: presenting && "forward",
     PageUp: presenting && "back",
   }[key];

@@ -25,14 +25,15 @@ def _blocks(blocks: Sequence[Sequence[str]]) -> str:
     return f"Moved together: {' '.join(listed)}{f' and {len(blocks) - 2} more' * (len(blocks) > 2)}."
 
 
-def _remarks(entrant: Entrant, race: Race) -> Iterator[str]:
+def _remarks(entrant: Entrant, race: Race, brief: bool) -> Iterator[str]:
     yield entrant.problem
     if run := entrant.run:
         if entrant.problem or not race.samples:
             yield run.stuck
         elif race.exact is None:
             yield run.check.description(run.estimate())
-        yield run.proposal
+        if not brief:
+            yield run.proposal
         if run.blocks:
             yield _blocks(run.blocks)
         if entrant.problem and entrant.method == "importance" and race.settings.proposal == "uniform":
@@ -64,13 +65,13 @@ def standings(race: Race, hidden: bool) -> str:
     return table(head, rows, css_class="figures")
 
 
-def remarks(race: Race, hidden: bool) -> str:
+def remarks(race: Race, hidden: bool, brief: bool) -> str:
     if hidden:
         return "<p>These figures would give answers away. They show once all are revealed.</p>"
     return "".join(
         f"<p>{_name(entrant).html()}. {escape(remark)}</p>"
         for entrant in race.standings()
-        if (remark := " ".join(filter(None, _remarks(entrant, race))))
+        if (remark := " ".join(filter(None, _remarks(entrant, race, brief))))
     )
 
 

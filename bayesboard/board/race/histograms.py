@@ -17,6 +17,8 @@ from inference.model import Variable
 
 _MOST_STATES = 24
 _LEAST_ROW_HEIGHT = 80
+_PROJECTED_ROWS = 2
+"""A projector does not scroll, and more rows would leave their bars no height."""
 _ABOVE, _BELOW = 20, 33
 """Pixels for a panel's title, and for its states' names and exact values."""
 _GUTTER = 0.55
@@ -75,10 +77,10 @@ def _spec(scale: float) -> str:
     return charts.fitted(chart, scale, left=2, right=2, top=2, bottom=0)
 
 
-def _rows(variables: Sequence[Variable]) -> list[list[Variable]]:
+def _rows(variables: Sequence[Variable], most: int) -> list[list[Variable]]:
     """Rows of about equal length, each with some ten states."""
     widths = [min(len(variable), _MOST_STATES) + _GUTTER for variable in variables]
-    count = min(len(variables), math.ceil(sum(widths) / 10.5))
+    count = min(len(variables), most, math.ceil(sum(widths) / 10.5))
     rows: list[list[Variable]] = [[] for _ in range(count)]
     for i, variable in enumerate(variables):
         rows[int((sum(widths[:i]) + widths[i] / 2) / sum(widths) * count)].append(variable)
@@ -99,7 +101,7 @@ class Histograms:
     """Lays the panels out once. A keyframe then has only to give the bars their heights."""
 
     def __init__(self, race: Race, names: Sequence[str], scale: float) -> None:
-        rows = _rows([race.model.variables[name] for name in names])
+        rows = _rows([race.model.variables[name] for name in names], _PROJECTED_ROWS if scale > 1 else len(names))
         panels = list(_panels(rows))
         self._spec, self._least_height = _spec(scale), _LEAST_ROW_HEIGHT * len(rows)
         self._sizes = sizes = np.array([len(panel.states) for panel in panels])

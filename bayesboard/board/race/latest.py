@@ -29,7 +29,7 @@ def _draw(entrant: Entrant, run: Run, order: list[str]) -> Json:
     log_weight, rejected_at = float(run.latest.log_weights[0]), None
     if isinstance(run.sampler, Chains):
         sweep, chain = divmod(run.samples - 1, run.chains)
-        note = f"chain {chain + 1:,}, " * (run.chains > 1) + f"sweep {sweep + 1:,}"
+        note = f"chain {chain + 1:,} of {run.chains:,}, " * (run.chains > 1) + f"sweep {sweep + 1:,}"
     elif not run.sampler.rejects:
         note = f"weight {format_exp(log_weight, 3)}"
     elif log_weight > -math.inf:

@@ -25,7 +25,10 @@ class Picture:
 
     def __call__(self, race: Race, lit: bool) -> keyframes.Json:
         charts = {}
-        texts = {"standings": figures.standings(race, self.hidden), "remarks": figures.remarks(race, self.hidden)}
+        texts = {
+            "standings": figures.standings(race, self.hidden),
+            "remarks": figures.remarks(race, self.hidden, brief=self.scale > 1),
+        }
         if self.names and self.as_numbers:
             texts["numbers"] = figures.numbers(race, self.names)
         elif self.names:

@@ -55,8 +55,11 @@ def _answers(session: Session) -> list[Answer]:
     with suppress(Refusal):
         answers.append(session.exact())
     for entrant in race.entrants if race else ():
-        with suppress(NoEstimate):
+        try:
             answers += filter(None, [entrant.run.answer() if entrant.run else entrant.answer])
+        except NoEstimate as cause:
+            if race and race.samples:
+                st.caption(markdown(f"{entrant.title} is left out. {cause}"))
     return answers
 
 
