@@ -52,14 +52,14 @@ def wait_for_port(port, process):
 class Server:
     """`with Server() as server:` has served no request yet. Arguments go to the `bayesboard` command."""
 
-    def __init__(self, *arguments, port=None):
-        self.port = port or free_port()
+    def __init__(self, *arguments, port=None, root=ROOT):
+        self.port, self.root = port or free_port(), root
         self.url = f"http://127.0.0.1:{self.port}"
         self.command = [sys.executable, "-m", "bayesboard", *map(str, arguments), "--no-browser", f"--port={self.port}"]
 
     def __enter__(self):
         self.output = tempfile.TemporaryFile("w+")
-        self.process = subprocess.Popen(self.command, cwd=ROOT, stdout=self.output, stderr=subprocess.STDOUT)
+        self.process = subprocess.Popen(self.command, cwd=self.root, stdout=self.output, stderr=subprocess.STDOUT)
         wait_for_port(self.port, self.process)
         return self
 

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable
 from dataclasses import replace
+from functools import partial
 
 from bayesboard.editor import layout, packing, setups
 from bayesboard.editor.encodings import read_with_choice
@@ -31,8 +32,14 @@ def open_link(session: Session, fragment: str) -> None:
         return
     view = packing.from_lesson_fragment(fragment)
     if (page := setups.page_of(view)) and page in setups.LESSONS:
+        own = session.view.setups.get(page)
         session.view.load(view, [page])
         session.destination = page
+        if own and own != session.view.setups[page]:
+            back = partial(session.view.load, {"setups": {page: own}}, [page])
+            session.notice = Notice(
+                "The link has replaced your set-up of this lesson.", "info", ("Go back to mine", back)
+            )
 
 
 def open_upload(session: Session, data: bytes, filename: str) -> None:

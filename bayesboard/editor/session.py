@@ -4,7 +4,7 @@ from collections.abc import Callable, Hashable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass, field, replace
 
-from bayesboard.editor import layout, setups
+from bayesboard.editor import layout, renaming, setups
 from bayesboard.editor.cells import Cells
 from bayesboard.editor.drafts import Draft, carry
 from bayesboard.editor.history import History, Work
@@ -114,6 +114,11 @@ class Session:
             work = replace(self.work, document=layout.placed(document), drafts=drafts, pristine=False)
             self._go(self.history.commit(work))
 
+    def count_as_work(self) -> None:
+        """An example is kept from now on, as if it had been edited. This is no step of undo."""
+        if self.work.pristine:
+            self.history = replace(self.history, present=replace(self.work, pristine=False))
+
     def sheet(self, name: str) -> Sheet:
         return Sheet(self.document.model, name, self.work.drafts.get(name, {}))
 
@@ -149,9 +154,12 @@ class Session:
         self._go(self.history.redo())
 
     def _go(self, history: History) -> None:
-        before = self.document.model
+        before, subject = self.document.model, self.subject
         self._show(history)
-        setups.follow_renaming(self, before)
+        if change := renaming.between(before, self.document.model):
+            setups.follow_renaming(self, change)
+        if self.subject != subject:
+            setups.restart_positions(self, sparing=self.view.on_screen)
 
     def _show(self, history: History) -> None:
         self.history, self.notice, self.memo.halted = history, None, False

@@ -25,12 +25,14 @@ reads as its default. It stays stored, and comes back if undo makes it fit again
 """
 
 import math
-from collections.abc import Callable, Collection, Hashable, Mapping
+from collections.abc import Callable, Collection, Hashable, Iterator, Mapping
+from contextlib import contextmanager
 from dataclasses import dataclass, field, replace
 from functools import partial
 from secrets import token_hex
 from typing import TYPE_CHECKING, Any, ClassVar, Generic, TypeVar
 
+from bayesboard.editor.renaming import Renaming
 from inference.errors import Refusal
 from inference.model import Model
 
@@ -50,10 +52,24 @@ class View:
     """By page and name, as JSON holds them."""
     subjects: dict[tuple[str, str], tuple[Hashable, int]] = field(default_factory=dict)
     """What each position is a position in, and its start. This is not stored."""
+    on_screen: set[tuple[str, str]] = field(default_factory=set)
+    """The positions that the open page shows, and so will hold against their subjects when it is next drawn."""
     revision: int = 0
     """Goes up with every change that is stored."""
     token: str = field(default_factory=lambda: token_hex(8))
     """Tells these revisions from those of an earlier server process."""
+    _followed: set[tuple[str, str]] = field(default_factory=set)
+
+    @contextmanager
+    def drawing(self) -> Iterator[None]:
+        """Around a whole page. If it is cut short, what was on screen is taken to be there still."""
+        self._followed = set()
+        yield
+        self.on_screen = set(self._followed)
+
+    def note_shown(self, address: tuple[str, str]) -> None:
+        self.on_screen.add(address)
+        self._followed.add(address)
 
     def stored(self, page: str, name: str) -> Any:
         return self.setups.get(page, {}).get(name)
@@ -96,6 +112,10 @@ class Field(Generic[T]):
 
     of_model = False
     """Whether it means nothing in another model, and so is dropped when one is opened."""
+    typed = False
+    """Whether it is the user's own writing, which makes even an example worth keeping."""
+    incidental = False
+    """Whether it says only where the user is looking, so that the exercise is the same without it."""
 
     def __init__(self, default: T | Callable[[Any], T]) -> None:
         self._default = default
@@ -116,8 +136,8 @@ class Field(Generic[T]):
     def limits(self, setup: "Setup") -> dict[str, Any]:
         return {}
 
-    def renamed(self, stored: Any, before: Model, old: str, new: str) -> Any:
-        """After a variable has changed its name."""
+    def renamed(self, stored: Any, renaming: Renaming, setup: "Setup") -> Any:
+        """After a variable or a state has changed its name."""
         return stored
 
     def __set_name__(self, _: type, name: str) -> None:
@@ -135,6 +155,16 @@ F = TypeVar("F", bound=Field[Any])
 
 def of_model(field: F) -> F:
     field.of_model = True
+    return field
+
+
+def typed(field: F) -> F:
+    field.typed = True
+    return field
+
+
+def incidental(field: F) -> F:
+    field.incidental = True
     return field
 
 
@@ -157,7 +187,7 @@ class Phrase(Text):
     Text that was wrong when it was typed is stored as a draft instead. It stays, for the page to say what is wrong.
     """
 
-    of_model = True
+    of_model = typed = True
 
     def __init__(self, parse: Callable[[Model, str], object], default: str | Callable[[Any], str] = "") -> None:
         super().__init__(default)
@@ -274,8 +304,8 @@ class Name(Choice):
     def __init__(self, options: Options = _variables, default: Callable[[Any], str] | None = None) -> None:
         super().__init__(options, default)
 
-    def renamed(self, stored: Any, before: Model, old: str, new: str) -> Any:
-        return new if stored == old else stored
+    def renamed(self, stored: Any, renaming: Renaming, setup: "Setup") -> Any:
+        return renaming.name(stored)
 
 
 class Names(Several):
@@ -291,14 +321,14 @@ class Names(Several):
     ) -> None:
         super().__init__(options, default, most)
 
-    def renamed(self, stored: Any, before: Model, old: str, new: str) -> Any:
-        return [new if name == old else name for name in stored] if isinstance(stored, list) else stored
+    def renamed(self, stored: Any, renaming: Renaming, setup: "Setup") -> Any:
+        return list(map(renaming.name, stored)) if isinstance(stored, list) else stored
 
 
 class Position(Number[int]):
     """A stepper's step or a run's count. Read it through `Setup.follow`, and clamp it to what there is."""
 
-    of_model = True
+    of_model = incidental = True
 
     def __init__(self, most: float = math.inf) -> None:
         super().__init__(0, 0, most)
@@ -349,6 +379,8 @@ class Setup:
 
     def set(self, name: str, value: Any) -> None:
         self.session.view.put(*self.address(name), self.fields[name].stored(value, self))
+        if self.fields[name].typed and value:
+            self.session.count_as_work()
 
     def reset(self, name: str) -> None:
         self.session.view.put(*self.address(name), None)
@@ -373,6 +405,7 @@ class Setup:
         if address in subjects and subjects[address][0] != subject:
             self.reset(name)
         subjects[address] = (subject, start)
+        self.session.view.note_shown(address)
         value: int = self.get(name)
         return value
 

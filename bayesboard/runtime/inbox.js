@@ -71,7 +71,9 @@ export default function ({ data, setTriggerValue }) {
     const resume = bus.resume && { ...bus.resume, grids };
     const own = data.restored ? null : store.readOwn();
     const latest = data.restored || own ? null : store.read(store.entries()[0]?.id);
-    const hello = data.restored ? null : { own, latest, view: store.readView(), constraints: store.readConstraints(), resume };
+    const hello = data.restored
+      ? null
+      : { own, latest, view: store.readView(), lessons: store.readLessons(), constraints: store.readConstraints(), resume };
     // While a long job runs, a repeat would only start it again.
     if (bus.sent !== bus.last || hello || !isRunning()) {
       setTriggerValue("mail", { client: bus.client, hello, page: Number(page ?? 0), events: bus.events });

@@ -47,7 +47,7 @@ def receive(tab: Connection, mail: dict[str, Any]) -> None:
                 for stream in tab.streams.values():
                     if stream.token == event["run"]:  # Else that run has been replaced.
                         stream.receive(event)
-            elif event["type"] != "redraw":
+            elif event["type"] in GESTURES:  # Not "redraw", nor one that only the tab's last version knew.
                 GESTURES[event["type"]](session, event)
 
 

@@ -23,11 +23,21 @@ def rename_variable(text: str, variables: Sequence[Variable], old: str, new: str
 
 def rename_in_question(text: str, model: Model, old: str, new: str) -> str:
     """In a question or a condition about `model`, which is as it was before the change."""
+    meaning = _read_question(text, model)
+    return _renamed(text, meaning, old, new) if meaning else text
+
+
+def rename_state_in_question(text: str, model: Model, variable: str, old: str, new: str) -> str:
+    meaning = _read_question(text, model)
+    return _state_renamed(text, meaning, variable, old, new) if meaning else text
+
+
+def _read_question(text: str, model: Model) -> Meaning | None:
     for read in (QuestionParser.question, QuestionParser.condition):
         with suppress(Refusal):
             read(parser := QuestionParser(model, text))
-            return _renamed(text, parser.meaning, old, new)
-    return text
+            return parser.meaning
+    return None
 
 
 def _renamed(text: str, meaning: Meaning, old: str, new: str) -> str:
@@ -41,6 +51,10 @@ def rename_state(text: str, variables: Sequence[Variable], variable: str, old: s
     """Where the new name no longer says which state is true, a bare `A` becomes `(A = state)`."""
     if not (meaning := _read(text, variables)) or variable not in meaning.variables:
         return text
+    return _state_renamed(text, meaning, variable, old, new)
+
+
+def _state_renamed(text: str, meaning: Meaning, variable: str, old: str, new: str) -> str:
     changes = {m.span: quote_state(new) for m in meaning.mentions if (m.variable, m.state) == (variable, old)}
     changes |= _bracketed(meaning, new, new)
     before = meaning.variables[variable]

@@ -12,10 +12,10 @@ from bayesboard.editor.setups.ask import Asked, Bayes
 from bayesboard.editor.setups.count import Count
 from bayesboard.editor.setups.eliminate import Eliminate
 from bayesboard.editor.setups.sample import Sample
-from bayesboard.editor.view import Choice, Setup
+from bayesboard.editor.view import Choice, Setup, position
 from bayesboard.runtime.connection import Connection
 from bayesboard.runtime.storage import browser
-from inference import formats
+from inference import edits, formats
 from inference.document import Node
 from inference.examples import example_document
 from tests.app.test_gestures import send, start
@@ -84,6 +84,84 @@ def test_a_new_name_is_followed_and_so_is_its_undoing():
     assert (Eliminate(session).first, session.selected.name) == (("Big quake", "Alarm"), "Big quake")
     send(session, "undo")
     assert (Asked(session).text, session.selected.name) == (QUESTION, "Earthquake")
+
+
+@pytest.mark.parametrize(
+    ("edit", "expected"),
+    [
+        (
+            (edits.rename_variable, "Alarm", "Bell"),
+            ["Bell = T", "P(Earthquake | Bell=T)", "Bell=T, Earthquake=T", "F F T", "T"],
+        ),
+        (
+            (edits.rename_state, "Alarm", "T", "rings"),
+            ["Alarm = rings", "P(Earthquake | Alarm=rings)", "Alarm=rings, Earthquake=T", "F, F, rings", "rings"],
+        ),
+        (
+            (edits.reorder_states, "Alarm", ["F", "T"]),
+            ["Alarm = T", "P(Earthquake | Alarm=T)", "Alarm=T, Earthquake=T", "F F T", "T"],
+        ),
+    ],
+)
+def test_questions_and_typed_samples_follow_variables_and_states(edit, expected):
+    session = start("burglary")
+    asked, sample, bayes = Asked(session), Sample(session), Bayes(session)
+    session.selection.question, asked.text = "Alarm = T", "P(Earthquake | Alarm=T)"
+    sample.update(start="Alarm=T, Earthquake=T", weighed="F F T")
+    bayes.update(hypothesis="Burglary", observation="Alarm", seen="T")
+    session.edit(*edit)
+    seen = session.view.stored("ask", "bayes.seen")
+    assert [session.selection.question, asked.text, sample.start, sample.weighed, seen] == expected
+    session.undo()
+    assert (session.selection.question, sample.start) == ("Alarm = T", "Alarm=T, Earthquake=T")
+
+
+@pytest.mark.parametrize(
+    ("given", "expected"),
+    [
+        ("+Alarm", "+(Alarm = rings)"),
+        ("-Alarm", "-(Alarm = rings)"),
+        ("do(+Alarm)", "do(+(Alarm = rings))"),
+        ("Alarm in {T}, Burglary=T", "Alarm in {rings}, Burglary=T"),
+    ],
+)
+def test_a_question_means_the_same_after_its_true_state_is_renamed(given, expected):
+    session = start("burglary")
+    Asked(session).text = f"P(Earthquake | {given})"
+    session.edit(edits.rename_state, "Alarm", "T", "rings")
+    assert Asked(session).text == f"P(Earthquake | {expected})"
+
+
+def test_a_step_that_is_not_on_screen_starts_again_as_soon_as_the_evidence_changes():
+    session, reader = start("asia"), start()
+    with session.view.drawing():
+        Eliminate(session).follow("step", session.subject)
+    Eliminate(session).step = 4
+    with session.view.drawing():
+        position(session, "pages.table", 3, "either").change(2)
+    send(session, "move", positions={"v:smoke": [5, 5]})
+    opening.open_link(reader, link(session))
+    assert Eliminate(reader).step == 4
+    for one in (session, reader):
+        send(one, "observe", node="v:smoke", state="yes", mode="observe")
+    assert setups.shared(session)["setups"] == {"workbench": {"pages.table": 2}}
+    assert Eliminate(reader).step == 0
+
+
+def test_a_lessons_link_leaves_a_way_back():
+    session = start()
+    session.view.put("metropolis", "walk.step", 2.5)
+    opening.open_link(session, packing.lesson_fragment({"page": "metropolis"}))
+    assert session.view.setups["metropolis"] == {}
+    session.notice.action[1]()
+    assert session.view.setups["metropolis"] == {"walk.step": 2.5}
+
+
+def test_a_gesture_that_only_another_version_knew_is_passed_over():
+    session = start()
+    before = session.work
+    send(session, "reconnected")
+    assert (session.work, session.notice) == (before, None)
 
 
 def test_a_position_starts_again_with_its_subject_but_is_adopted_from_a_link():

@@ -1,6 +1,7 @@
 """Work survives reloads, other tabs, restarts and a full store, and travels in links."""
 
 import json
+import shutil
 
 import pytest
 from playwright.sync_api import expect
@@ -53,6 +54,28 @@ def test_work_survives_a_restart_of_the_server(tab):
     with live.Server(port=server.port):
         app.page.wait_for_function("'During' in bayesboard.board.data.exact")
         assert {"Before", "During", "Rain"} <= variables(app.open())
+
+
+def test_tabs_left_open_across_an_upgrade_reload_and_lose_nothing(tab, tmp_path):
+    for folder in ("bayesboard", "inference", "pages", ".streamlit"):
+        shutil.copytree(live.ROOT / folder, tmp_path / folder)
+    shutil.copy(live.ROOT / "app.py", tmp_path)
+    store = tmp_path / "bayesboard/runtime/storage/store.js"
+    store.write_text(store.read_text("utf-8") + "window.isOld = true;", "utf-8")
+    with live.Server(root=tmp_path) as server:
+        app, dialogs = tab(server).open(), []
+        add_variable(app, "Before", 0.12, 0.15)
+        other = tab(server, beside=app.settle()).open()
+        assert app.page.evaluate("window.isOld")
+    app.page.on("dialog", lambda dialog: (dialogs.append(dialog.type), dialog.accept()))
+    app.page.bring_to_front()
+    add_variable(app, "During", 0.88, 0.15)
+    with live.Server(port=server.port):
+        for one in (app, other):
+            one.page.wait_for_function("!window.isOld && window.bayesboard?.board?.data")
+        assert {"Before", "During", "Rain"} <= variables(app)
+        assert (dialogs, "During" in variables(other)) == ([], False)
+        expect(recent(app.open())).to_have_count(2)
 
 
 def test_a_link_opens_in_a_fresh_browser_with_its_answers_hidden(tab, server):

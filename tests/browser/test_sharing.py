@@ -271,7 +271,7 @@ def test_a_file_opens_on_its_page_as_it_was_set_up(tab, server, tmp_path):
 
 def test_setting_up_an_example_does_not_put_it_under_recent_and_projector_stays_out_of_links(tab, server):
     lecturer = tab(server).open("/ask")
-    write(lecturer, "Question", "P(Rain | Cloudy=T)")
+    draws(lecturer)
     click(lecturer, "Predict")
     address = link(lecturer)
     expect(recent(lecturer.open("/ask"))).to_have_count(0)
@@ -287,6 +287,99 @@ def test_a_document_under_recent_comes_back_as_it_was_set_up(app):
     app.press("Examples").press("Burglary").settle()
     recent(app).get_by_role("button", name="Sprinkler Bayes net").click()
     assert screen(app) == shown
+
+
+def later(tab, server, app, path):
+    """The tab is closed, and another opened."""
+    app.settle().page.close()
+    return tab(server, beside=app).open(path)
+
+
+def box(app, label):
+    return app.page.get_by_role("textbox", name=label, exact=True)
+
+
+def test_each_exercise_on_a_model_is_kept_and_listed_once(tab, server):
+    lecturer, links = tab(server).open("/ask", example_document("burglary")), []
+    questions = ["P(Earthquake | +Alarm)", "P(JohnCalls | +Burglary)"]
+    for text in questions:
+        write(lecturer, "Question", text)
+        links.append(link(lecturer))
+        lecturer.page.keyboard.press("Escape")
+    student = tab(server).open(links[0])
+    hands.step(student, "Back")
+    for address in (links[1], links[0], links[1]):
+        student.open("/count").open(address)
+    write(student.open("/sample"), "Your random numbers", "0.31 0.58")
+    student = later(tab, server, student, "/sample")
+    expect(box(student, "Your random numbers")).to_have_value("0.31 0.58")
+    expect(box(student.open("/ask"), "Question")).to_have_value(questions[1])
+    expect(rows := recent(student)).to_have_count(2)
+    expect(rows.first).to_contain_text("open now")
+    rows.last.get_by_role("button", name="Burglary Bayes net").click()
+    expect(box(student, "Question")).to_have_value(questions[0])
+
+    write(lecturer.open("/count").open(links[1]), "Question", "P(Alarm)")
+    lecturer = later(tab, server, lecturer, "/ask")
+    expect(box(lecturer, "Question")).to_have_value("P(Alarm)")
+    expect(recent(lecturer)).to_have_count(1)
+
+
+def test_links_with_other_constraints_are_listed_apart(tab, server):
+    lecturer, student = tab(server).open("/count"), tab(server)
+    click(lecturer, "Typed constraints")
+    for text in ("P or Q", "Q or R"):
+        write(lecturer, "Constraints", text)
+        student.open().open(link(lecturer))
+        lecturer.page.keyboard.press("Escape")
+    expect(recent(student)).to_have_count(2)
+
+
+def test_what_is_typed_on_an_example_outlasts_a_closed_tab_and_a_link(tab, server):
+    first = tab(server).open("/ask").press("Examples").press("Burglary").settle()
+    write(first, "Question", "P(Earthquake | +Alarm)")
+    second = later(tab, server, first, "/ask")
+    expect(box(second, "Question")).to_have_value("P(Earthquake | +Alarm)")
+    second.open().open("/ask", example_document("burglary"))
+    expect(rows := recent(second)).to_have_count(2)
+    rows.last.get_by_role("button", name="Burglary Bayes net").click()
+    expect(box(second, "Question")).to_have_value("P(Earthquake | +Alarm)")
+
+
+def test_questions_typed_in_two_tabs_on_one_document_are_both_kept(tab, server):
+    first = tab(server).open("/ask", example_document("burglary"))
+    second = tab(server, beside=first).open("/ask")
+    for app, text in [(second, "P(Alarm)"), (first, "P(Earthquake)")]:
+        app.page.bring_to_front()
+        write(app, "Question", text)
+    second.page.close()
+    recent(first).last.get_by_role("button", name="Burglary Bayes net").click()
+    expect(box(first, "Question")).to_have_value("P(Alarm)")
+    expect(first.page.get_by_role("list", name="Recent documents").get_by_role("listitem")).to_have_count(2)
+
+
+def test_a_lesson_outlasts_its_tab_whatever_another_tab_does(tab, server):
+    first = tab(server).open("/random-numbers")
+    other = tab(server, beside=first).open("/metropolis")
+    first.page.bring_to_front()
+    click(first, "Inverse CDF")
+    write(first, "Density of x", "x^2")
+    other.page.bring_to_front()
+    metropolis(other)
+    expect(box(later(tab, server, first, "/random-numbers"), "Density of x")).to_have_value("x^2")
+
+
+def test_a_link_has_no_step_from_before_the_evidence_changed(tab, server):
+    def go(app, title):
+        app.page.get_by_role("link", name=title).click()
+        return app.settle()
+
+    lecturer = tab(server).open("/eliminate", example_document("asia"))
+    forward(lecturer, 4)
+    go(lecturer, "Workbench").click_node("smoke", "yes")
+    student = tab(server).open(link(lecturer))
+    lecturer.page.keyboard.press("Escape")
+    assert screen(go(student, "Eliminate")) == screen(go(lecturer, "Eliminate"))
 
 
 def test_a_links_constraints_stand_in_front_of_the_readers_own(tab, server):

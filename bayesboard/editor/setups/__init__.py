@@ -3,12 +3,14 @@
 A page about the document declares its set-up in the module of its name. A lesson's topics declare their own.
 """
 
-from collections.abc import Iterator, Mapping
+import json
+from collections.abc import Collection, Iterator, Mapping
+from hashlib import sha256
 from typing import TYPE_CHECKING, Any
 
+from bayesboard.editor.renaming import Renaming
 from bayesboard.editor.setups import ask, count, eliminate, messages, sample, workbench  # noqa: F401
-from bayesboard.editor.view import Setup
-from inference.model import Model
+from bayesboard.editor.view import Field, Position, Setup
 
 if TYPE_CHECKING:
     from bayesboard.editor.session import Session
@@ -30,8 +32,17 @@ LESSONS = {
 """Both give titles by the names that addresses and views use."""
 
 
-def _declared(session: "Session") -> Iterator[Setup]:
-    return (kind(session) for kind in Setup.declared if kind.page in PAGES)
+def _declared(session: "Session") -> Iterator[tuple[Setup, tuple[str, str], Field[Any]]]:
+    """Each value about the document, once."""
+    setups = [kind(session) for kind in Setup.declared if kind.page in PAGES]
+    found = {setup.address(name): (setup, field) for setup in setups for name, field in setup.fields.items()}
+    return ((setup, address, field) for address, (setup, field) in found.items())
+
+
+def _of_document(session: "Session") -> dict[str, dict[str, Any]]:
+    setups = {page: dict(session.view.setups.get(page, {})) for page in PAGES}
+    count.Count(session).share(setups["count"])
+    return setups
 
 
 def shared(session: "Session") -> dict[str, Any]:
@@ -39,9 +50,23 @@ def shared(session: "Session") -> dict[str, Any]:
     view = session.view
     if view.page in LESSONS:
         return {"page": view.page, "setups": {view.page: dict(view.setups.get(view.page, {}))}}
-    setups = {page: dict(view.setups.get(page, {})) for page in PAGES}
-    count.Count(session).share(setups["count"])
-    return {"page": view.page, "predict": view.predict, "setups": {page: s for page, s in setups.items() if s}}
+    setups = {page: values for page, values in _of_document(session).items() if values}
+    return {"page": view.page, "predict": view.predict, "setups": setups}
+
+
+def digest(session: "Session") -> dict[str, str]:
+    """By these the browser tells apart exercises on one model, and what was typed in them. Defaults give ""."""
+    setups = _of_document(session)
+    fields = {(page, name): field for _, (page, name), field in _declared(session) if name in setups[page]}
+
+    def of(addresses: list[tuple[str, str]]) -> str:
+        values = [(page, name, setups[page][name]) for page, name in sorted(addresses)]
+        return sha256(json.dumps(values).encode()).hexdigest()[:16] if values else ""
+
+    return {
+        "exercise": of([address for address, field in fields.items() if not field.incidental]),
+        "typed": of([address for address, field in fields.items() if field.typed]),
+    }
 
 
 def adopt(session: "Session", data: Mapping[str, Any]) -> None:
@@ -54,12 +79,18 @@ def adopt(session: "Session", data: Mapping[str, Any]) -> None:
     if isinstance(data.get("setups"), dict):
         view.load(data, PAGES)
         return
-    for address in [address for address in view.subjects if address[0] in PAGES]:
-        view.put(*address, None)
-    for setup in _declared(session):
-        for name, field in setup.fields.items():
-            if field.of_model:
-                setup.reset(name)
+    restart_positions(session)
+    for _, address, field in _declared(session):
+        if field.of_model:
+            view.put(*address, None)
+
+
+def restart_positions(session: "Session", sparing: Collection[tuple[str, str]] = ()) -> None:
+    """When the answers change. Waiting until their pages are drawn would leave old steps in links, files and saves."""
+    declared = [address for _, address, field in _declared(session) if isinstance(field, Position)]
+    for page, name in {*declared, *session.view.subjects}.difference(sparing):
+        if page in PAGES:
+            session.view.put(page, name, None)
 
 
 def page_of(data: Mapping[str, Any]) -> str | None:
@@ -68,15 +99,7 @@ def page_of(data: Mapping[str, Any]) -> str | None:
     return page if isinstance(page, str) and page in PAGES | LESSONS else None
 
 
-def follow_renaming(session: "Session", before: Model) -> None:
-    """After any step through the history. A new name is the one edit that replaces a variable in its place."""
-    after = session.document.model
-    if after is before or len(after.variables) != len(before.variables):
-        return
-    changes = [(old, new) for old, new in zip(before.variables, after.variables, strict=True) if old != new]
-    if len(changes) != 1:
-        return
-    for setup in _declared(session):
-        for name, field in setup.fields.items():
-            if (stored := session.view.stored(*setup.address(name))) is not None:
-                session.view.put(*setup.address(name), field.renamed(stored, before, *changes[0]))
+def follow_renaming(session: "Session", renaming: Renaming) -> None:
+    for setup, address, field in _declared(session):
+        if (stored := session.view.stored(*address)) is not None:
+            session.view.put(*address, field.renamed(stored, renaming, setup))

@@ -2,15 +2,17 @@
 
 import math
 from collections.abc import Sequence
+from contextlib import suppress
 from typing import Any
 
 from bayesboard.editor.paging import PAGE_ROWS, PROJECTED_WHOLE
-from bayesboard.editor.view import Choice, Name, Names, Number, Phrase, Position, Setup, Switch, of_model
+from bayesboard.editor.renaming import Renaming
+from bayesboard.editor.view import Choice, Name, Names, Number, Phrase, Position, Setup, Switch, incidental, of_model
 from inference.errors import Refusal
 from inference.evidence import Do, OneOf
 from inference.kinds import kind_of
 from inference.language.question_parser import parse_condition, parse_question
-from inference.language.rename import rename_in_question
+from inference.language.rename import rename_in_question, rename_state_in_question
 from inference.language.scanner import quote, quote_state
 from inference.model import Model
 
@@ -78,12 +80,27 @@ def _others(setup: Setup, *names: str) -> list[str]:
 
 
 class _Query(Phrase):
-    def renamed(self, stored: Any, before: Model, old: str, new: str) -> Any:
-        return rename_in_question(stored, before, old, new) if isinstance(stored, str) else stored
+    def renamed(self, stored: Any, renaming: Renaming, setup: Setup) -> Any:
+        if not isinstance(stored, str):
+            return stored
+        if renaming.state is None:
+            return rename_in_question(stored, renaming.before, renaming.variable, renaming.new)
+        return rename_state_in_question(stored, renaming.before, renaming.variable, renaming.state, renaming.new)
+
+
+class _Seen(Choice):
+    """A state of the observation."""
+
+    of_model = True
+
+    def renamed(self, stored: Any, renaming: Renaming, setup: Setup) -> Any:
+        with suppress(Refusal):  # The model has become too small for Bayes’ rule.
+            return renaming.finding(setup.get("observation"), stored)[1]
+        return stored
 
 
 class Ask(Setup, page="ask"):
-    tab = Choice(TABS)
+    tab = incidental(Choice(TABS))
 
 
 class Asked(Setup, page="ask", prefix="question."):
@@ -97,7 +114,7 @@ class Asked(Setup, page="ask", prefix="question."):
 class Bayes(Setup, page="ask", prefix="bayes."):
     hypothesis = Name(default=lambda setup: cause_and_effect(setup)[0])
     observation = Name(lambda setup: _others(setup, setup.hypothesis), lambda setup: cause_and_effect(setup)[1])
-    seen = of_model(Choice(lambda setup: setup.session.document.model.variables[setup.observation].states))
+    seen = _Seen(lambda setup: setup.session.document.model.variables[setup.observation].states)
     given = _Query(parse_condition)
     evidence = Switch(True)
     row = Position()

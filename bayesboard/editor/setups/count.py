@@ -3,7 +3,7 @@
 from itertools import combinations
 from typing import Any
 
-from bayesboard.editor.view import Choice, Number, Position, Setup, Text, of_model
+from bayesboard.editor.view import Choice, Number, Position, Setup, Text, incidental, of_model
 
 TABS = {"dpll": "DPLL", "tables": "Dynamic programming", "draws": "Uniform draws"}
 _QUEENS = [f"Q{a} != Q{b} and |Q{a} - Q{b}| != {b - a}" for a, b in combinations(range(1, 7), 2)]
@@ -28,7 +28,7 @@ class Count(Setup, page="count"):
     source = of_model(Choice({"model": "This model", "typed": "Typed constraints"}))
     constraints = Text()
     """From an example, a link or a file. They stand in front of the user's own texts, and never take their place."""
-    tab = Choice(TABS)
+    tab = incidental(Choice(TABS))
 
     goal = Choice({"all": "Count all", "one": "Find one"})
     order = Choice({"given": "In order", "constrained": "Most constrained first"})

@@ -1,6 +1,6 @@
 """The set-up of the Eliminate page."""
 
-from bayesboard.editor.view import Choice, Names, Position, Setup, Switch
+from bayesboard.editor.view import Choice, Names, Position, Setup, Switch, incidental
 from inference.evidence import Do
 from inference.kinds import kind_of
 
@@ -31,6 +31,6 @@ class Eliminate(Setup, page="eliminate"):
     first = Names()
     rule = Choice(RULES)
     """For the variables that are not among the first."""
-    click = Choice({"order": "Choose order", "evidence": "Set evidence"})
+    click = incidental(Choice({"order": "Choose order", "evidence": "Set evidence"}))
     compare = Switch(False)
     step = Position()

@@ -1,13 +1,13 @@
 """What the set-ups of all runs have."""
 
 from bayesboard.editor.speeds import SPEEDS
-from bayesboard.editor.view import Choice, Number, Position, Setup
+from bayesboard.editor.view import Choice, Number, Position, Setup, incidental
 
 MOST_SAMPLES = 100_000_000
 
 
 class RunSetup(Setup, page=""):
-    speed = Choice(list(SPEEDS), "Normal")
+    speed = incidental(Choice(list(SPEEDS), "Normal"))
     limit = Number(100_000, 1, MOST_SAMPLES)
     seed = Number(1, 0, 2**32 - 1)
     samples = Position(MOST_SAMPLES)

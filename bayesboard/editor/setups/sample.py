@@ -1,7 +1,12 @@
 """The set-up of the Sample page."""
 
+from typing import Any
+
+from bayesboard.editor.renaming import Renaming
+from bayesboard.editor.setups.eliminate import unobserved
 from bayesboard.editor.typed_samples import read_sample
-from bayesboard.editor.view import Choice, Names, Number, Phrase, Position, Setup, Switch, Text
+from bayesboard.editor.view import Choice, Names, Number, Phrase, Position, Setup, Switch, Text, incidental, typed
+from inference.errors import Refusal
 from inference.model import Model
 from inference.query import METHODS
 from inference.sampling.run import SAMPLERS
@@ -14,6 +19,20 @@ def _check_names(model: Model, text: str) -> None:
     """Bare states name no variable. How they are read depends on the evidence, and the page explains a misfit."""
     if "=" in text:
         read_sample(model, text, ())
+
+
+class _Assignment(Phrase):
+    def renamed(self, stored: Any, renaming: Renaming, setup: Setup) -> Any:
+        if not isinstance(stored, str) or (renaming.state is None and "=" not in stored):
+            return stored
+        try:
+            before = list(read_sample(renaming.before, stored, [] if "=" in stored else unobserved(setup)).items())
+        except Refusal:
+            return stored
+        after = [renaming.finding(*finding) for finding in before]
+        if after == before:
+            return stored
+        return ", ".join(f"{name}={state}" if "=" in stored else state for name, state in after)
 
 
 def _results(setup: "Sample") -> dict[str, str]:
@@ -29,9 +48,9 @@ class Sample(Setup, page="sample"):
     count = Number(20, 1, MOST_SAMPLES)
     seed = Number(1, 0, 2**31)
     first = Names()
-    numbers = Text()
-    weighed = Phrase(_check_names)
-    start = Phrase(_check_names)
-    show = Choice(_results, "steps")
+    numbers = typed(Text())
+    weighed = _Assignment(_check_names)
+    start = _Assignment(_check_names)
+    show = incidental(Choice(_results, "steps"))
     matrix = Position()
     step = Position()

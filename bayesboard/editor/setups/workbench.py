@@ -2,10 +2,10 @@
 
 from typing import Any
 
+from bayesboard.editor.renaming import Renaming
 from bayesboard.editor.setups.run import RunSetup
-from bayesboard.editor.view import Choice, Field, Names, Number, Setup, Several, Switch, Text, of_model
+from bayesboard.editor.view import Choice, Field, Names, Number, Setup, Several, Switch, Text, incidental
 from inference.document import Node
-from inference.model import Model
 from inference.query import METHODS
 from inference.sampling.settings import MOST_BURN_IN, MOST_CHAINS, MOST_THINNING, ORDERS, Settings
 from inference.variational.belief_propagation import DAMPING
@@ -18,7 +18,7 @@ RIVALS = {name: method.title for name, method in METHODS.items() if name != "exa
 class AnyNode(Field[Node | None]):
     """It may not exist: an edit selects the node that it is about to make."""
 
-    of_model = True
+    of_model = incidental = True
 
     def read(self, stored: Any, setup: Setup) -> Node | None:
         match stored:
@@ -26,17 +26,32 @@ class AnyNode(Field[Node | None]):
                 return Node(kind, name)
         return None
 
-    def renamed(self, stored: Any, before: Model, old: str, new: str) -> Any:
-        return ["variable", new] if stored == ["variable", old] else stored
+    def renamed(self, stored: Any, renaming: Renaming, setup: Setup) -> Any:
+        was_renamed = stored == ["variable", renaming.variable]
+        return ["variable", renaming.name(renaming.variable)] if was_renamed else stored
+
+
+def question_key(variable: str, state: str) -> str:
+    return f"{variable} = {state}"
+
+
+class _Question(Text):
+    of_model = True
+
+    def renamed(self, stored: Any, renaming: Renaming, setup: Setup) -> Any:
+        for state in renaming.before.variables[renaming.variable].states:
+            if stored == question_key(renaming.variable, state):
+                return question_key(*renaming.finding(renaming.variable, state))
+        return stored
 
 
 class Workbench(Setup, page="workbench"):
-    tab = Choice(TABS)
+    tab = incidental(Choice(TABS))
     chosen = AnyNode(None)
     focus = AnyNode(None)
     """Only this node and its neighbours are drawn."""
     hide_unary = Switch(False)
-    question = of_model(Text())
+    question = _Question()
     """The state that Predict asks about, or the normaliser."""
 
 

@@ -1,5 +1,6 @@
 """Saving to the browser after each change, and taking up what it had saved."""
 
+import json
 from contextlib import suppress
 from dataclasses import replace
 from typing import Any
@@ -41,7 +42,7 @@ def save(tab: Connection) -> None:
     session = tab.session
     left = tuple(session.left.values())
     data = {
-        "save": session.memo("save", session.work, lambda: _saved(session.work)),
+        "save": session.memo("save", session.work, lambda: _saved(session.work) | {"digest": setups.digest(session)}),
         "left": session.memo("left", left, lambda: list(map(_saved, left))),
         "constraints": session.constraints,
         # What a new server process needs in order to carry on as if nothing had happened.
@@ -56,7 +57,14 @@ def save_view(session: Session, place: str) -> None:
     view = session.view
     kept = {page: values for page, values in view.setups.items() if values}
     text = view_to_json({"predict": view.predict, "projector": session.projector, "setups": kept})
-    data = {"text": text, "slot": session.work.slot, "session": view.token, "revision": view.revision}
+    data = {
+        "text": text,
+        "digest": setups.digest(session),
+        "lessons": {page: json.dumps(kept.get(page, {}), sort_keys=True) for page in setups.LESSONS},
+        "slot": session.work.slot,
+        "session": view.token,
+        "revision": view.revision,
+    }
     _keeper(key=f"view-{place}", data=data)
 
 
@@ -115,6 +123,10 @@ def restore(tab: Connection, hello: dict[str, Any]) -> None:
     if view := _view(hello.get("view")):
         session.view.load(view, setups.PAGES | setups.LESSONS)
         session.view.predict, session.projector = view.get("predict") is True, view.get("projector") is True
+    else:
+        for page in setups.LESSONS:
+            with suppress(ValueError, KeyError):
+                session.view.load({"setups": {page: json.loads(hello["lessons"][page])}}, [page])
     if resume := hello.get("resume"):
         tab.acknowledged = (resume["acknowledged"][0], resume["acknowledged"][1])
         tab.grids, session.selection.fits = int(resume.get("grids", 0)), resume["fits"]

@@ -2,14 +2,16 @@
 //
 // Each opening of a document has a slot. It may write only to an entry that it made or was opened from, and only
 // while that entry holds what this tab last saw there. Otherwise it takes a new entry, so nothing else is overwritten.
+// If an entry has the same document and exercise already, the slot borrows that one until the document is edited.
 import { bus } from "../bus.js";
 
-bus.store ??= {
+export const store = {
   held: new Map(), // slot -> Python's save of the open document, or of an earlier one that has no entry yet.
-  places: new Map(), // slot -> { id, body, time } of its entry, as this tab last read or wrote it.
+  places: new Map(), // slot -> { id, body, time, typed, borrowed } of its entry, as this tab last read or wrote it.
   listed: new Set(), // The slots that Python still sends.
   open: null, // A slot.
-  view: null, // Python's latest: { text, slot, session, revision }.
+  view: null, // Python's latest: { text, digest, lessons, slot, session, revision }.
+  lessons: null, // page -> its set-up, as this tab last read or wrote it.
 
   // Reading
 
@@ -22,6 +24,11 @@ bus.store ??= {
   },
   body(id) {
     return this.fetch("localStorage", `body:${id}`);
+  },
+  // See `digest` in editor/setups/__init__.py.
+  digest(id) {
+    const [exercise = "", typed = ""] = this.fetch("localStorage", `digest:${id}`)?.split(" ") ?? [];
+    return { exercise, typed };
   },
   entries() {
     const prefix = "bayesboard:about:";
@@ -53,14 +60,27 @@ bus.store ??= {
       for (const save of earlier ?? []) this.held.set(save.slot, save);
       if (own?.body) {
         this.open = this.newId();
-        this.held.set(this.open, { title: "Untitled", summary: "", ...own, slot: this.open, time: Date.now() });
-        if (this.body(own.id) === own.body) this.places.set(this.open, { id: own.id, body: own.body });
+        this.held.set(this.open, { title: "Untitled", summary: "", ...own, slot: this.open, digest: null, time: Date.now() });
+        if (this.body(own.id) === own.body) this.places.set(this.open, { id: own.id, body: own.body, borrowed: own.borrowed });
       }
     }
     return this.held.get(this.open);
   },
   readView() {
     return this.view?.text ?? this.fetch("sessionStorage", "view");
+  },
+  // The latest set-up of each lesson, from whichever tab. A tab that has a view of its own keeps to that.
+  readLessons() {
+    const parse = (area) => {
+      try {
+        return JSON.parse(this.fetch(area, "lessons"));
+      } catch {
+        return null;
+      }
+    };
+    const latest = parse("localStorage") ?? {};
+    this.lessons ??= parse("sessionStorage") ?? latest;
+    return latest;
   },
   readConstraints() {
     this.constraints ??= this.withOthers(this.fetch("sessionStorage", "constraints"));
@@ -79,14 +99,34 @@ bus.store ??= {
   // Python's saves: of the documents that were just left, then of the open one. Says whether any is new.
   take(saves) {
     const before = this.open;
-    const changed = saves.filter(({ slot, body }) => this.held.get(slot)?.body !== body);
+    const changed = saves.filter(({ slot, body, pristine }) => {
+      const held = this.held.get(slot);
+      return held?.body !== body || held.pristine !== pristine;
+    });
     changed.forEach((save, order) => {
-      const edited = this.held.has(save.slot) || this.places.has(save.slot);
-      this.held.set(save.slot, { ...save, edited, time: Date.now() + order });
+      this.held.set(save.slot, { ...save, time: Date.now() + order });
     });
     this.open = saves.at(-1).slot;
     this.listed = new Set(saves.map(({ slot }) => slot));
     return changed.length > 0 || this.open !== before;
+  },
+  // Typing counts as an edit. It makes this the latest work, with a new entry if another tab has typed in or deleted it.
+  takeView(view) {
+    this.view = view;
+    const [save, place] = [this.held.get(view.slot), this.places.get(view.slot)];
+    if (save) save.digest = view.digest;
+    const typedHere = place?.typed !== undefined && place.typed !== view.digest.typed;
+    const displaced = place && (this.typedElsewhere(place) || (typedHere && this.body(place.id) === null));
+    if (save && (typedHere || displaced)) {
+      if (displaced) this.places.delete(view.slot);
+      Object.assign(save, { pristine: false, time: Date.now() });
+      bus.saveAgain?.();
+    }
+    this.writeView();
+  },
+  // Whether another tab has typed something into this entry's view, which this tab's would wipe out.
+  typedElsewhere(place) {
+    return !["", place.typed, this.view.digest.typed].includes(this.digest(place.id).typed);
   },
   // Gives each document an entry, or else notes the name of its failure. Throws if a reload would lose one.
   write() {
@@ -98,7 +138,8 @@ bus.store ??= {
       }
       if (!save.failure && !this.listed.has(save.slot)) this.held.delete(save.slot);
     }
-    const own = { ...this.held.get(this.open), id: this.places.get(this.open)?.id };
+    const { id, borrowed } = this.places.get(this.open) ?? {};
+    const own = { ...this.held.get(this.open), id, borrowed };
     const unsaved = this.unsaved().filter(({ slot, body }) => body && slot !== this.open);
     // A failed write must not leave older work to be restored.
     for (const key of ["own", "unsaved"]) sessionStorage.removeItem(`bayesboard:${key}`);
@@ -107,32 +148,45 @@ bus.store ??= {
     if (unsaved.length) sessionStorage.setItem("bayesboard:unsaved", JSON.stringify(unsaved));
     this.writeView();
   },
-  // For a reload, and beside the document's entry if it has one. A view never makes an entry, or moves one up the list.
+  // For a reload, and beside the document's entry if it has one. That does not move the entry up the list.
   writeView() {
     if (!this.view) return;
-    const { text, slot } = this.view;
+    const { text, digest, lessons, slot } = this.view;
     const place = this.places.get(slot);
     try {
       sessionStorage.setItem("bayesboard:view", text);
-      if (place && this.body(place.id) === place.body) localStorage.setItem(`bayesboard:view:${place.id}`, text);
+      if (place && this.body(place.id) === place.body && !this.typedElsewhere(place)) {
+        this.writeBoth([`view:${place.id}`, text], [`digest:${place.id}`, `${digest.exercise} ${digest.typed}`]);
+        place.typed = digest.typed;
+      }
+      this.writeLessons(lessons);
     } catch {
       // Storage that is full or switched off is reported when work is refused.
     }
   },
-  keep({ slot, body, pristine, edited, title, summary, time }) {
+  // Only those that this tab has changed, so that it undoes nothing done in another.
+  writeLessons(lessons) {
+    const latest = this.readLessons();
+    const changed = Object.entries(lessons).filter(([page, text]) => text !== (this.lessons[page] ?? "{}"));
+    if (changed.length) localStorage.setItem("bayesboard:lessons", JSON.stringify({ ...latest, ...Object.fromEntries(changed) }));
+    this.lessons = lessons;
+    sessionStorage.setItem("bayesboard:lessons", JSON.stringify(lessons));
+  },
+  keep({ slot, body, digest, pristine, title, summary, time }) {
     let place = this.places.get(slot);
     const stored = place ? this.body(place.id) : null;
     if (place?.body === body && stored === null) return; // Deleted in another tab, and not edited since.
-    if (stored === null || (stored !== place.body && stored !== body)) {
-      // Examples are always to be had, and a file or link that is opened again is not listed twice.
-      if (pristine || (!edited && !place && this.entries().some(({ id }) => this.body(id) === body))) {
+    if (stored !== body && (stored === null || stored !== place.body || place.borrowed)) {
+      // Examples are always to be had.
+      if (pristine) {
         this.places.delete(slot);
         return;
       }
-      place = { id: this.newId() };
+      const same = this.entries().find(({ id }) => this.body(id) === body && this.digest(id).exercise === digest?.exercise);
+      place = same ? { id: same.id, borrowed: true } : { id: this.newId() };
     } else if (stored === body && place.time === time) return;
     this.writeBoth([`body:${place.id}`, body], [`about:${place.id}`, JSON.stringify({ title, summary, time })]);
-    this.places.set(slot, { id: place.id, body, time });
+    this.places.set(slot, { ...place, body, time });
   },
   // Or neither. The item that grows more goes first, since a full store always lets it shrink back.
   writeBoth(...items) {
@@ -149,8 +203,7 @@ bus.store ??= {
     }
   },
   remove(id) {
-    localStorage.removeItem(`bayesboard:view:${id}`);
-    localStorage.removeItem(`bayesboard:body:${id}`);
+    for (const part of ["view", "digest", "body"]) localStorage.removeItem(`bayesboard:${part}:${id}`);
     localStorage.removeItem(`bayesboard:about:${id}`); // Last, since other tabs take it to mean that there is room.
   },
   writeConstraints(text) {
@@ -160,5 +213,3 @@ bus.store ??= {
     this.constraints = text;
   },
 };
-
-export const store = bus.store;

@@ -77,7 +77,7 @@ def show() -> None:
         top = bar.reserve()
         if opened:
             bar.show(top, session, title)
-        with st.container(key="page"), refusals_shown():
+        with st.container(key="page"), session.view.drawing(), refusals_shown():
             page.run()
         session.presses.clear()  # Those that this page had no use for.
         if not opened:  # The bar is as it was, so a click's answer can go first.

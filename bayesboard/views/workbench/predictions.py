@@ -5,6 +5,7 @@ import math
 import streamlit as st
 
 from bayesboard.editor.session import Session
+from bayesboard.editor.setups.workbench import question_key
 from bayesboard.views import quiz
 from bayesboard.views.binding import bind
 from inference.answer import Answer
@@ -20,7 +21,7 @@ def show(session: Session, exact: Answer | None, normaliser: str) -> None:
         if not isinstance(document.evidence.get(name), str) and len(questions) < _MOST_QUESTIONS:
             for state in variable.states:
                 answer = exact.marginals[name][state] if exact else None
-                questions[f"{name} = {state}"] = (f"P({name} = {state}{given})", name, answer)
+                questions[question_key(name, state)] = (f"P({name} = {state}{given})", name, answer)
     log_z = exact.log_z if exact else None
     questions["Z"] = (normaliser, None, math.exp(log_z) if log_z is not None and abs(log_z) < 700 else None)
     labels = {key: label for key, (label, _, _) in questions.items()}
