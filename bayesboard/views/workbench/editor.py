@@ -13,7 +13,7 @@ Cell = tuple[int, int]
 """A row, and the number of a column named c0, c1, …"""
 
 _PASTED = "\u2063"
-"""shell/typing.js puts this invisible sign before each cell of a pasted block."""
+"""runtime/typing.js puts this invisible sign before each cell of a pasted block."""
 
 
 @dataclass
