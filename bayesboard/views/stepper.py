@@ -3,7 +3,8 @@
 from collections.abc import Hashable
 from secrets import token_hex
 
-from bayesboard.editor.view import Choice, Setup
+from bayesboard.editor.fields import Choice
+from bayesboard.editor.view import Setup
 from bayesboard.views.transport import STEP_SECONDS, Steps, transport
 
 

@@ -8,11 +8,12 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from bayesboard.editor import opening, packing, setups
+from bayesboard.editor.fields import Choice
 from bayesboard.editor.setups.ask import Asked, Bayes
 from bayesboard.editor.setups.count import Count
 from bayesboard.editor.setups.eliminate import Eliminate
 from bayesboard.editor.setups.sample import Sample
-from bayesboard.editor.view import Choice, Setup, position
+from bayesboard.editor.view import Setup, position
 from bayesboard.runtime.connection import Connection
 from bayesboard.runtime.storage import browser
 from inference import edits, formats

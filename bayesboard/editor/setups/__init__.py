@@ -8,9 +8,10 @@ from collections.abc import Collection, Iterator, Mapping
 from hashlib import sha256
 from typing import TYPE_CHECKING, Any
 
+from bayesboard.editor.fields import Field, Position
 from bayesboard.editor.renaming import Renaming
 from bayesboard.editor.setups import ask, count, eliminate, messages, sample, workbench  # noqa: F401
-from bayesboard.editor.view import Field, Position, Setup
+from bayesboard.editor.view import Setup
 
 if TYPE_CHECKING:
     from bayesboard.editor.session import Session

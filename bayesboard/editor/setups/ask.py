@@ -5,9 +5,10 @@ from collections.abc import Sequence
 from contextlib import suppress
 from typing import Any
 
+from bayesboard.editor.fields import Choice, Name, Names, Number, Phrase, Position, Switch, incidental, of_model
 from bayesboard.editor.paging import PAGE_ROWS, PROJECTED_WHOLE
 from bayesboard.editor.renaming import Renaming
-from bayesboard.editor.view import Choice, Name, Names, Number, Phrase, Position, Setup, Switch, incidental, of_model
+from bayesboard.editor.view import Setup
 from inference.errors import Refusal
 from inference.evidence import Do, OneOf
 from inference.kinds import kind_of

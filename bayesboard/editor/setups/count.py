@@ -3,7 +3,8 @@
 from itertools import combinations
 from typing import Any
 
-from bayesboard.editor.view import Choice, Number, Position, Setup, Text, incidental, of_model
+from bayesboard.editor.fields import Choice, Number, Position, Text, incidental, of_model
+from bayesboard.editor.view import Setup
 
 TABS = {"dpll": "DPLL", "tables": "Dynamic programming", "draws": "Uniform draws"}
 _QUEENS = [f"Q{a} != Q{b} and |Q{a} - Q{b}| != {b - a}" for a, b in combinations(range(1, 7), 2)]

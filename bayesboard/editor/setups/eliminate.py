@@ -1,6 +1,7 @@
 """The set-up of the Eliminate page."""
 
-from bayesboard.editor.view import Choice, Names, Position, Setup, Switch, incidental
+from bayesboard.editor.fields import Choice, Names, Position, Switch, incidental
+from bayesboard.editor.view import Setup
 from inference.evidence import Do
 from inference.kinds import kind_of
 

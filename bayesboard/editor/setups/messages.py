@@ -1,6 +1,7 @@
 """The set-up of the Messages page."""
 
-from bayesboard.editor.view import Choice, Name, Number, Position, Setup
+from bayesboard.editor.fields import Choice, Name, Number, Position
+from bayesboard.editor.view import Setup
 from inference.query import METHODS
 
 

@@ -1,7 +1,8 @@
 """What the set-ups of all runs have."""
 
+from bayesboard.editor.fields import Choice, Number, Position, incidental
 from bayesboard.editor.speeds import SPEEDS
-from bayesboard.editor.view import Choice, Number, Position, Setup, incidental
+from bayesboard.editor.view import Setup
 
 MOST_SAMPLES = 100_000_000
 

@@ -2,10 +2,11 @@
 
 from typing import Any
 
+from bayesboard.editor.fields import Choice, Names, Number, Phrase, Position, Switch, Text, incidental, typed
 from bayesboard.editor.renaming import Renaming
 from bayesboard.editor.setups.eliminate import unobserved
 from bayesboard.editor.typed_samples import read_sample
-from bayesboard.editor.view import Choice, Names, Number, Phrase, Position, Setup, Switch, Text, incidental, typed
+from bayesboard.editor.view import Setup
 from inference.errors import Refusal
 from inference.model import Model
 from inference.query import METHODS

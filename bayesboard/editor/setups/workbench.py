@@ -2,9 +2,10 @@
 
 from typing import Any
 
+from bayesboard.editor.fields import Choice, Field, Names, Number, Several, Switch, Text, incidental
 from bayesboard.editor.renaming import Renaming
 from bayesboard.editor.setups.run import RunSetup
-from bayesboard.editor.view import Choice, Field, Names, Number, Setup, Several, Switch, Text, incidental
+from bayesboard.editor.view import Setup
 from inference.document import Node
 from inference.query import METHODS
 from inference.sampling.settings import MOST_BURN_IN, MOST_CHAINS, MOST_THINNING, ORDERS, Settings

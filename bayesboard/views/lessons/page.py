@@ -7,9 +7,10 @@ from typing import Any
 import streamlit as st
 from streamlit.delta_generator import DeltaGenerator
 
+from bayesboard.editor.fields import Choice, Number, Position
 from bayesboard.editor.memo import Cancelled
 from bayesboard.editor.setups.run import RunSetup
-from bayesboard.editor.view import Choice, Number, Position, Setup
+from bayesboard.editor.view import Setup
 from bayesboard.runtime import styles
 from bayesboard.runtime.connection import current
 from bayesboard.text import markdown

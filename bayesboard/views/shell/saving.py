@@ -8,8 +8,9 @@ import streamlit as st
 
 from bayesboard.board.race.race import Race
 from bayesboard.editor import setups
+from bayesboard.editor.fields import Choice
 from bayesboard.editor.session import Session
-from bayesboard.editor.view import Choice, Setting, Setup
+from bayesboard.editor.view import Setting, Setup
 from bayesboard.export import EXPORTS, Export, Source
 from bayesboard.runtime.connection import connection
 from bayesboard.text import file_name, markdown
