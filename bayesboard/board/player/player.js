@@ -33,7 +33,8 @@ export class Player {
   load(source) {
     const before = this.source;
     if (source?.run === before?.run && source?.picture === before?.picture) return;
-    if (!source && this.shown) this.left = { run: before.run, count: this.shown.count }; // The page may only be laid out anew.
+    // The run may be back at once, if the page is only laid out anew.
+    if (this.shown && source?.run !== before.run) this.left = { run: before.run, count: this.shown.count };
     this.source = source;
     this.discard();
     if (source && source.run === before?.run) this.goal ??= { at: this.shown.count, ...(this.shown.sample && { lit: true }) };
