@@ -1,4 +1,4 @@
-"""Serves the package's ES modules and style sheets, under an address that changes whenever one of them does."""
+"""Serves the package's ES modules, under an address that changes whenever one of them does."""
 
 import gzip
 import hashlib
@@ -17,15 +17,10 @@ from starlette.types import ASGIApp, Message, Receive, Scope, Send
 from bayesboard.board.modules import VENDORED
 
 PACKAGE = Path(__file__).parents[1]
-_TYPES = {".js": "text/javascript", ".css": "text/css"}
-_OURS = {
-    path.relative_to(PACKAGE).as_posix(): path.read_bytes()
-    for path in sorted(PACKAGE.rglob("*"))
-    if path.suffix in _TYPES
-}
+_OURS = {path.relative_to(PACKAGE).as_posix(): path.read_bytes() for path in sorted(PACKAGE.rglob("*.js"))}
 _STAMP = hashlib.sha256(repr((_OURS, version("pyvis"), version("vl-convert-python"))).encode()).hexdigest()[:12]
 _making = {path: Lock() for path in (*_OURS, *VENDORED)}
-_EARLY = [*(path for path in _OURS if path.endswith(".js")), "board/vendor/vis.js"]
+_EARLY = [*_OURS, "board/vendor/vis.js"]
 
 
 def address(path: str) -> str:
@@ -53,7 +48,7 @@ def _serve(request: Request) -> Response:
     if path not in _OURS and path not in VENDORED:
         return Response(status_code=404)
     headers = {"Content-Encoding": "gzip", "Cache-Control": "max-age=31536000, immutable"}
-    return Response(_zipped(path), headers=headers, media_type=_TYPES[Path(path).suffix])
+    return Response(_zipped(path), headers=headers, media_type="text/javascript")
 
 
 def _preloading(app: ASGIApp) -> ASGIApp:

@@ -26,13 +26,13 @@ def offer(session: Session) -> None:
 def in_part(tab: Connection, events: Sequence[dict[str, Any]], page_seen: int | None) -> None:
     """From the callback that applied these events. If it returns, the whole page is drawn as usual."""
     session, twin, tab.previewed = tab.session, tab.previewed, None
-    answered = twin and twin.subject == session.subject
-    if twin and answered:
+    twin = twin if twin and twin.subject == session.subject else None
+    if twin:
         session.memo("exact", session.subject, twin.exact)
     if not (events and tab.is_drawn and page_seen == tab.pages):
         return
     types = {event["type"] for event in events} - _UNSEEN
     if not types:
         st.rerun([OUTBOX])
-    if types == {"observe"} and tab.answers_apart and answered and not session.notice:
+    if types == {"observe"} and tab.answers_apart and twin and not session.notice:
         st.rerun([GRAPH, RACE, OUTBOX])  # The outbox acknowledges the click, so a run that is cut short is made again.
