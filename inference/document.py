@@ -27,3 +27,15 @@ class Document:
     description: str = ""
     view: Mapping[str, Any] = field(default_factory=dict)
     """The app's page and set-ups, as JSON holds them. The engine only carries it; docs/formats.md defines it."""
+    scenes: tuple["Scene", ...] = ()
+
+
+@dataclass(frozen=True, eq=False)
+class Scene:
+    """One stop of a prepared lecture. Later edits leave it as it is."""
+
+    title: str
+    document: Document
+    """The model, evidence, positions and view to show. It has no scenes of its own."""
+    note: str = ""
+    """Markdown, with TeX between dollar signs."""

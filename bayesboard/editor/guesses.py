@@ -3,10 +3,10 @@
 import math
 import re
 from collections.abc import Sequence
-from typing import NamedTuple
+from typing import Literal, NamedTuple
 
 from inference import counting
-from inference.errors import unknown
+from inference.errors import Refusal, unknown
 from inference.numbers import parse_number
 
 _GROUPED = re.compile(r"\s*([1-9][0-9]{0,2})(?:[,\s][0-9]{3})+(?:\.[0-9]*)?\s*")
@@ -23,6 +23,32 @@ class State(NamedTuple):
 
 
 Expected = float | int | State
+
+
+class Verdict(NamedTuple):
+    tone: Literal["right", "close", "wrong", "unread"]
+    word: str
+    advice: str = ""
+
+
+def judge(text: str, answer: Expected) -> Verdict:
+    try:
+        if is_right(text, answer):
+            return Verdict("right", "Right:")
+        if is_right(text, answer, rough=True):
+            return Verdict("close", "Close.", "Give two significant digits or more.")
+        if isinstance(answer, float) and answer <= 1 and "%" not in text and is_right(f"{text}%", answer, rough=True):
+            return Verdict("close", "Is that a percentage?", "Then end it with %.")
+    except Refusal as refusal:
+        return Verdict("unread", "", str(refusal))
+    return Verdict("wrong", "Not right.", "Try again.")
+
+
+def example(answer: Expected) -> str:
+    """Of the form that a guess takes."""
+    if isinstance(answer, State):
+        return " or ".join(answer.states[:3]) + " …" * (len(answer.states) > 3)
+    return "A whole number" if isinstance(answer, int) else "0.25 or 1/4"
 
 
 def is_right(text: str, answer: Expected, rough: bool = False) -> bool:

@@ -1,11 +1,26 @@
 """Predict, then reveal: while it is on, an answer shows only after a right guess or on request."""
 
 from collections.abc import Hashable, Iterable
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import TYPE_CHECKING
+
+from bayesboard.editor.guesses import Expected, Verdict, judge
 
 if TYPE_CHECKING:
     from bayesboard.editor.session import Session
+
+
+@dataclass
+class Score:
+    """A question counts once it is over, and only the first time. It is never stored or sent."""
+
+    outcomes: dict[Hashable, bool] = field(default_factory=dict)
+
+    def note(self, question: Hashable, right: bool) -> None:
+        self.outcomes.setdefault(question, right)
+
+    def __str__(self) -> str:
+        return f"{sum(self.outcomes.values())} of {len(self.outcomes)} right" if self.outcomes else ""
 
 
 @dataclass(frozen=True)
@@ -41,6 +56,18 @@ class Predict:
     def shows(self, variable: str | None) -> bool:
         """Whether this variable's marginal (or, for None, the probability of the evidence) may be shown."""
         return self.is_revealed(("marginal", variable)) or self.is_revealed("everything")
+
+    def guess(self, question: Hashable, label: str, text: str, answer: Expected) -> Verdict:
+        """A right one uncovers the question."""
+        verdict = judge(text, answer)
+        if verdict.tone == "right" and question not in self.revealed:
+            self.revealed[question] = label
+            self.session.score.note((self.session.subject, question), True)
+        return verdict
+
+    def give_up(self, question: Hashable) -> None:
+        self.session.score.note((self.session.subject, question), False)
+        self.reveal([question])
 
     def reveal(self, questions: Iterable[Hashable]) -> None:
         self.revealed.update(dict.fromkeys(self.still_hidden(questions), ""))

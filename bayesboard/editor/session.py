@@ -10,7 +10,7 @@ from bayesboard.editor.drafts import Draft, carry
 from bayesboard.editor.history import History, Work
 from bayesboard.editor.memo import Memo
 from bayesboard.editor.notices import Notice
-from bayesboard.editor.predict import Predict
+from bayesboard.editor.predict import Predict, Score
 from bayesboard.editor.selection import Selection
 from bayesboard.editor.sheet import Sheet
 from bayesboard.editor.view import View
@@ -39,6 +39,7 @@ class Session:
     cells: Cells = field(default_factory=Cells)
     memo: Memo = field(default_factory=Memo)
     notice: Notice | None = None
+    score: Score = field(default_factory=Score)
     admit: Callable[[Model], None] = lambda _: None
     """The host may refuse a model that it has no room for."""
     projector: bool = False

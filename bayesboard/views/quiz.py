@@ -4,10 +4,11 @@ from collections.abc import Collection, Hashable
 
 import streamlit as st
 
-from bayesboard.editor.guesses import Expected, State, is_right
+from bayesboard.editor.guesses import Expected, example, judge
 from bayesboard.runtime.connection import current
 from bayesboard.text import markdown
-from inference.errors import Refusal
+
+_MARKS = {"close": "adjust", "wrong": "cancel"}
 
 
 def offer_earlier(questions: Collection[Hashable], key: str) -> None:
@@ -40,38 +41,19 @@ def predict(label: str, answer: Expected | None, question: Hashable = None, uses
     key = f"guess-{hash((question, label, current().subject)):x}"
 
     def check() -> None:
-        if answer is not None and not _objection(st.session_state[key], answer):
-            revealed[question] = label
+        if answer is not None:
+            hiding.guess(question, label, st.session_state[key], answer)
 
     with st.container(horizontal=True, vertical_alignment="bottom", gap="xsmall"):
         text = ""
         if answer is not None:
             text = st.text_input(
-                f"Predict {markdown(label)}", key=key, on_change=check, placeholder=_example(answer), autocomplete="off"
+                f"Predict {markdown(label)}", key=key, on_change=check, placeholder=example(answer), autocomplete="off"
             )
             st.button("Check", f"{key}-check", on_click=check, type="primary")
-        st.button("Reveal", f"{key}-reveal", on_click=hiding.reveal, args=[[question]], icon=":material/visibility:")
+        st.button("Reveal", f"{key}-reveal", on_click=hiding.give_up, args=[question], icon=":material/visibility:")
         offer_earlier(uses, key)
-    if text.strip() and answer is not None:
-        st.markdown(_objection(text, answer))
+    if text.strip() and answer is not None and (verdict := judge(text, answer)).tone != "right":
+        mark = f":orange[:material/{_MARKS[verdict.tone]}: {verdict.word}] " if verdict.word else ""
+        st.markdown(mark + markdown(verdict.advice))
     return False
-
-
-def _example(answer: Expected) -> str:
-    if isinstance(answer, State):
-        return " or ".join(answer.states[:3]) + " …" * (len(answer.states) > 3)
-    return "A whole number" if isinstance(answer, int) else "0.25 or 1/4"
-
-
-def _objection(text: str, answer: Expected) -> str:
-    """As Markdown; empty for a right guess."""
-    try:
-        if is_right(text, answer):
-            return ""
-        if is_right(text, answer, rough=True):
-            return ":orange[:material/adjust: Close.] Give two significant digits or more."
-        if isinstance(answer, float) and answer <= 1 and "%" not in text and is_right(f"{text}%", answer, rough=True):
-            return ":orange[:material/adjust: Is that a percentage?] Then end it with %."
-    except Refusal as refusal:
-        return markdown(refusal)
-    return ":orange[:material/cancel: Not right.] Try again."
