@@ -4,6 +4,7 @@ from collections.abc import Mapping
 from dataclasses import dataclass, field
 from typing import Any, Literal, NamedTuple
 
+from inference import limits
 from inference.evidence import Evidence
 from inference.model import Model
 
@@ -28,6 +29,9 @@ class Document:
     view: Mapping[str, Any] = field(default_factory=dict)
     """The app's page and set-ups, as JSON holds them. The engine only carries it; docs/formats.md defines it."""
     scenes: tuple["Scene", ...] = ()
+
+    def __post_init__(self) -> None:
+        limits.check_scenes(len(self.scenes))
 
 
 @dataclass(frozen=True, eq=False)

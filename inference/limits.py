@@ -11,6 +11,7 @@ MODEL_STATES = 2_000_000
 TABLE_CELLS = 10_000_000
 MODEL_CELLS = 50_000_000
 NESTING = 100
+SCENES = 200
 
 
 def _check(count: int, limit: int, subject: str, unit: str) -> None:
@@ -48,6 +49,10 @@ def check_table(sizes: Iterable[int], subject: str = "A table") -> int:
 
 def check_model_cells(count: int) -> None:
     _check(count, MODEL_CELLS, "The model", "table cells")
+
+
+def check_scenes(count: int) -> None:
+    _check(count, SCENES, "The document", "scenes")
 
 
 def check_nesting(depth: int) -> None:

@@ -4,7 +4,6 @@ import base64
 import json
 import zlib
 from collections.abc import Mapping
-from dataclasses import replace
 from typing import Any
 
 from bayesboard.editor.history import Work
@@ -66,9 +65,7 @@ def from_lesson_fragment(fragment: str) -> dict[str, Any]:
 
 def to_save(work: Work) -> str:
     """The document, a dot, then the unfinished cells. The view is kept apart, since it changes far more often."""
-    # Positions are read back as floats, and only the same text tells the browser that nothing has changed.
-    positions = {node: (float(x), float(y)) for node, (x, y) in work.document.positions.items()}
-    text = to_json(replace(work.document, positions=positions))
+    text = to_json(work.document)
     limits.check_file_size(len(text.encode()), "The document")  # It could not be opened again.
     return f"{_pack(text)}.{_pack(json.dumps(work.drafts))}"
 

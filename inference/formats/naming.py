@@ -113,6 +113,8 @@ def left_out(document: Document, format_name: str, keeps: Keeps = lambda _: Fals
     if not document.model.variables:
         raise BadFile(f"{format_name} cannot hold a model with no variables.")
     notes = ["The evidence was not saved: only .json holds it."] if document.evidence else []
+    if document.scenes:
+        notes.append("The scenes were not saved: only .json holds them.")
     if plain := [quote(name) for name, factor in document.model.factors.items() if factor.recipe and not keeps(factor)]:
         notes.append(f"Tables were saved as plain numbers, without their formulas or parameters: {some(plain)}.")
     return notes

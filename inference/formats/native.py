@@ -4,14 +4,16 @@ import json
 import math
 import re
 from collections import Counter
-from collections.abc import Callable, Iterable, Iterator, Mapping
+from collections.abc import Callable, Hashable, Iterable, Iterator, Mapping
+from dataclasses import replace
+from functools import partial
 from typing import Any, TypeVar
 from weakref import WeakKeyDictionary
 
 import numpy as np
 
 from inference import budget, limits
-from inference.document import Document, Node, Point
+from inference.document import Document, Node, Point, Scene
 from inference.errors import BadFile, Refusal, TooLarge
 from inference.evidence import Do, Finding, Likelihood, OneOf, check_evidence
 from inference.factor import MAX_AXES, Factor, Formula, NoisyMax, Recipe
@@ -30,8 +32,12 @@ from inference.kinds import KINDS, kind_of
 from inference.model import Model, Variable
 
 Item = TypeVar("Item")
+Line = Callable[[str, int], int]
+"""Finds the line of a list's item, for a refusal."""
 
 VERSION = 2
+_NETWORK = ("kind", "variables", "factors")
+_NAMING = {"title": "Untitled", "description": ""}
 _TYPE_NAMES = {str: "text", float: "a number", bool: "true or false", list: "a list", dict: "an object"}
 _SURROGATE = re.compile("[\ud800-\udfff]")
 _dump = json.JSONEncoder(ensure_ascii=False, allow_nan=False, separators=(",", ":")).encode
@@ -41,26 +47,61 @@ _spelt: WeakKeyDictionary[Factor, str] = WeakKeyDictionary()
 
 
 def to_json(document: Document) -> str:
-    """One line for each variable and each factor."""
-    model, place = document.model, document.positions.get
-    head = {
-        "format": "bayesboard",
-        "version": VERSION,
-        "kind": kind_of(model).name,
-        "title": document.title,
-        **_present(description=document.description),
-        "evidence": {name: _finding_json(finding) for name, finding in document.evidence.items()},
-    }
+    """One line for each variable, each factor and each scene."""
+    head = {"format": "bayesboard", "version": VERSION, **_heading(document), "evidence": _evidence_json(document)}
+    view = f'\n"view":{_dump(dict(document.view))},' if document.view else ""
+    scenes = ',\n"scenes":[\n' + ",\n".join(_scenes_json(document)) + "\n]" if document.scenes else ""
+    return f"{_dump(head)[:-1]},{view}\n{_nodes_json(document)}{scenes}}}\n"
+
+
+def _heading(document: Document) -> dict[str, object]:
+    return {"kind": kind_of(document.model).name, "title": document.title, **_present(description=document.description)}
+
+
+def _evidence_json(document: Document) -> dict[str, object]:
+    return {name: _finding_json(finding) for name, finding in document.evidence.items()}
+
+
+def _nodes_json(document: Document) -> str:
+    def place(node: Node) -> list[float]:
+        """Spelt alike before and after reading, since only the same text tells a browser that nothing has changed."""
+        return [int(number) if number == int(number) else number for number in document.positions.get(node, ())]
+
     variables = ",\n".join(
         _dump(_present(**vars(variable), position=place(Node("variable", name))))
-        for name, variable in model.variables.items()
+        for name, variable in document.model.variables.items()
     )
     factors = ",\n".join(
         f"{_dump(_present(name=name, position=place(Node('factor', name))))[:-1]},{_factor_json(factor)}"
-        for name, factor in model.factors.items()
+        for name, factor in document.model.factors.items()
     )
-    view = f'\n"view":{_dump(dict(document.view))},' if document.view else ""
-    return f'{_dump(head)[:-1]},{view}\n"variables":[\n{variables}\n],\n"factors":[\n{factors}\n]}}\n'
+    return f'"variables":[\n{variables}\n],\n"factors":[\n{factors}\n]'
+
+
+def _scenes_json(document: Document) -> Iterator[str]:
+    before, size = document, 0
+    for scene in document.scenes:
+        shown = scene.document
+        fields = _present(note=scene.note, evidence=_evidence_json(shown), view=dict(shown.view))
+        text = _dump({"title": scene.title, **fields})
+        if not same_network(before, shown):
+            text = f'{text[:-1]},\n"network":{_dump(_heading(shown))[:-1]},\n{_nodes_json(shown)}}}}}'
+        limits.check_file_size(size := size + len(text), "With its scenes, the document")
+        before = shown
+        yield text
+
+
+def _content(model: Model) -> Hashable:
+    """Equal for models that are stored alike."""
+    factors = tuple((name, _factor_json(factor)) for name, factor in model.factors.items())
+    return kind_of(model), tuple(model.variables.values()), factors
+
+
+def same_network(one: Document, other: Document) -> bool:
+    """Whether they differ in nothing but evidence, view and scenes."""
+    return (one.title, one.description, one.positions) == (other.title, other.description, other.positions) and (
+        one.model is other.model or _content(one.model) == _content(other.model)
+    )
 
 
 def _present(**fields: object) -> dict[str, object]:
@@ -136,7 +177,7 @@ def _line_of(text: str, key: str, index: int) -> int:
     return 1
 
 
-def _each(top: dict[str, Any], key: str, text: str, make: Callable[[object], tuple[str, Item]]) -> dict[str, Item]:
+def _each(top: dict[str, Any], key: str, line: Line, make: Callable[[object], tuple[str, Item]]) -> dict[str, Item]:
     made: dict[str, Item] = {}
     for index, value in enumerate(_typed(top[key], list, f"“{key}”")):
         budget.report()
@@ -145,7 +186,7 @@ def _each(top: dict[str, Any], key: str, text: str, make: Callable[[object], tup
             if made.setdefault(name, item) is not item:
                 raise BadFile(f"{quote(name)} is a duplicate name.")
         except Refusal as error:
-            raise located(_line_of(text, key, index), error) from None
+            raise located(line(key, index), error) from None
     return made
 
 
@@ -190,30 +231,61 @@ def _document(value: object, text: str) -> Opened:
         value = _from_format_1(value)
     elif version != VERSION:
         raise BadFile(f"There is no format {version:g} of Bayesboard documents.")
-    required = ("format", "version", "kind", "variables", "factors")
-    top = _record(value, "the top level", required, title="Untitled", description="", evidence={}, view={})
-    if (kind := KINDS.get(_typed(top["kind"], str, "the kind"))) is None:
+    required = ("format", "version", *_NETWORK)
+    top = _record(value, "the top level", required, **_NAMING, evidence={}, view={}, scenes=[])
+    limits.check_scenes(len(_typed(top["scenes"], list, "“scenes”")))
+    notes: list[str] = []
+    document = _shown(_network(top, partial(_line_of, text), notes), top)
+    scenes = tuple(_scenes(top["scenes"], document, text, notes))
+    return Opened(replace(document, scenes=scenes), {}, tuple(dict.fromkeys(notes)))
+
+
+def _network(fields: dict[str, Any], line: Line, notes: list[str]) -> Document:
+    if (kind := KINDS.get(_typed(fields["kind"], str, "the kind"))) is None:
         raise BadFile(f"In this document, the kind must be {' or '.join(map(quote, KINDS))}.")
     positions: dict[Node, Point] = {}
-    limits.check_variables(len(_typed(top["variables"], list, "“variables”")))
-    variables = Model(_each(top, "variables", text, lambda item: _variable(item, positions)).values())
+    limits.check_variables(len(_typed(fields["variables"], list, "“variables”")))
+    variables = Model(_each(fields, "variables", line, lambda item: _variable(item, positions)).values())
     rescaled: list[str] | None = [] if kind.normalised else None
     raised: list[str] = []
-    factors = _each(top, "factors", text, lambda item: _factor(item, variables, positions, rescaled, raised))
+    factors = _each(fields, "factors", line, lambda item: _factor(item, variables, positions, rescaled, raised))
     if kind.directed:
         parents = {name: factor.scope[:-1] for name, factor in factors.items()}
-        check_acyclic(parents, lambda name: _line_of(text, "factors", list(factors).index(name)))
-    model = kind.model(variables.variables.values(), factors)
-    evidence = {name: _finding(item) for name, item in _typed(top["evidence"], dict, "the evidence").items()}
-    document = Document(
-        model,
-        check_evidence(model, evidence),
-        positions,
-        _typed(top["title"], str, "the title"),
-        _typed(top["description"], str, "the description"),
-        _view(top["view"]),
+        check_acyclic(parents, lambda name: line("factors", list(factors).index(name)))
+    notes += [*rounding_note(raised), *rescaling_note(rescaled or [])]
+    return Document(
+        kind.model(variables.variables.values(), factors),
+        positions=positions,
+        title=_typed(fields["title"], str, "the title"),
+        description=_typed(fields["description"], str, "the description"),
     )
-    return Opened(document, {}, (*rounding_note(raised), *rescaling_note(rescaled or [])))
+
+
+def _shown(network: Document, fields: dict[str, Any]) -> Document:
+    """The network with the evidence and the view that these fields give."""
+    evidence = {name: _finding(item) for name, item in _typed(fields["evidence"], dict, "the evidence").items()}
+    return replace(network, evidence=check_evidence(network.model, evidence), view=_view(fields["view"]))
+
+
+def _scenes(items: list[object], network: Document, text: str, notes: list[str]) -> Iterator[Scene]:
+    """A scene without a network has the one before it. Equal models become one object, wherever they stand."""
+    models: dict[Hashable, Model] = {}
+
+    def line(*_: object) -> int:
+        return _line_of(text, "scenes", index)
+
+    for index, item in enumerate(items):  # noqa: B007
+        budget.report()
+        try:
+            fields = _record(item, "a scene", ("title",), note="", evidence={}, view={}, network=None)
+            if fields["network"] is not None:
+                models = models or {_content(network.model): network.model}
+                network = _network(_record(fields["network"], "a scene's network", _NETWORK, **_NAMING), line, notes)
+                network = replace(network, model=models.setdefault(_content(network.model), network.model))
+            title, note = (_typed(fields[key], str, f"a scene's {key}") for key in ("title", "note"))
+            yield Scene(title, _shown(network, fields), note)
+        except Refusal as error:
+            raise located(line(), error) from None
 
 
 def _from_format_1(top: dict[str, Any]) -> dict[str, Any]:
