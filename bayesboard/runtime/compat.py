@@ -2,11 +2,13 @@
 
 import re
 import sys
+from base64 import b64encode
 from collections.abc import Callable
 from functools import cache
 from pathlib import Path
 from typing import Any
 
+import streamlit
 from streamlit import cli_util, net_util
 from streamlit.runtime.pages_manager import PagesManager
 from streamlit.runtime.scriptrunner import get_script_run_ctx
@@ -20,6 +22,24 @@ SELECTORS = dict(re.findall(r"@custom-selector (\S+) (.+);", Path(__file__).with
 def with_selectors(css: str) -> str:
     """Browsers do not know custom selectors yet, so those of compat.css are written out."""
     return re.sub(r":--[\w-]+", lambda name: SELECTORS[name[0]], css)
+
+
+def katex() -> tuple[str, str]:
+    """The KaTeX in Streamlit's bundle: an ES module with it as the default export, and its CSS with the fonts inside.
+
+    The chunk that is named katex is Mermaid's, a later version that does not fit this CSS.
+    """
+    static = Path(streamlit.__file__).parent / "static/static"
+    [chunk] = (path.read_text("utf-8") for path in static.glob("js/rehype-katex.*.js"))
+    [made] = re.finditer(r"([\w$]+)=\{version:`[\d.]+`,render:.*?LineNode:[\w$]+\}\}", chunk)
+    script = re.sub(r"^(import\{.*?\}from\".*?\";)+", "", chunk[: made.end()])
+    sheets = "".join(path.read_text("utf-8") for path in sorted(static.glob("css/*.css")))
+    rules = "".join(rule for rule in re.findall(r"[^{}]+\{[^{}]*\}", sheets) if re.search("katex|KaTeX_", rule))
+
+    def inside(font: re.Match[str]) -> str:
+        return f"data:font/woff2;base64,{b64encode((static / font[1]).read_bytes()).decode()}"
+
+    return f"{script};export default {made[1]};", re.sub(r"\.\./(media/[\w.-]+\.woff2)", inside, rules)
 
 
 def run(script: Path, options: dict[str, object]) -> None:

@@ -148,3 +148,13 @@ def test_the_table_editor_reports_a_cell_before_we_stop_waiting():
     [theirs] = re.findall(r"\{debouncedCallback:\w+,flush:\w+,cancel:\w+\}=\w+\(\w+,(\d+)\)", bundle("DataFrame*.js"))
     [ours] = re.findall(r"GRID_DELAY = (\d+)", Path(compat.__file__).with_suffix(".js").read_text("utf-8"))
     assert int(theirs) + 50 <= int(ours)
+
+
+def test_katex_stands_alone_and_fits_its_style_sheet():
+    script, css = compat.katex()
+    [version] = re.findall(r"version:`([\d.]+)`", script)
+    assert f'.katex-version:after{{content:"{version}"}}' in css
+    assert not re.search(r"\bimport\b", script)
+    assert {url[:16] for url in re.findall(r"url\((.*?)\)", css)} == {"data:font/woff2;"}
+    assert css.count("@font-face") == len(re.findall(r"@font-face\{[^}]*KaTeX_", bundle("*.css"))) > 15
+    assert len(script) + len(css) < 650_000
