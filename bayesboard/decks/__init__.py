@@ -1,0 +1,20 @@
+"""The gallery's prepared lectures, each a document with scenes."""
+
+from collections.abc import Callable
+from functools import cache
+
+from bayesboard.decks import approximate, exact
+from inference.document import Document
+from inference.errors import unknown
+
+DECKS: dict[str, Callable[[], Document]] = {
+    "exact-inference": exact.lecture,
+    "approximate-inference": approximate.lecture,
+}
+
+
+@cache
+def deck_document(name: str) -> Document:
+    if name not in DECKS:
+        raise unknown("a deck", name, DECKS)
+    return DECKS[name]()

@@ -1,0 +1,218 @@
+"""The first lecture: probability tables, factor graphs, counting, elimination and messages."""
+
+from bayesboard.decks.writing import ask, deck, exercise, on
+from bayesboard.editor.setups.count import EXAMPLES as CONSTRAINTS
+from inference.document import Document, Scene
+
+
+def lecture() -> Document:
+    return deck(
+        "Uncertainty and inference in factor graphs",
+        "From probability tables to counting, variable elimination and belief propagation.",
+        *_tables(),
+        *_factor_graphs(),
+        *_counting(),
+        *_elimination(),
+        *_messages(),
+    )
+
+
+def _tables() -> list[Scene]:
+    return [
+        Scene(
+            "A joint table",
+            ask("question", "grades", text="P(Homework, Course)"),
+            "Each pair of grades has one probability, and the nine add up to 1. Every other answer comes from them.",
+        ),
+        Scene(
+            "Marginals and total probability",
+            ask("question", "grades", text="P(Course)", step=0),
+            r"To forget a variable, add over it: $P(c) = \sum_h P(h, c)$. Three rows give an A in the course.",
+        ),
+        Scene(
+            "Conditioning",
+            ask("question", "grades", text="P(Course | Homework=B+)", step=0),
+            "Keep the rows with a B+ for homework, and divide by their sum. An A gets $0.07 / 0.17$.",
+        ),
+        Scene(
+            "Exercise: condition the other way",
+            exercise(ask("question", "grades", text="P(Homework=A | Course=A)")),
+            "A student got an A in the course. How likely is an A for homework?",
+        ),
+        Scene(
+            "Events with and, or, not",
+            ask("question", "grades", text="P((Homework=A or Course=A) and not Homework=B+)", step=0),
+            "An event is a set of rows, however it is described. Its probability is their sum.",
+        ),
+        Scene(
+            "Bayes’ rule",
+            ask("bayes", "grades", hypothesis="Course", observation="Homework", seen="B+", step=0),
+            "Multiply prior by likelihood, then divide by the total. The answer is the one that conditioning gave.",
+        ),
+        Scene(
+            "Bayes’ rule in a context",
+            ask("bayes", "sprinkler", hypothesis="Rain", observation="Wet grass", seen="T", given="Cloudy=T", step=2),
+            "We already know that it is cloudy. The rule is the same, with that behind the bar in every term.",
+        ),
+        Scene(
+            "Independence",
+            ask("independence", "weather", x="Weather", y="Price"),
+            "Compare the last two columns: the joint is the product of its marginals, in every row.",
+        ),
+        Scene(
+            "A condition of probability zero",
+            ask("question", "hard-constraint", text="P(Y | X=0)", step=1),
+            r"Here $X + Y \ge 3$ must hold, so $X = 0$ never happens. Conditioning on it would divide 0 by 0.",
+        ),
+    ]
+
+
+def _factor_graphs() -> list[Scene]:
+    all_true = "P(Rains=T, Outside=T, Wet=T, Metal=T, Rusty=T)"
+    return [
+        Scene(
+            "A hard constraint",
+            on("workbench", "hard-constraint", methods=[]),
+            r"The square is a factor: 1 where $X + Y \ge 3$, and 0 elsewhere. Three pairs are left, so $Z = 3$.",
+        ),
+        Scene(
+            "A soft constraint",
+            on("workbench", "soft-constraint", methods=[]),
+            r"Now those three pairs weigh 3 and the other six weigh 1. Nothing is ruled out, and $Z = 15$.",
+        ),
+        Scene(
+            "A factor graph",
+            on("workbench", "rusty-robot", methods=[], chosen=["factor", "f1"]),
+            r"Multiply the factors and divide by the total: $P(x) = \prod_i f_i(x) / Z$. Here $Z = 11532$.",
+        ),
+        Scene(
+            "Evidence in a factor graph",
+            on("workbench", "rusty-robot", {"Rains": "T"}, methods=[], hide_unary=True, chosen=["factor", "f2"]),
+            "Drawings usually hide the one-variable factors, which still count. Rain takes Rusty to 35.6%.",
+        ),
+        Scene(
+            "Exercise: observe a soft constraint",
+            exercise(on("workbench", "soft-constraint", {"X": "2"}, methods=[], question="Y = 0")),
+            "We see $X = 2$. Read that row of the factor: how likely is $Y = 0$?",
+        ),
+        Scene(
+            "The probability of an event",
+            ask("question", "rusty-robot", text=all_true, step=1),
+            "$P(E)$ is the weight of $E$ over the weight of everything. All five true weighs 450, out of 11532.",
+        ),
+        Scene(
+            "One event given another",
+            ask("question", "rusty-robot", text="P(Rusty=T | Rains=T)", whole=False, step=1),
+            r"$P(E_1 \mid E_2)$ is a ratio of two weights, so $Z$ cancels: $1056 / 2964$.",
+        ),
+        Scene(
+            "The most probable assignment",
+            ask("explanation", "rusty-robot"),
+            "Maximise where we summed. A dry metal robot, outside and free of rust, is heaviest at 2700.",
+        ),
+        Scene(
+            "Drawing configurations",
+            ask("draw", "rusty-robot", step=997),
+            "Each draw is a whole assignment, as likely as its weight says. After 1,000, the shares are close to $P$.",
+        ),
+        Scene(
+            "Drawing given an event",
+            ask("draw", "rusty-robot", given="Rains=T", step=997),
+            r"Draws from $P(\cdot \mid E)$ all agree with $E$: it rains in every row, and none is thrown away.",
+        ),
+    ]
+
+
+def _counting() -> list[Scene]:
+    def typed(constraints: str, **setup: object) -> Document:
+        return on("count", "clause-chain", source="typed", constraints=constraints, **setup)
+
+    return [
+        Scene(
+            "Satisfiability: is Z > 0?",
+            on("count", "clause-chain", goal="one"),
+            "A clause is a factor of ones and zeros. DPLL chooses states until every clause holds, so $Z > 0$.",
+        ),
+        Scene(
+            "The support of a factor",
+            on("count", "hard-constraint"),
+            r"Ask only whether each entry is positive, and any factor is a constraint. This one is $X + Y \ge 3$.",
+        ),
+        Scene(
+            "Counting with DPLL",
+            on("count", "clause-chain"),
+            "Go on after each solution, and add up the branches: 8 in all. A free variable doubles its branch.",
+        ),
+        Scene(
+            "Counting by dynamic programming",
+            on("count", "clause-chain", tab="tables"),
+            "Keep only a count for each state of the next variable. A, B and C alone have 5 solutions, and D makes 8.",
+        ),
+        Scene(
+            "Exercise: one more clause",
+            exercise(typed("(A or B)(B or C)(C or D)(D or E)", tab="tables", table_step=5)),
+            "Three variables had 5 solutions, and four had 8. How many have five?",
+        ),
+        Scene(
+            "A chain of 100 variables",
+            typed(CONSTRAINTS["Clause chain of 100 variables"], tab="tables", table_step=99),
+            "The search cannot finish, but the tables stay tiny. The count has more digits than a float can hold.",
+        ),
+        Scene(
+            "Uniform solutions",
+            on("count", "clause-chain", tab="draws", draw=197),
+            "Choose each state in proportion to the solutions that it leaves. Each of the 8 is then equally likely.",
+        ),
+    ]
+
+
+def _elimination() -> list[Scene]:
+    order = ["Rains", "Outside", "Metal", "Rusty", "Wet"]
+    return [
+        Scene(
+            "Variable elimination",
+            on("eliminate", "rusty-robot", first=order),
+            "Move each sum inward, and do the innermost first. Five small tables give $Z$, with no joint table.",
+        ),
+        Scene(
+            "Stopping partway",
+            on("eliminate", "rusty-robot", query=["Wet", "Rusty"], first=order[:3], step=4),
+            "Leave two variables unsummed. What remains is their joint marginal, once it is divided by its sum.",
+        ),
+        Scene(
+            "Dividing for a conditional",
+            on("eliminate", "rusty-robot", {"Rains": "T"}, query=["Rusty"], step=4),
+            r"Keep the rows that agree with the evidence, eliminate, and divide. Again it is $1056 / 2964$.",
+        ),
+        Scene(
+            "Width and treewidth",
+            on("eliminate", "ising", first=["S22"], compare=True),
+            "Cost is exponential in an order’s width: the variables in its largest product, less one. "
+            "The least width is the treewidth, and finding it is NP-complete.",
+        ),
+        Scene(
+            "Exercise: the width of an order",
+            exercise(on("eliminate", "rusty-robot", first=["Wet"], compare=True)),
+            "Suppose that Wet goes first. Which variables meet in its product, and so what is the width?",
+        ),
+    ]
+
+
+def _messages() -> list[Scene]:
+    return [
+        Scene(
+            "Belief propagation",
+            on("messages", "rusty-robot", bp_by="round"),
+            "Messages go in to a root and back out. On a tree, that gives every marginal for two eliminations’ work.",
+        ),
+        Scene(
+            "Belief propagation with loops",
+            on("messages", "ising", bp_by="round", step=70),
+            "Round a loop, the same news is counted again. The beliefs settle, but are too sure of themselves.",
+        ),
+        Scene(
+            "The junction tree",
+            on("messages", "sprinkler", {}, method="exact"),
+            "Merge variables into cliques until no loop is left. Messages are exact again, at the cost of the width.",
+        ),
+    ]

@@ -1,0 +1,38 @@
+"""Shorthand for a deck's scenes. Keywords are the fields of a page's set-up, as JSON holds them."""
+
+from dataclasses import replace
+from typing import Any
+
+from inference.document import Document, Scene
+from inference.evidence import Evidence
+from inference.examples import example_document
+
+
+def deck(title: str, description: str, *scenes: Scene) -> Document:
+    """It opens on what its first scene shows."""
+    return replace(scenes[0].document, title=title, description=description, scenes=scenes)
+
+
+def on(page: str, example: str, evidence: Evidence | None = None, /, **setup: Any) -> Document:
+    """An example on a page. Without `evidence`, it has the example's own."""
+    document = example_document(example)
+    view = {"page": page, "predict": False, "setups": {page: setup}}
+    return replace(document, evidence=document.evidence if evidence is None else evidence, view=view)
+
+
+def ask(tab: str, example: str, /, **setup: Any) -> Document:
+    """A tab of the Ask page, with nothing observed in the graph."""
+    return on("ask", example, {}, tab=tab, **_under(tab, setup))
+
+
+def lesson(page: str, topic: str, /, **setup: Any) -> Document:
+    """A lesson shows no model, but every document has one."""
+    return on(page, "sprinkler", topic=topic, **_under(topic.lower().replace(" ", "-"), setup))
+
+
+def exercise(document: Document) -> Document:
+    return replace(document, view={**document.view, "predict": True})
+
+
+def _under(prefix: str, setup: dict[str, Any]) -> dict[str, Any]:
+    return {f"{prefix}.{name}": value for name, value in setup.items()}
