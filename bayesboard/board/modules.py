@@ -1,10 +1,15 @@
 """The ES modules that draw the board, as text, for a host to serve or embed."""
 
+import json
 import os
+import posixpath
+import re
 import subprocess
 import sys
+from collections.abc import Iterable, Mapping
 from contextlib import suppress
 from functools import cache
+from graphlib import TopologicalSorter
 from importlib.metadata import version
 from importlib.resources import files
 from zlib import crc32
@@ -40,3 +45,48 @@ def vega() -> bytes:
 
 VENDORED = {"board/vendor/vis.js": vis, "board/vendor/vega.js": vega}
 """Libraries, by the path that our modules import them from. No such files exist."""
+
+
+_IMPORT = re.compile(r'(?:(?<=from )|(?<=import\())"(\.\.?/[^"]+)"')
+# Where there is no server, each module gets an address in the browser's memory, after those that it imports.
+_LINKER = """
+const addresses = {};
+for (const [path, text] of %s) {
+  const linked = text.replace(/"bayesboard:([^"]+)"/g, (_, name) => `"${addresses[name]}"`);
+  addresses[path] = URL.createObjectURL(new Blob([linked], { type: "text/javascript" }));
+}
+export default (await import(Object.values(addresses).at(-1))).default;
+"""
+
+
+def _resolved(path: str, relative: str) -> str:
+    return posixpath.normpath(posixpath.join(posixpath.dirname(path), relative))
+
+
+def _source(path: str) -> str:
+    """A style sheet or a piece of HTML is a module whose default export is its text."""
+    text = (files("bayesboard") / path).read_text("utf-8")
+    return text if path.endswith(".js") else f"export default {json.dumps(text)};"
+
+
+def imported(entries: Iterable[str]) -> list[str]:
+    """These modules and all that they import, each after its own imports. Paths are relative to the package."""
+    imports: dict[str, list[str]] = {}
+    waiting = list(entries)
+    while waiting:
+        if (path := waiting.pop()) not in imports:
+            found = [] if "/vendor/" in path else _IMPORT.findall(_source(path))
+            imports[path] = [_resolved(path, relative) for relative in found]
+            waiting += imports[path]
+    return list(TopologicalSorter(imports).static_order())
+
+
+def bundle(entry: str, libraries: Mapping[str, bytes] = {}) -> str:
+    """One module that needs no other file, with the entry's default export. Libraries not given are left empty."""
+
+    def text(path: str) -> str:
+        if "/vendor/" in path:
+            return (VENDORED[path]() if path in VENDORED else libraries.get(path, b"")).decode()
+        return _IMPORT.sub(lambda found: f'"bayesboard:{_resolved(path, found[1])}"', _source(path))
+
+    return _LINKER % json.dumps([(path, text(path)) for path in imported([entry])])

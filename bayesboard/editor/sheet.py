@@ -9,8 +9,9 @@ import numpy as np
 from numpy.typing import NDArray
 
 from bayesboard.editor.drafts import Draft
+from bayesboard.text import plural, signature
 from inference.errors import InvalidModel
-from inference.factor import Table
+from inference.factor import Table, cpt_name
 from inference.labelled_rows import LabelledRows, labelled_rows
 from inference.model import Model, Variable
 from inference.numbers import parse_number
@@ -54,6 +55,15 @@ class Sheet:
     @property
     def columns(self) -> tuple[str, ...]:
         return self._rows.child.states if self._rows.child else ("Value",)
+
+    @property
+    def headings(self) -> list[str]:
+        return [f"P({state})" if self.conditional else state for state in self.columns]
+
+    @property
+    def title(self) -> str:
+        factor = self.model.factors[self.name]
+        return cpt_name(factor) if self.conditional else signature(self.name, factor.scope)
 
     @property
     def stored(self) -> Table:
@@ -103,3 +113,12 @@ class Sheet:
         for cell, error in reversed(self._parsed[1].items()):
             found[cell // width] = f"Under {self.columns[cell % width]}: {error}" if self.conditional else error
         return dict(sorted(found.items()))
+
+    @property
+    def complaint(self) -> str:
+        """The first problem, if there is any."""
+        for row, problem in self.problems.items():
+            where = f"Where {self.row_name(row)}: " if self.row_variables else ""
+            more = f" And {plural(len(self.problems) - 1, 'more row')}." if len(self.problems) > 1 else ""
+            return where + problem + more
+        return ""

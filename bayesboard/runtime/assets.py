@@ -14,10 +14,12 @@ from starlette.responses import Response
 from starlette.routing import Route
 from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
-from bayesboard.board.modules import VENDORED
+from bayesboard.board.modules import VENDORED, imported
 
 PACKAGE = Path(__file__).parents[1]
-_OURS = {path.relative_to(PACKAGE).as_posix(): path.read_bytes() for path in sorted(PACKAGE.rglob("*.js"))}
+_ENTRIES = [path for layer in ("runtime", "views") for path in (PACKAGE / layer).rglob("*.js")]
+_USED = imported(path.relative_to(PACKAGE).as_posix() for path in _ENTRIES)
+_OURS = {path: (PACKAGE / path).read_bytes() for path in sorted(_USED) if path not in VENDORED}
 _STAMP = hashlib.sha256(repr((_OURS, version("pyvis"), version("vl-convert-python"))).encode()).hexdigest()[:12]
 _making = {path: Lock() for path in (*_OURS, *VENDORED)}
 _EARLY = [*_OURS, "board/vendor/vis.js"]

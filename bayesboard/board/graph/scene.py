@@ -6,8 +6,7 @@ from functools import lru_cache
 from itertools import islice
 from typing import Any, NamedTuple
 
-from pyvis.network import Network
-
+from bayesboard.board.ahead import made_ahead
 from bayesboard.editor import layout
 from bayesboard.editor.metrics import EDGE, MOST_ROWS, Size, last_row
 from bayesboard.editor.selection import node_id
@@ -80,16 +79,23 @@ def build(document: Document, framing: Framing) -> Scene:
     positions: Mapping[Node, Point] = document.positions
     if framing.focus:
         positions = _arranged(tuple(sizes.items()), links, kind.directed)
+    cards = [(node_id(node), positions[node], _card(model, node, size, framing.plain)) for node, size in sizes.items()]
+    edges = [] if framing.bare else [(node_id(a), node_id(b)) for a, b in links]
+    return Scene(_network(cards, edges, kind.directed), tuple(node.name for node in sizes if node.kind == "variable"))
+
+
+@made_ahead
+def _network(cards: list[tuple[str, Point, dict[str, Any]]], edges: list[tuple[str, str]], arrows: bool) -> str:
+    from pyvis.network import Network
+
     # Always directed: pyvis searches all edges for each undirected one that is added.
     network = Network(directed=True)
-    for node, size in sizes.items():
-        (x, y), card = positions[node], _card(model, node, size, framing.plain)
-        network.add_node(node_id(node), label=" ", shape="custom", x=x, y=y, card=card)
-    for a, b in () if framing.bare else links:
-        network.add_edge(node_id(a), node_id(b), arrows={"to": {"enabled": kind.directed}})
+    for name, (x, y), card in cards:
+        network.add_node(name, label=" ", shape="custom", x=x, y=y, card=card)
+    for a, b in edges:
+        network.add_edge(a, b, arrows={"to": {"enabled": arrows}})
     network.set_options(json.dumps(_OPTIONS))
-    content = {"nodes": network.nodes, "edges": network.edges, "options": network.options}
-    return Scene(json.dumps(content), tuple(node.name for node in sizes if node.kind == "variable"))
+    return json.dumps({"nodes": network.nodes, "edges": network.edges, "options": network.options})
 
 
 def _card(model: Model, node: Node, size: Size, plain: bool) -> dict[str, Any]:

@@ -132,9 +132,10 @@ export class Toolbar {
     if (linking) text = source ? "Now click the other node." : `Click one node, then another, to ${join}.`;
     else if (hover && camera.zoomedOut && !data.picking) text = "Double-click to zoom in.";
     else if (!hover && data.focus && !data.focus.optional) text = "Too large to draw whole: this is one node’s neighbourhood.";
-    else if (!data.editable || !hover) text = "";
+    else if (!hover || !(data.editable || data.selected)) text = "";
     else if (hover.handle) text = `Drag to another node to ${join}, or to free space for a new one.`;
     else if (hover.state !== undefined) text = `Click to observe or retract. Shift-click: “or”.${data.network ? " Alt-click: do()." : ""}`;
+    else if (!data.editable) text = "Click to see its table.";
     else text = `Drag to move; drop on another node to ${join}. Double-click to rename.`;
     write(this.part(".hint"), text);
   }

@@ -2,15 +2,13 @@
 
 import math
 from collections.abc import Iterator, Sequence
-from functools import cache
 from typing import Any, NamedTuple
 
-import altair as alt
 import numpy as np
 
-from bayesboard.board import charts
-from bayesboard.board.palette import EXACT, INK, METHOD_COLOURS
+from bayesboard.board.palette import EXACT, METHOD_COLOURS
 from bayesboard.board.player import keyframes
+from bayesboard.board.race import specs
 from bayesboard.board.race.race import Race
 from bayesboard.text import percent
 from inference.model import Variable
@@ -19,8 +17,6 @@ _MOST_STATES = 24
 _LEAST_ROW_HEIGHT = 80
 _PROJECTED_ROWS = 2
 """A projector does not scroll, and more rows would leave their bars no height."""
-_ABOVE, _BELOW = 20, 33
-"""Pixels for a panel's title, and for its states' names and exact values."""
 _GUTTER = 0.55
 """Between panels, in states."""
 
@@ -43,38 +39,6 @@ class _Panel(NamedTuple):
     def title(self) -> str:
         name = self.variable.label or self.variable.name
         return name + f" (first {_MOST_STATES} states)" * (len(self.variable) > _MOST_STATES)
-
-
-@cache
-def _spec(scale: float) -> str:
-    def across(field: str) -> Any:
-        return alt.value(alt.ExprRef(f"datum.{field} * width"))
-
-    def level(share: str, below: float = 0) -> Any:
-        """That share of the way up the panel."""
-        room = f"((datum.bottom - datum.top) * height - {(_ABOVE + _BELOW) * scale})"
-        return alt.value(alt.ExprRef(f"datum.bottom * height - {(_BELOW - below) * scale} - {share} * {room}"))
-
-    def marks(name: str, **channels: Any) -> Any:
-        return alt.Chart(charts.streamed(name)).encode(x=across("x"), **channels)
-
-    def words(name: str, y: Any, size: float, **style: Any) -> Any:
-        limit = alt.ExprRef("datum.room * width - 4")
-        return marks(name, y=y, text="text:N").mark_text(fontSize=size * scale, limit=limit, **style)
-
-    wide = {"x2": across("x2"), "y2": level("0")}
-    paint = {"color": alt.Color("colour:N", scale=None), "opacity": alt.Opacity("opacity:Q", scale=None)}
-    stroke: dict[str, Any] = {"color": INK, "strokeWidth": 1.2 * scale}
-    chart = alt.layer(
-        marks("panels", y=level("1"), **wide).mark_rect(color="#8890a0", opacity=0.08),
-        marks("bars", y=level("datum.p"), tooltip="text:N", **wide, **paint).mark_rect(),
-        marks("intervals", y=level("datum.lower"), y2=level("datum.upper")).mark_rule(**stroke),
-        marks("exact", x2=across("x2"), y=level("datum.p")).mark_rule(opacity=0.55, **stroke),
-        words("titles", level("1", -11), 13, fontWeight=600).encode(tooltip="text:N"),
-        words("states", level("0", 9), 11.5).encode(tooltip="text:N"),
-        words("values", level("0", 22), 11.5, opacity=0.65),
-    )
-    return charts.fitted(chart, scale, left=2, right=2, top=2, bottom=0)
 
 
 def _rows(variables: Sequence[Variable], most: int) -> list[list[Variable]]:
@@ -103,7 +67,7 @@ class Histograms:
     def __init__(self, race: Race, names: Sequence[str], scale: float) -> None:
         rows = _rows([race.model.variables[name] for name in names], _PROJECTED_ROWS if scale > 1 else len(names))
         panels = list(_panels(rows))
-        self._spec, self._least_height = _spec(scale), _LEAST_ROW_HEIGHT * len(rows)
+        self._spec, self._least_height = specs.histograms(scale), _LEAST_ROW_HEIGHT * len(rows)
         self._sizes = sizes = np.array([len(panel.states) for panel in panels])
         self._states = [state for panel in panels for state in panel.states]
         within = np.concatenate([np.arange(size) for size in sizes])

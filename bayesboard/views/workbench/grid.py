@@ -16,10 +16,9 @@ from bayesboard.editor.drafts import Draft
 from bayesboard.editor.session import Session
 from bayesboard.editor.sheet import Rows, Sheet
 from bayesboard.runtime.connection import connection
-from bayesboard.text import markdown, plural, signature
+from bayesboard.text import markdown, plural
 from bayesboard.views.binding import act, pager, redraw_page
 from bayesboard.views.workbench.editor import Cell, Editor
-from inference.factor import cpt_name
 from inference.formats.table_block import read_block
 from inference.kinds import kind_of
 
@@ -92,8 +91,8 @@ def _editor(session: Session, sheet: Sheet, rows: Rows) -> None:
     frame = session.memo("frame", content, lambda: _frame(sheet, rows))
     text = st.column_config.TextColumn
     config = {f"r{i}": text(v.name, disabled=True, pinned=i < 3) for i, v in enumerate(sheet.row_variables)}
-    for i, state in enumerate(sheet.columns):
-        config[f"c{i}"] = text(f"P({state})" if sheet.conditional else state, width=_width(frame[f"c{i}"], state))
+    for i, (state, heading) in enumerate(zip(sheet.columns, sheet.headings, strict=True)):
+        config[f"c{i}"] = text(heading, width=_width(frame[f"c{i}"], state))
     config["check"] = st.column_config.MultiselectColumn(
         "",
         disabled=True,
@@ -157,14 +156,10 @@ def _tools(session: Session, sheet: Sheet, rows: Rows) -> None:
 
 
 def _caption(sheet: Sheet) -> str:
-    factor = sheet.model.factors[sheet.name]
-    for row, problem in sheet.problems.items():
-        where = f"Where {sheet.row_name(row)}: " if sheet.row_variables else ""
-        more = f" And {plural(len(sheet.problems) - 1, 'more row')}." if len(sheet.problems) > 1 else ""
-        return f":red[{markdown(where + problem + more)}]"
-    title = cpt_name(factor) if sheet.conditional else signature(sheet.name, factor.scope)
+    if sheet.complaint:
+        return f":red[{markdown(sheet.complaint)}]"
     count = plural(len(sheet.stored), "row")
-    return markdown(f"{title} · {count}" if len(sheet.stored) > _VISIBLE_ROWS else title)
+    return markdown(f"{sheet.title} · {count}" if len(sheet.stored) > _VISIBLE_ROWS else sheet.title)
 
 
 def show(session: Session, name: str) -> None:

@@ -1,18 +1,13 @@
 """The panel beside the canvas: choosing methods and variables, and the race between them."""
 
 from collections.abc import Sequence
-from functools import partial
-from typing import Any
 
 import streamlit as st
 
-from bayesboard.board.graph.readings import normaliser_name
-from bayesboard.board.graph.scene import neighbourhood
-from bayesboard.board.race.picture import Picture
-from bayesboard.board.race.race import Race
+from bayesboard.board.race.plan import plan
 from bayesboard.editor.memo import Cancelled
 from bayesboard.editor.session import Session
-from bayesboard.editor.setups.workbench import MOST_WATCHED, RaceSetup
+from bayesboard.editor.setups.workbench import RaceSetup
 from bayesboard.runtime import launch, redraw
 from bayesboard.text import markdown
 from bayesboard.views.binding import act, refusals_shown
@@ -21,23 +16,8 @@ from bayesboard.views.workbench import options, predictions
 from inference import budget, edits
 from inference.answer import Answer
 from inference.errors import ImpossibleEvidence, Refusal, TooLarge
-from inference.evidence import Do, describe
+from inference.evidence import describe
 from inference.query import infer
-
-_AUTOMATIC_STATES = 16
-
-
-def _automatic(session: Session) -> list[str]:
-    """The unobserved variables; if they are too many, the selected one and its neighbours."""
-    document, selection = session.document, session.selected
-    variables = document.model.variables
-    names = [name for name in variables if not isinstance(document.evidence.get(name), str | Do)] or list(variables)
-    if selection and sum(len(variables[name]) for name in names) > _AUTOMATIC_STATES + 2:
-        free, around = set(names), neighbourhood(document.model, selection)
-        names = [node.name for node in around if node.kind == "variable" and node.name in free] or names
-        room = _AUTOMATIC_STATES - len(variables[names[0]])
-        names = [names[0], *(name for name in names[1:] if (room := room - len(variables[name])) >= 0)]
-    return names[:MOST_WATCHED]
 
 
 def _way_back(session: Session) -> None:
@@ -93,22 +73,16 @@ def show(session: Session) -> None:
         elif not model.variables:
             st.caption("Once there is a variable, press Run to watch the samplers close in on the exact answer.")
         if session.predict.on and not blocked:
-            predictions.show(session, exact, normaliser_name(document))
+            predictions.show(session, exact)
     if blocked:
         return
 
     @st.fragment(key=redraw.RACE)
     def race() -> None:
-        names = [name for name in setup.watched or _automatic(session) if session.predict.shows(name)]
-        unobserved = (name for name in model.variables if not isinstance(session.document.evidence.get(name), str))
-        hidden = session.predict.on and not all(map(session.predict.shows, [None, *unobserved]))
-        picture = Picture(names, setup.form == "Numbers", player.limit, session.scale, hidden)
-        field: dict[str, Any] = {"methods": setup.field, "settings": setup.settings, "damping": setup.damping}
         memory = budget.LARGE_JOB if isinstance(refusal, Cancelled) else None  # Not the cancelled job again.
-        start = partial(Race, model, session.document.evidence, exact and session.exact(), **field, memory=memory)
-        subject = (session.subject, exact is None, *field.values())
+        start, subject, picture = plan(session, exact and session.exact(), memory)
         with budget.allow(launch.memory()), refusals_shown():
-            run = player.show(lambda seed: start(seed=seed), subject, picture, look=picture, question=session.question)
+            run = player.show(start, subject, picture, look=picture, question=session.question)
             if not session.projector and (run.may_have_blocks or setup.singly):
                 options.blocks_switch(setup)
 

@@ -1,0 +1,145 @@
+// The whole board, for a host without Streamlit. It sends messages to host.py, and draws the parts that come back.
+import graphStyle from "../graph/graph.css";
+import graphMarkup from "../graph/graph.html";
+import { Graph } from "../graph/graph.js";
+import stageStyle from "../player/stage.css";
+import transportStyle from "../player/transport.css";
+import { pressOf } from "../player/transport.js";
+import boardStyle from "./board.css";
+import controlStyle from "./controls.css";
+import { button, fill, make } from "./dom.js";
+import { Quiz } from "./quiz.js";
+import { RacePanel } from "./race.js";
+import { TablePanel } from "./table.js";
+
+export const isTyping = (target) => target.matches?.("input:not([type=checkbox], [type=range]), textarea");
+
+function shadowOf(element, ...styles) {
+  const root = element.attachShadow({ mode: "open" });
+  root.append(make("style", {}, styles.join("")));
+  return root;
+}
+
+export class Board {
+  client = Math.random().toString(36).slice(2);
+  last = 0;
+  parts = {};
+  waiting = new Map(); // By number: the messages that Python has yet to answer.
+
+  // `element` has the --board-* variables, and --board-height. `post(message)` takes a message to the Host.
+  constructor(element, { post }) {
+    this.post = post;
+    const picture = make("div", { className: "picture" });
+    const root = shadowOf(picture, graphStyle, ".board { height: 100%; }");
+    root.append(make("template", { innerHTML: graphMarkup }).content);
+    this.graph = new Graph(root, (type, fields) => this.gesture(type, fields));
+    const send = (type, fields) => this.send(type, fields);
+    this.panels = { Samplers: new RacePanel(send, this.graph), Table: new TablePanel(send) };
+    ({ Samplers: this.race, Table: this.table } = this.panels);
+    this.notice = make("p", { className: "notice", role: "alert" });
+    const side = make("div", { className: "side" }, this.makeTabs(), this.notice, this.makeQuiz(), this.race.element, this.table.element);
+    this.element = element.appendChild(make("div"));
+    shadowOf(this.element, controlStyle, stageStyle, transportStyle, boardStyle).append(make("div", { className: "whole" }, picture, side));
+    this.open("Samplers");
+    this.element.addEventListener("keydown", (event) => this.key(event));
+    // The board lies in somebody's page, which the wheel scrolls until the graph has been clicked.
+    picture.addEventListener("wheel", (event) => event.ctrlKey || root.activeElement || event.stopPropagation(), true);
+    this.send("hello");
+  }
+
+  makeTabs() {
+    this.tabs = Object.keys(this.panels).map((name) => button(name, () => this.open(name), { className: "tab" }));
+    // A touch screen has no Alt key.
+    this.intervening = make("input", { type: "checkbox" });
+    this.intervene = make("label", { title: "A click on a state sets it by do(), as Alt-click does." }, this.intervening, "Intervene");
+    this.undo = button("Undo", () => this.graph.send("undo"), { className: "quiet", title: "Undo (Ctrl+Z)" });
+    return make("div", { className: "row tabs" }, ...this.tabs, this.intervene, this.undo);
+  }
+
+  makeQuiz() {
+    const about = (type, fields) => this.send(type, { key: this.parts.quiz.asked, ...fields });
+    this.quiz = new Quiz({ guess: (text) => about("guess", { text }), reveal: () => about("give-up") });
+    this.questions = make("select", { ariaLabel: "Question", onchange: () => this.send("ask", { key: this.questions.value }) });
+    this.quiz.heading.append("Predict", this.questions, button("Reveal all", () => this.send("reveal-all"), { className: "quiet" }));
+    this.quiz.element.hidden = true;
+    return this.quiz.element;
+  }
+
+  open(name) {
+    for (const tab of this.tabs) {
+      tab.ariaPressed = tab.textContent === name;
+      this.panels[tab.textContent].element.hidden = tab.textContent !== name;
+    }
+  }
+
+  // Promises Python's answer.
+  send(type, fields = {}) {
+    const number = ++this.last;
+    const answer = new Promise((resolve) => this.waiting.set(number, resolve));
+    this.post({ type, fields, client: this.client, number });
+    return answer;
+  }
+
+  gesture(type, fields) {
+    const intervenes = fields?.mode === "observe" && this.intervening.checked && this.graph.data.network;
+    if (type === "select" && !this.race.player.playing) this.open("Table");
+    this.send(type, intervenes ? { ...fields, mode: "do" } : fields);
+    return this.last;
+  }
+
+  receive({ parts = {}, to, answer }) {
+    for (const [name, changes] of Object.entries(parts)) {
+      const before = this.parts[name];
+      if (!before && !changes.whole) continue; // It was meant for another view of this board.
+      this.parts[name] = changes.whole ? changes : { ...before, ...changes };
+      this.show[name](this.parts[name], before);
+    }
+    if (to?.[0] !== this.client) return;
+    this.waiting.get(to[1])?.(answer);
+    this.waiting.delete(to[1]);
+  }
+
+  show = {
+    graph: (data) => {
+      this.graph.update({ ...data, answered: data.acknowledged[this.client] ?? 0 });
+      this.race.player.follow(data.question);
+      [this.intervene.hidden, this.undo.hidden, this.undo.disabled] = [!data.network, data.editable, !data.undo];
+    },
+    table: (data) => this.table.show(data),
+    race: (data, before) => this.race.show(data, before),
+    quiz: (data) => {
+      this.quiz.element.hidden = !data.asked;
+      if (data.asked) fill(this.questions, data.options, data.asked);
+      this.quiz.show(data);
+    },
+    notice: ({ text, tone }) => {
+      this.notice.textContent = text ?? "";
+      this.notice.dataset.tone = tone;
+    },
+  };
+
+  key(event) {
+    const target = event.composedPath()[0];
+    const key = event.key.toLowerCase();
+    if (event.defaultPrevented || target.typing || (isTyping(target) && !this.table.inputs.includes(target))) return;
+    if (event.ctrlKey || event.metaKey) {
+      if (key !== "z" && key !== "y") return;
+      this.graph.send(key === "y" || event.shiftKey ? "redo" : "undo");
+    } else if (!isTyping(target) && target.tagName !== "SUMMARY" && target.type !== "checkbox" && pressOf(event, target, false) === "play") {
+      if (!event.repeat) this.play();
+    } else return;
+    event.preventDefault();
+    event.stopPropagation();
+  }
+
+  play() {
+    this.open("Samplers");
+    this.race.player.press("play");
+  }
+
+  destroy() {
+    this.race.destroy();
+    this.graph.destroy();
+    this.element.remove();
+  }
+}

@@ -1,0 +1,106 @@
+"""Messages from board.js in, and what has changed on the board out."""
+
+from collections.abc import Callable, Hashable, Iterator, Mapping
+from typing import Any
+
+from bayesboard.board.graph.data import graph_data
+from bayesboard.board.standalone.quiz import QuizPanel
+from bayesboard.board.standalone.race import RacePanel
+from bayesboard.board.standalone.table import TablePanel
+from bayesboard.editor.gestures import GESTURES
+from bayesboard.editor.history import Work
+from bayesboard.editor.selection import node_id
+from bayesboard.editor.session import Session
+from inference.document import Document
+
+Json = dict[str, Any]
+
+_READING = ("select", "hide-unary", "observe", "retract", "undo", "redo")
+"""The gestures that leave the graph's nodes and edges as they are."""
+
+
+class Host:
+    """One document on one board. Its graph can be changed only if it is `editable`; its tables always can."""
+
+    def __init__(self, document: Document, *, editable: bool = True) -> None:
+        self.session, self.editable = Session(), editable
+        self.session.open(Work(document))
+        self.table, self.race, self.quiz = TablePanel(self.session), RacePanel(self.session), QuizPanel(self.session)
+        self._sent: dict[str, Json] = {}
+        self._answered: dict[str, int] = {}
+        """By client: the number of its last message. A notebook may show one board several times."""
+        self._subject: Hashable = None
+        self._question = 0
+
+    def receive(self, message: Mapping[str, Any]) -> Iterator[Json]:
+        """A message has a `type`, a `client`, a `number` and its `fields`. The type "hello" asks for everything."""
+        kind, fields, address = (
+            message["type"],
+            message.get("fields", {}),
+            [message.get("client"), message.get("number")],
+        )
+        if kind == "keyframes":
+            yield {"to": address, "answer": self.race.keyframes(**fields)}
+            return
+        self._answered[message.get("client", "")] = message.get("number", 0)
+        answer = None
+        if kind == "hello":
+            self._sent = {}
+        else:
+            self.session.notice = self.session.notice if kind in ("rest", "select") else None
+            with self.session.refusals():
+                answer = self._apply(kind, fields)
+        yield from self.changes()
+        yield {"to": address, "answer": answer}
+
+    def _apply(self, kind: str, fields: Json) -> object:
+        session = self.session
+        actions: dict[str, Callable[..., object]] = {
+            "type": self.table.type_cell,
+            "mend": self.table.mend,
+            "turn": lambda name, page: self.table.pages.update({name: page}),
+            "set": self.race.set,
+            "rest": self.race.rest,
+            "ask": lambda key: session.selection.set("question", key),
+            "guess": self.quiz.guess,
+            "give-up": self.quiz.give_up,
+            "reveal-all": session.predict.reveal_all,
+        }
+        if kind in actions:
+            return actions[kind](**fields)
+        if kind == "undo" and not session.history.past:
+            return None
+        if kind in (GESTURES if self.editable else _READING):
+            GESTURES[kind](session, fields)
+        return None
+
+    def changes(self) -> Iterator[Json]:
+        """Since the last time. The graph goes first and alone, so that a click does not wait for the next race."""
+        session = self.session
+        if session.subject != self._subject:
+            self._subject, self._question = session.subject, self._question + 1
+        yield self._changed(graph=self._graph())
+        yield self._changed(
+            table=self.table.data(),
+            race=self.race.data(self._question),
+            quiz=self.quiz.data(),
+            notice={"text": session.notice.text, "tone": session.notice.tone} if session.notice else {},
+        )
+
+    def _graph(self) -> Json:
+        data = graph_data(self.session, editable=self.editable)
+        if not self.editable:
+            selected = self.session.selected
+            data |= {"selected": selected and node_id(selected), "movable": False, "fit": "published"}
+        return data | {"question": self._question, "acknowledged": dict(self._answered)}
+
+    def _changed(self, **parts: Json) -> Json:
+        """Of each part, the fields that differ, with None for those that have gone."""
+        changes = {}
+        for name, new in parts.items():
+            old, self._sent[name] = self._sent.get(name), new
+            if old is None:
+                changes[name] = new | {"whole": True}
+            elif old != new:
+                changes[name] = {key: new.get(key) for key in old.keys() | new.keys() if old.get(key) != new.get(key)}
+        return {"parts": changes}

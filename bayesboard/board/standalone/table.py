@@ -1,0 +1,80 @@
+"""The selected node's table, a page at a time, and what is typed into it."""
+
+from typing import Any
+
+import numpy as np
+
+from bayesboard.editor import table_tools
+from bayesboard.editor.selection import node_id
+from bayesboard.editor.session import Session
+from bayesboard.editor.sheet import Rows, Sheet
+from inference.errors import InvalidModel
+from inference.kinds import kind_of
+
+_PAGE_CELLS = 600
+_TOOLS = {"normalise": table_tools.normalise, "complement": table_tools.complement}
+
+
+def _shown(session: Session) -> str | None:
+    """A variable of a factor graph has no table, so it shows the first that mentions it."""
+    model, node = session.document.model, session.selected
+    if node and kind_of(model).has_table(node):
+        return node.name
+    mentioning = (name for name, factor in model.factors.items() if node and node.name in factor.scope)
+    return next(mentioning, next(iter(model.factors), None))
+
+
+class TablePanel:
+    def __init__(self, session: Session) -> None:
+        self.session = session
+        self.pages: dict[str, int] = {}
+
+    def _rows(self, sheet: Sheet) -> tuple[Rows, int, int]:
+        """Those on show, the number of their page, and how many pages there are."""
+        size = max(1, _PAGE_CELLS // (len(sheet.columns) + len(sheet.row_variables)))
+        pages = -(-len(sheet.stored) // size)
+        page = max(0, min(self.pages.get(sheet.name, 0), pages - 1))
+        return np.arange(page * size, min((page + 1) * size, len(sheet.stored))), page, pages
+
+    def data(self) -> dict[str, Any]:
+        session = self.session
+        if (name := _shown(session)) is None:
+            return {"tables": []}
+        model, sheet = session.document.model, session.sheet(name)
+        (rows, page, pages), width = self._rows(sheet), len(sheet.columns)
+        states = list(zip(sheet.row_variables, sheet.row_states(rows), strict=True))
+        return {
+            "tables": session.memo("tables", model, self._titles),
+            "name": name,
+            "node": node_id(session.table_node(name)),
+            "keys": [variable.name for variable in sheet.row_variables],
+            "headings": sheet.headings,
+            "rows": [[variable.states[indices[i]] for variable, indices in states] for i in range(len(rows))],
+            "first": int(rows[0]) * width,
+            "cells": [sheet.text(row * width + column) for row in rows.tolist() for column in range(width)],
+            "marked": [row in sheet.problems for row in rows.tolist()],
+            "complaint": sheet.complaint,
+            "mendable": sheet.conditional and bool(sheet.problems),
+            "page": page,
+            "pages": pages,
+        }
+
+    def _titles(self) -> list[tuple[str, str]]:
+        session = self.session
+        return [
+            (node_id(session.table_node(name)), session.sheet(name).title) for name in session.document.model.factors
+        ]
+
+    def _sheet(self, name: str) -> Sheet:
+        if name not in self.session.document.model.factors:
+            raise InvalidModel(f"The table of “{name}” is gone.")
+        return self.session.sheet(name)
+
+    def type_cell(self, name: str, cell: int, text: str) -> None:
+        if cell < self._sheet(name).stored.size:
+            self.session.type_cells(name, {cell: text})
+
+    def mend(self, name: str, tool: str) -> None:
+        """All the rows that do not sum to 1, on whichever page. Further typing may have mended them meanwhile."""
+        if rows := list(self._sheet(name).problems):
+            table_tools.apply(self.session, name, _TOOLS[tool], np.array(rows))
