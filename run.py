@@ -50,6 +50,7 @@ def main(arguments: list[str]) -> int:
         return module("bayesboard", *arguments, folder=Path.cwd())
     install("requirements.txt", "requirements-dev.txt")
     checks = [
+        ["tests.supply"],
         ["ruff", "check"],
         ["ruff", "format", "--check"],
         ["mypy"],

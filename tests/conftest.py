@@ -1,11 +1,15 @@
 import os
 import re
+import sys
+from pathlib import Path
 
 import pytest
 from hypothesis import settings
 
 settings.register_profile("seeded", derandomize=True, deadline=None, database=None)
 settings.load_profile("seeded")
+# Where tests/supply.py puts it. With this set, nothing that a test publishes can begin the real download.
+os.environ["BAYESBOARD_RUNTIME"] = os.environ.get("BAYESBOARD_RUNTIME") or str(Path(sys.prefix, "runtime"))
 
 
 def require_tools(report):

@@ -43,6 +43,10 @@ COMMANDS = (
     f"pip download numpy=={NUMPY_VERSION} --only-binary :all: --python-version {_PYTHON} --platform {_PLATFORM}",
 )
 """They fill the folder that they are run in."""
+HOW_TO_SUPPLY = (
+    f"To supply the runtime, run “{COMMANDS[0]}” and “{COMMANDS[1]}” in an empty folder, on any machine with a "
+    "network. Then give that folder as --runtime DIR, or as BAYESBOARD_RUNTIME."
+)
 _PLACES = (".", "package", "pyodide", "node_modules/pyodide")
 """Where tar and npm leave the package's files."""
 
@@ -57,14 +61,11 @@ class Runtime(NamedTuple):
 
 
 class NoRuntime(Refusal):
-    """The message ends by saying how to supply one."""
+    """The runtime can be neither found nor fetched. The message ends with HOW_TO_SUPPLY."""
 
-    def __init__(self, cause: str) -> None:
-        self.cause = cause
-        super().__init__(
-            f"{cause} To supply the runtime, run “{COMMANDS[0]}” and “{COMMANDS[1]}” in an empty folder, on any "
-            "machine with a network. Then give that folder as --runtime DIR, or as BAYESBOARD_RUNTIME."
-        )
+
+def _lacking(cause: str) -> NoRuntime:
+    return NoRuntime(f"{cause} {HOW_TO_SUPPLY}")
 
 
 def announcement(folder: Path | None) -> str:
@@ -81,10 +82,10 @@ def load(folder: Path | None = None) -> Runtime:
         return Runtime(_unpacked(archive), {NUMPY.name: wheel})
     try:
         if not folder.is_dir():
-            raise NoRuntime(f"The runtime “{folder}” is not a folder.")
+            raise _lacking(f"The runtime “{folder}” is not a folder.")
         return Runtime(_pyodide_in(folder), {NUMPY.name: _wheel_in(folder)})
     except OSError as error:
-        raise NoRuntime(f"“{error.filename}” cannot be read: {error.strerror}.") from None
+        raise _lacking(f"“{error.filename}” cannot be read: {error.strerror}.") from None
 
 
 def _downloaded() -> list[bytes]:
@@ -103,7 +104,7 @@ def _downloaded() -> list[bytes]:
                 done += download.size
         return list(filter(None, files.values()))
     except NoDownload as failure:
-        raise NoRuntime(str(failure)) from None
+        raise _lacking(str(failure)) from None
     finally:
         _downloading.release()
 
@@ -133,7 +134,7 @@ def _pyodide_in(folder: Path) -> dict[str, bytes]:
         if (version := _version_of(copy)) not in (None, PYODIDE_VERSION):
             fault = f"has Pyodide {version}, and pages need {PYODIDE_VERSION}"
         faults.append(f"“{copy}” {fault}.")
-    raise NoRuntime(faults[0] if faults else f"“{folder}” has neither {PYODIDE.name} nor the files in it.")
+    raise _lacking(faults[0] if faults else f"“{folder}” has neither {PYODIDE.name} nor the files in it.")
 
 
 def _files_of(copy: Path) -> dict[str, bytes]:
@@ -159,6 +160,6 @@ def _wheel_in(folder: Path) -> bytes:
     for path in wheels:
         if path.name == NUMPY.name:
             if sha256(data := path.read_bytes()).hexdigest() != NUMPY.sha256:
-                raise NoRuntime(f"“{path}” is damaged: its hash is not the pinned one.")
+                raise _lacking(f"“{path}” is damaged: its hash is not the pinned one.")
             return data
-    raise NoRuntime(f"“{folder}” lacks {NUMPY.name}{f', and {wheels[0].name} will not do' if wheels else ''}.")
+    raise _lacking(f"“{folder}” lacks {NUMPY.name}{f', and {wheels[0].name} will not do' if wheels else ''}.")
