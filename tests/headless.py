@@ -35,7 +35,16 @@ def run(at):
 
 def control(at, name):
     """The widget that is bound to this setting, such as "sample-seed"."""
-    kinds = ("button_group", "multiselect", "number_input", "selectbox", "slider", "text_input", "toggle")
+    kinds = (
+        "button_group",
+        "multiselect",
+        "number_input",
+        "select_slider",
+        "selectbox",
+        "slider",
+        "text_input",
+        "toggle",
+    )
     [found] = {
         w.key: w for kind in kinds for w in getattr(at, kind) if re.fullmatch(rf"{name}-v\d+", w.key or "")
     }.values()

@@ -1,6 +1,6 @@
 """The second lecture: sampling a Bayes net, random numbers, Monte Carlo, Markov chains and variational inference."""
 
-from bayesboard.decks.writing import deck, exercise, lesson, on
+from bayesboard.decks.writing import ask, deck, exercise, lesson, on
 from inference.document import Document, Scene
 
 _SPRINKLING = {"Sprinkler": "T", "Wet grass": "T"}
@@ -51,14 +51,19 @@ def _sampling() -> list[Scene]:
             "This sample has rain and no clouds. What weight does the evidence give it?",
         ),
         Scene(
+            "The Markov blanket",
+            ask("factorisation", "asia", blanket="lung"),
+            "Only the marked tables mention *lung*. Given the other variables in them, nothing else matters to it.",
+        ),
+        Scene(
             "Gibbs sampling",
-            on("sample", "sprinkler", _SPRINKLING, method="gibbs", count=2),
+            on("sample", "sprinkler", _SPRINKLING, method="gibbs", count=1),
             "Redraw each variable in turn, from its own table times its children’s. "
             "Its Markov blanket always has the **latest** values.",
         ),
         Scene(
             "Gibbs in random order",
-            on("sample", "sprinkler", method="gibbs", order="random", singly=True, count=1),
+            on("sample", "sprinkler", _SPRINKLING, method="gibbs", order="random", count=1, seed=18),
             "The next variable may also be picked at random. The chain tends to the same posterior.",
         ),
         Scene(
@@ -158,12 +163,12 @@ def _markov_chains() -> list[Scene]:
     return [
         Scene(
             "A stationary distribution",
-            on("sample", "sprinkler", _SPRINKLING, method="gibbs", count=1, show="matrix"),
+            on("sample", "sprinkler", _SPRINKLING, method="gibbs", count=1, show="matrix", step=2),
             "Gibbs is a Markov chain on these four states. The distribution that it leaves unchanged is the posterior.",
         ),
         Scene(
             "Metropolis-Hastings",
-            on("sample", "sprinkler", _SPRINKLING, method="metropolis", count=1),
+            on("sample", "sprinkler", _SPRINKLING, method="metropolis", count=1, seed=9),
             r"Propose $x'$, and accept with probability $\min(1, P(x') Q(x \mid x') / P(x) Q(x' \mid x))$. "
             "$Z$ cancels.",
         ),

@@ -72,28 +72,28 @@ def _factor_graphs() -> list[Scene]:
     return [
         Scene(
             "A hard constraint",
-            on("workbench", "hard-constraint", methods=[]),
+            ask("question", "hard-constraint", text="Z()"),
             r"The square is a factor: 1 where $X + Y \ge 3$, and 0 elsewhere. Three pairs are left, so $Z = 3$.",
         ),
         Scene(
             "A soft constraint",
-            on("workbench", "soft-constraint", methods=[]),
+            ask("question", "soft-constraint", text="Z()"),
             r"Now those three pairs weigh 3 and the other six weigh 1. Nothing is ruled out, and $Z = 15$.",
         ),
         Scene(
             "A factor graph",
-            on("workbench", "rusty-robot", methods=[], chosen=["factor", "f1"]),
+            on("workbench", "rusty-robot", methods=[]),
             r"Multiply the factors and divide by the total: $P(x) = \prod_i f_i(x) / Z$. Here $Z = 11532$.",
         ),
         Scene(
             "Evidence in a factor graph",
-            on("workbench", "rusty-robot", {"Rains": "T"}, methods=[], hide_unary=True, chosen=["factor", "f2"]),
+            on("workbench", "rusty-robot", {"Rains": "T"}, methods=[], hide_unary=True),
             "Drawings usually hide the one-variable factors, which still count. Rain takes Rusty to 35.6%.",
         ),
         Scene(
             "Exercise: observe a soft constraint",
             exercise(on("workbench", "soft-constraint", {"X": "2"}, methods=[], question="Y = 0")),
-            "We see $X = 2$. Read that row of the factor: how likely is $Y = 0$?",
+            r"Pairs with $X + Y \ge 3$ weigh 3, and the others 1. We see $X = 2$: how likely is $Y = 0$?",
         ),
         Scene(
             "The probability of an event",
@@ -140,13 +140,13 @@ def _counting() -> list[Scene]:
         ),
         Scene(
             "Counting with DPLL",
-            on("count", "clause-chain"),
+            on("count", "clause-chain", order="constrained"),
             "Go on after each solution, and add up the branches: 8 in all. A free variable doubles its branch.",
         ),
         Scene(
             "Counting by dynamic programming",
             on("count", "clause-chain", tab="tables"),
-            "Keep only a count for each state of the next variable. A, B and C alone have 5 solutions, and D makes 8.",
+            "Keep one count for each state of the next variable. Up to C there are $3 + 2 = 5$ solutions, then 8.",
         ),
         Scene(
             "Exercise: one more clause",

@@ -1,0 +1,174 @@
+"""The shipped decks: every topic of the lectures has a scene, which opens as written and shows the right figures."""
+
+import html
+import json
+import re
+
+import pytest
+
+from bayesboard.decks import DECKS, deck_document
+from bayesboard.editor import setups
+from bayesboard.editor.view import Setup
+from inference import formats
+from inference.errors import Refusal
+from tests.exact.reading import tables, words
+from tests.headless import canvas, control, go, open_page, run, sent, stream
+
+SCENES = {scene.title: scene for name in DECKS for scene in deck_document(name).scenes}
+
+# Each topic of the lectures, by its scene, with what must show by the last step or the end of the run.
+# The figures were worked out apart from the engine.
+TOPICS = {
+    "A joint table": ["A A 0.21 A A- 0.17 A B+ 0.07 A- A 0.17 A- A- 0.15 A- B+ 0.06 B+ A 0.07 B+ A- 0.06 B+ B+ 0.04"],
+    "Marginals and total probability": ["0.21 + 0.17 + 0.07 = 0.45"],
+    "Conditioning": ["A 0.411765 A- 0.352941 B+ 0.235294"],
+    "Events with and, or, not": ["0.21 + 0.17 + 0.07 + 0.17 = 0.62"],
+    "Bayes’ rule": ["0.411765", "0.352941", "0.235294"],
+    "Bayes’ rule in a context": [r"P(Rain=T \mid Wet grass=T, Cloudy=T)", "0.975845"],
+    "Independence": ["By the numbers: independent", "rain down 0.7 0.2 0.14 0.14"],
+    "A condition of probability zero": ["the answer is undefined"],
+    "A hard constraint": ["Z = 0 + 0 + 0 + 0 + 0 + 1 + 0 + 1 + 1 = 3"],
+    "A soft constraint": ["Z = 1 + 1 + 1 + 1 + 1 + 3 + 1 + 3 + 3 = 15"],
+    "A factor graph": ["Z = 11532"],
+    "Evidence in a factor graph": ["2964", "35.6%"],
+    "The probability of an event": [r"\frac45011532"],
+    "One event given another": [r"\frac10562964"],
+    "The most probable assignment": ["Rains=F, Outside=T, Wet=F, Metal=T, Rusty=F", "= 2700"],
+    "Drawing configurations": ["Independent draws"],
+    "Drawing given an event": [r"\mid Rains=T"],
+    "Satisfiability: is Z > 0?": ["A solution is found"],
+    "The support of a factor": ["3 solutions among 9"],
+    "Counting with DPLL": ["Every branch is done", "8 solutions among 16"],
+    "Counting by dynamic programming": ["T 3 F 2", "5 + 3 = 8"],
+    "A chain of 100 variables": ["927372692193078999176"],
+    "Uniform solutions": ["Different ones so far: 8"],
+    "Variable elimination": ["T 63 F 53", "Z = 11532"],
+    "Stopping partway": ["P(Wet, Rusty)", "11532"],
+    "Dividing for a conditional": ["1056 + 1908 = 2964"],
+    "Width and treewidth": ["Treewidth of the model: 3", "NP-complete"],
+    "Belief propagation": ["the beliefs are **exact**", "11532"],
+    "Belief propagation with loops": ["off by up to"],
+    "The junction tree": ["2 cliques, width 2"],
+    "Forward sampling": ["**accepted**"],
+    "Rejection sampling": ["**accepted**", "**rejected**"],
+    "What rejection wastes": ["Rejection 100,000 0.2%"],
+    "Likelihood weighting": ["= 0.45"],
+    "The Markov blanket": ["**Parents:** smoke", "**Children:** either", "other parents:** tub"],
+    "Gibbs sampling": ["in turn", "the latest states of its Markov blanket"],
+    "Gibbs in random order": ["update next: **Rain**", "update next: **Cloudy**"],
+    "Three samplers race": ["Rejection", "Likelihood weighting", "Gibbs"],
+    "Gibbs can get stuck": ["The chains disagree"],
+    "A density": ["0.6446"],
+    "Density as a limit": ["tends to the density, 0.4036"],
+    "One value has probability zero": ["A single point has probability 0"],
+    "Generators": ["Passing so far: Twister. Caught: Logistic map, Congruential."],
+    "The logistic map before chaos": ["Not chaotic"],
+    "The logistic map in chaos": ["Chaotic: the gap grew"],
+    "Transforming uniform numbers": ["The x follow the density"],
+    "Rejection under an envelope": ["The envelope covers the density"],
+    "Uniform and importance sampling": ["Uniform sampling needs"],
+    "A poor proposal": ["importance sampling needs"],
+    "High dimensions": ["up to d = 20 from Q"],
+    "Self-normalised importance sampling": ["2.507 2.507", "More repeats never remove the bias"],
+    "A robot’s pose": ["Quadrature"],
+    "A stationary distribution": ["the stationary distribution is the posterior"],
+    "Metropolis-Hastings": ["**Accepted.**", "**Rejected"],
+    "A random walk": ["The chain mixes"],
+    "How long a step?": ["Best so far 2.4"],
+    "The Hastings correction": ["Without the correction the chain tends to P × Q"],
+    "Inference as optimisation": ["No Gaussian centred in the range does better"],
+    "The direction of the divergence": ["By KL(q ‖ p) −2.50 0.50", "By KL(p ‖ q) −0.50 2.50"],
+    "A factorised q": ["q 0.436 0.436"],
+    "Mean field": ["**Converged**"],
+}
+ANSWERS = {
+    "Exercise: condition the other way": "21/45",
+    "Exercise: observe a soft constraint": "1/7",
+    "Exercise: one more clause": "13",
+    "Exercise: the width of an order": "4",
+    "Exercise: explaining away": "0.32",
+    "Exercise: weigh a sample": "0.495",
+}
+MOST_STEPS = 12
+"""A scene with more keeps the next one too many presses away."""
+
+
+def open_scene(scene):
+    view = scene.document.view
+    at = open_page(f"pages/{view['page']}.py", scene.document)
+    if view["page"] in setups.LESSONS:
+        at.session_state.session.view.load(view, [view["page"]])
+        run(at)
+    return at
+
+
+def plain(markup):
+    return " ".join(html.unescape(re.sub(r"<.*?>", " ", markup)).split())
+
+
+def on_screen(at):
+    cells = [cell for table in tables(at) for row in table for cell in row]
+    return " ".join([words(at), *cells, *(plain(element.proto.body) for element in at.get("html"))])
+
+
+def played(at):
+    """All that the scene shows, from where it opens to its end."""
+    components = {element.proto.component_name.rpartition("_")[2] for element in at.get("bidi_component")}
+    seen = [on_screen(at), json.dumps(canvas(at)) if "canvas" in components else ""]
+    if "stage" in components:
+        playback = stream(at).playback
+        seen += map(plain, playback.keyframe_at(playback.limit)["texts"].values())
+    elif "transport" in components:
+        steps = sent(at, "transport")["steps"]
+        assert steps["count"] - steps["index"] <= MOST_STEPS
+        seen += [on_screen(go(at, "forward")) for _ in range(steps["index"] + 1, steps["count"])]
+    return "\n".join(seen)
+
+
+def test_every_topic_has_its_scene_in_the_order_of_the_lectures():
+    titles = [scene.title for name in DECKS for scene in deck_document(name).scenes]
+    assert [title for title in titles if title not in ANSWERS] == list(TOPICS)
+    assert [title for title in titles if SCENES[title].document.view["predict"]] == list(ANSWERS)
+
+
+@pytest.mark.parametrize("title", SCENES)
+def test_a_scene_opens_as_written_and_shows_its_figures(title, monkeypatch):
+    read, get = {}, Setup.get
+
+    def note(setup, name):
+        value = read[setup.address(name)] = get(setup, name)
+        return value
+
+    monkeypatch.setattr(Setup, "get", note)
+    view = SCENES[title].document.view
+    at, page = open_scene(SCENES[title]), view["page"]
+    run(at)  # A step that the page has had to clamp shows only now.
+    assert at.session_state.session.view.page == page
+    assert not at.error
+    for name, value in view["setups"][page].items():
+        wanted = tuple(value) if isinstance(value, list) else value
+        assert read.get((page, name)) == wanted, name
+        if isinstance(value, float):  # A slider moves a value to its nearest stop.
+            assert control(at, f"{page}-{name.replace('.', '-')}").value == wanted, name
+
+    if title in TOPICS:
+        shown = played(at)
+        assert [figure for figure in TOPICS[title] if figure not in shown] == []
+    else:
+        [box] = [box for box in at.text_input if box.label.startswith("Predict")]
+        run(box.set_value(ANSWERS[title]))
+        assert str(at.session_state.session.score) == "1 of 1 right"
+
+
+@pytest.mark.parametrize("name", DECKS)
+def test_a_deck_survives_a_file(name):
+    def outline(deck):
+        return [(s.title, s.note, s.document.view, s.document.evidence, s.document.positions) for s in deck.scenes]
+
+    deck = deck_document(name)
+    assert outline(formats.read(formats.write(deck, ".json").data, "deck.json").document) == outline(deck)
+
+
+def test_an_unknown_deck_is_refused_with_a_suggestion():
+    with pytest.raises(Refusal, match="exact-inference"):
+        deck_document("exact-inferense")
