@@ -1,1 +1,24 @@
-"""What the pages are made of, and the command line."""
+"""The app and the command line. From Python, `show` gives a live board in a notebook, and `open_app` the full app.
+
+Importing this costs nothing: a published page does it in the browser.
+"""
+
+from __future__ import annotations
+
+from typing import TYPE_CHECKING
+
+if TYPE_CHECKING:
+    from collections.abc import Mapping
+
+    from bayesboard.notebook.app import App
+    from bayesboard.notebook.subjects import Subject
+
+
+def open_app(model: Subject, evidence: Mapping[str, object] | None = None, *, browser: bool = True) -> App:
+    """Open a copy of a model, a document or a file in a new tab of the full app, on this machine only.
+
+    The app runs beside this program, and ends with it. A script waits at its end for Ctrl+C.
+    """
+    from bayesboard.notebook import app, subjects
+
+    return app.open_document(subjects.document(model, evidence), browser)

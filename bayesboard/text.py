@@ -70,10 +70,5 @@ def file_name(title: str, suffix: str) -> str:
     return (re.sub(r'[\x00-\x1f\\/:*?"<>|]+', " ", title)[:80].strip(" .") or "model") + suffix
 
 
-def interval(lower: float, upper: float) -> str:
-    """Both ends, rounded outward so that what is printed still holds what the interval did."""
-    return f"[{math.floor(lower * 1e4) / 1e4:.4f}, {math.ceil(upper * 1e4) / 1e4:.4f}]"
-
-
 def some_findings(evidence: Evidence) -> str:
     return some([describe(name, finding) for name, finding in evidence.items()], 6)

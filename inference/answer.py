@@ -3,14 +3,15 @@
 from collections.abc import Mapping
 from dataclasses import dataclass
 
+from inference.display import Tabular
 from inference.factor import Table
 from inference.model import Model
 
 Marginals = Mapping[str, Mapping[str, float]]
 
 
-@dataclass(frozen=True)
-class Answer:
+@dataclass(frozen=True, repr=False)
+class Answer(Tabular):
     """`marginals[variable][state]` covers every variable, observed ones too, with states in order."""
 
     method: str

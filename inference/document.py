@@ -5,6 +5,7 @@ from dataclasses import dataclass, field
 from typing import Any, Literal, NamedTuple
 
 from inference import limits
+from inference.display import Displayed
 from inference.evidence import Evidence
 from inference.model import Model
 
@@ -18,8 +19,8 @@ class Node(NamedTuple):
     name: str
 
 
-@dataclass(frozen=True, eq=False)
-class Document:
+@dataclass(frozen=True, eq=False, repr=False)
+class Document(Displayed):
     model: Model
     evidence: Evidence = field(default_factory=dict)
     positions: Mapping[Node, Point] = field(default_factory=dict)
@@ -34,8 +35,8 @@ class Document:
         limits.check_scenes(len(self.scenes))
 
 
-@dataclass(frozen=True, eq=False)
-class Scene:
+@dataclass(frozen=True, eq=False, repr=False)
+class Scene(Displayed):
     """One stop of a prepared lecture. Later edits leave it as it is."""
 
     title: str

@@ -8,6 +8,7 @@ import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
 from inference import limits
+from inference.display import Tabular
 from inference.errors import InvalidModel
 
 Table = NDArray[np.float64]
@@ -37,8 +38,8 @@ class NoisyMax:
 Recipe = Formula | NoisyMax
 
 
-@dataclass(frozen=True, eq=False, init=False)
-class Factor:
+@dataclass(frozen=True, eq=False, init=False, repr=False)
+class Factor(Tabular):
     """Immutable. In a CPT the scope is the parents, then the child."""
 
     scope: tuple[str, ...]

@@ -8,8 +8,10 @@ from graphlib import CycleError, TopologicalSorter
 from itertools import count
 from types import MappingProxyType
 from typing import Self
+from weakref import WeakValueDictionary
 
 from inference import limits
+from inference.display import Displayed
 from inference.errors import InvalidModel, unknown
 from inference.factor import Factor
 
@@ -26,8 +28,8 @@ def fresh_name(taken: Container[str], stem: str) -> str:
     return next(name for number in count(1) if (name := f"{stem}{number}") not in taken)
 
 
-@dataclass(frozen=True)
-class Variable:
+@dataclass(frozen=True, repr=False)
+class Variable(Displayed):
     """`name` and `states` identify; the labels and the description are only for display."""
 
     name: str
@@ -59,7 +61,7 @@ class Variable:
 
 
 @dataclass(frozen=True, eq=False, init=False, repr=False)
-class Model:
+class Model(Displayed):
     """What every algorithm sees: P is the product of `factors`, divided by Z. Compared and hashed by identity."""
 
     variables: Mapping[str, Variable]
@@ -72,6 +74,7 @@ class Model:
         object.__setattr__(self, "variables", MappingProxyType({variable.name: variable for variable in listed}))
         object.__setattr__(self, "factors", MappingProxyType(dict(factors or {})))
         self._validate()
+        _in_use[id(self)] = self
 
     def _validate(self) -> None:
         _check_names(self.factors, "factor")
@@ -81,9 +84,6 @@ class Model:
             if factor.table.shape != shape:
                 raise InvalidModel(f"The table of “{name}” has the shape {factor.table.shape}, not {shape}.")
         limits.check_model_cells(self.cells)
-
-    def __repr__(self) -> str:
-        return f"<{type(self).__name__} of {len(self.variables)} variables>"
 
     def __reduce__(self) -> tuple[type["Model"], tuple[list[Variable], dict[str, Factor]]]:
         return type(self), (list(self.variables.values()), dict(self.factors))
@@ -141,6 +141,15 @@ class Model:
             return tuple(sorter.static_order())
         except CycleError as error:
             raise InvalidModel(f"The arcs form a cycle: {' → '.join(error.args[1])}.") from None
+
+
+_in_use: WeakValueDictionary[int, Model] = WeakValueDictionary()
+
+
+def holders(factor: Factor) -> list[tuple[Model, str]]:
+    """Each model in use that has this very factor, with its name there. Only for showing the factor."""
+    models = filter(None, (reference() for reference in _in_use.valuerefs()))
+    return [(model, name) for model in models for name, own in model.factors.items() if own is factor]
 
 
 class FactorGraph(Model):

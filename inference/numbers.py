@@ -44,3 +44,8 @@ def format_exp(log_value: float, digits: int = 6) -> str:
     exponent, fraction = divmod(log_value / math.log(10), 1)
     mantissa, carry = f"{10**fraction:.{digits - 1}e}".split("e")
     return f"{float(mantissa):.{digits}g}e{int(exponent) + int(carry):+d}"
+
+
+def interval(lower: float, upper: float) -> str:
+    """Both ends, rounded outward so that what is printed still holds what the interval did."""
+    return f"[{math.floor(lower * 1e4) / 1e4:.4f}, {math.ceil(upper * 1e4) / 1e4:.4f}]"

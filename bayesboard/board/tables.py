@@ -13,11 +13,14 @@ class Cell(NamedTuple):
     """A colour to show before the text."""
     small: str = ""
     """A second line."""
+    bar: float | None = None
+    """A share from 0 to 1, to show before the text."""
 
     def html(self) -> str:
         swatch = self.swatch and f'<span class="swatch" style="background:{escape(self.swatch)}"></span>'
         small = self.small and f"<br><small>{escape(self.small)}</small>"
-        return swatch + escape(self.text) + small
+        bar = "" if self.bar is None else f'<span class="bar"><span style="width:{self.bar:.1%}"></span></span>'
+        return swatch + bar + escape(self.text) + small
 
 
 class Row(NamedTuple):

@@ -5,12 +5,12 @@ import math
 from dataclasses import fields
 from typing import NamedTuple
 
-from bayesboard.text import interval, plural
+from bayesboard.text import plural
 from inference.answer import Answer
 from inference.evidence import Evidence
 from inference.exact.parts import affordable_part
 from inference.model import Model
-from inference.numbers import format_exp
+from inference.numbers import format_exp, interval
 from inference.query import title
 from inference.sampling.target import listed
 

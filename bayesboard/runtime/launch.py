@@ -1,7 +1,9 @@
-"""What the command line tells the app, by way of the environment."""
+"""What the app is told by whoever started it: the command line, through the environment, or a Python program."""
 
 import os
-from functools import lru_cache
+import secrets
+from collections.abc import Callable
+from functools import lru_cache, partial
 from pathlib import Path
 
 from bayesboard.editor import layout
@@ -12,6 +14,26 @@ FILE = "BAYESBOARD_FILE"
 ENCODING = "BAYESBOARD_ENCODING"
 MEMORY = "BAYESBOARD_MEMORY_MIB"
 APP_MEMORY_MIB = 512
+HANDED = "open"
+"""The address's parameter that names a document from a program."""
+
+_MOST_HANDED = 20
+_handed: dict[str, formats.Opened] = {}
+
+
+def hand_over(opened: formats.Opened) -> str:
+    """Its name cannot be guessed by another user of this machine. The oldest documents make way."""
+    _handed[name := secrets.token_hex(8)] = opened
+    if len(_handed) > _MOST_HANDED:
+        del _handed[next(iter(_handed))]
+    return name
+
+
+def starting_document(handed: str | None) -> Callable[[str | None], formats.Opened] | None:
+    """How to read what a new tab opens, in a given encoding."""
+    if opened := _handed.get(handed or ""):
+        return lambda _: opened
+    return partial(read, path) if (path := starting_file()) else None
 
 
 def starting_file() -> Path | None:

@@ -7,12 +7,16 @@ import sys
 from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager
 from pathlib import Path
+from queue import SimpleQueue
 
 from bayesboard.runtime import launch
 from inference.errors import Refusal
 
 DEFAULT_PORT = 8501
 _LOOPBACK = ("127.0.0.1", "localhost", "::1")
+
+addresses: SimpleQueue[str] = SimpleQueue()
+"""Gets the app's own, once its port is open."""
 
 
 def app_script() -> Path:
@@ -55,6 +59,7 @@ async def lifespan(_app: object) -> AsyncIterator[None]:
     assets.prepare()
     streams.stop_with_server()
     url = _announce(st.get_option("server.address"), st.get_option("server.port"))
+    addresses.put(url)
     if not st.get_option("server.headless"):
         compat.open_browser(url)
     yield

@@ -8,6 +8,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from inference import budget
+from inference.display import Tabular
 from inference.errors import InvalidModel, Refusal, TooLarge
 from inference.evidence import Evidence
 from inference.exact.elimination import Eliminated, eliminate, reserve
@@ -20,8 +21,8 @@ from inference.model import Model
 DRAW_CELLS = 2**18
 
 
-@dataclass(frozen=True)
-class Explanation:
+@dataclass(frozen=True, repr=False)
+class Explanation(Tabular):
     """The best assignment, its weight under the evidence (unscaled), and its probability given the evidence."""
 
     assignment: Mapping[str, str]

@@ -10,6 +10,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from inference import budget, limits
+from inference.display import Tabular
 from inference.errors import BadFormula, ImpossibleEvidence, TooLarge
 from inference.evidence import Do, Evidence, check_evidence, intervene
 from inference.exact import queries
@@ -39,8 +40,8 @@ class Joint(NamedTuple):
     """Within the condition."""
 
 
-@dataclass(frozen=True, eq=False)
-class Probability:
+@dataclass(frozen=True, eq=False, repr=False)
+class Probability(Tabular):
     """A table with the axes of `given`, then those of `asked`; with neither, one number. Weights are unscaled."""
 
     question: Question
@@ -50,10 +51,22 @@ class Probability:
     log_denominator: Table
     """Over `given` alone."""
     joint: Joint | None
+    evidence: Evidence
+    """What was given besides the question's own condition."""
 
     @property
     def variables(self) -> tuple[Variable, ...]:
         return self.given + self.asked
+
+    @property
+    def headings(self) -> list[str]:
+        """What each axis is called."""
+        varied = [name for name, state in self.question.interventions.items() if state is None]
+        return [f"do({v.name})" if v.name in varied else v.name for v in self.variables]
+
+    @property
+    def quantity(self) -> str:
+        return "weight" if self.question.kind == "Z" else "probability"
 
     @property
     def logs(self) -> Table:
@@ -130,6 +143,7 @@ def explain(model: Model, question: Question, evidence: Evidence) -> queries.Exp
 
 def probability(model: Model, question: Question, evidence: Evidence, beside: Sequence[str] = ()) -> Probability:
     """With its working. The joint table also has the variables `beside`, if there is room for them."""
+    stated = check_evidence(model, evidence)
     model, evidence = _intervened(model, question, evidence)
     circuit = Circuit(model)
     varied = tuple(model.variables[name] for name, state in question.interventions.items() if state is None)
@@ -147,7 +161,9 @@ def probability(model: Model, question: Question, evidence: Evidence, beside: Se
     sure = sum(math.log(len(variable)) for variable in varied)
     numerator, denominator = np.asarray(numerator + sure), np.asarray(denominator + sure)
     joint = joint and joint._replace(logs=np.asarray(joint.logs + sure))
-    return Probability(question, given, asked, numerator, np.zeros(()) if question.kind == "Z" else denominator, joint)
+    denominator = np.zeros(()) if question.kind == "Z" else denominator
+    stated = {name: finding for name, finding in stated.items() if name not in question.interventions}
+    return Probability(question, given, asked, numerator, denominator, joint, stated)
 
 
 def _log_weights(model: Model, names: Sequence[str], evidence: Evidence) -> Table:

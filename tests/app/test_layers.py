@@ -66,6 +66,7 @@ def test_the_command_line_starts_without_the_heavy_libraries():
         ("bayesboard/export/new.py", "import pygraphviz", 1),
         ("bayesboard/views/new.py", "import inference.continuous.density", 1),
         ("inference/new.py", "import pandas", 1),
+        ("inference/new.py", "import bayesboard.notebook.displays", 1),
         ("inference/new.py", "import scipy", 1),
         ("inference/exact/new.py", "import inference.kinds", 1),
     ],

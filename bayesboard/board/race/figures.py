@@ -6,8 +6,8 @@ from html import escape
 from bayesboard.board.palette import EXACT, METHOD_COLOURS
 from bayesboard.board.race.race import Entrant, Race
 from bayesboard.board.tables import Cell, Note, Row, table
-from bayesboard.text import interval, percent, plural
-from inference.numbers import format_exp
+from bayesboard.text import percent, plural
+from inference.numbers import format_exp, interval
 from inference.query import METHODS
 from inference.sampling.estimate import NO_SAMPLES
 

@@ -108,13 +108,13 @@ def release(session: Session, slots: list[str]) -> None:
 
 
 def restore(tab: Connection, hello: dict[str, Any]) -> None:
-    """This tab's own work comes first, then the file on the command line, then the latest work in this browser."""
+    """This tab's own work comes first, then what the app was started with, then the latest work in this browser."""
     session = tab.session
     with session.refusals():
         if hello.get("own"):
             reopen(session, hello["own"])
-        elif path := launch.starting_file():
-            opening.open_file(session, lambda encoding: launch.read(path, encoding))
+        elif read := launch.starting_document(st.query_params.get(launch.HANDED)):
+            opening.open_file(session, read)
             if session.view.page != "workbench":  # The address asked for a page.
                 session.destination = None
         elif hello.get("latest"):

@@ -1,0 +1,1 @@
+"""Bayesboard from Python: displays, the live board in a notebook, and the way to the full app."""

@@ -1,0 +1,200 @@
+"""The first rows of any of the engine's values, as text in columns. The terminal and the notebook both show these."""
+
+import math
+import re
+from collections.abc import Iterable, Iterator, Sequence
+from itertools import islice
+from typing import NamedTuple
+
+import numpy as np
+
+from inference.answer import Answer
+from inference.document import Document, Scene
+from inference.evidence import Evidence, describe
+from inference.exact.queries import Explanation
+from inference.factor import Factor, cpt_name
+from inference.formats.text import count
+from inference.language.questions import Probability
+from inference.model import Model, Variable, holders
+from inference.numbers import format_exp, interval
+from inference.query import METHODS, title
+
+LONGEST_NAME, LONGEST_LINE = 40, 200
+WIDEST_CPT = 8
+"""States of a child that each get a column."""
+
+_UNPRINTABLE = re.compile(r"[\x00-\x1f\x7f-\x9f\ud800-\udfff]")
+
+
+class Line(NamedTuple):
+    cells: Sequence[str]
+    share: float | None = None
+    """A probability, for a bar."""
+
+
+class Listing(NamedTuple):
+    title: str
+    head: Sequence[str]
+    labels: int
+    """How many of the columns hold names. Numbers follow."""
+    lines: Iterable[Line]
+    """Made as they are taken, so a huge table costs only what is shown."""
+    length: int
+    notes: Sequence[str] = ()
+
+    def first(self, most: int) -> tuple[list[Line], str]:
+        """Those lines, and what to say of the rest."""
+        left = self.length - most
+        return list(islice(self.lines, most)), f"… {count(left, 'more row')}" if left > 0 else ""
+
+
+def clip(text: object, most: int = LONGEST_NAME) -> str:
+    """On one line, and with nothing that a terminal would obey."""
+    shown = _UNPRINTABLE.sub("\ufffd", " ".join(str(text)[: 4 * most].split()))
+    return shown if len(shown) <= most and len(str(text)) <= 4 * most else shown[: most - 1] + "…"
+
+
+def few(items: Iterable[str], length: int, most: int = 6) -> str:
+    return ", ".join(map(clip, islice(items, most))) + (f" and {length - most:,} more" if length > most else "")
+
+
+def findings(evidence: Evidence) -> str:
+    return few((describe(name, finding) for name, finding in evidence.items()), len(evidence))
+
+
+def listing(value: object) -> Listing:
+    match value:
+        case Variable():
+            return _variable(value)
+        case Factor():
+            return table(value, _holder(value))
+        case Model():
+            return _model(value)
+        case Document():
+            return _document(value)
+        case Scene():
+            return _document(value.document)._replace(title=f"Scene “{clip(value.title)}”")
+        case Answer():
+            return _answer(value)
+        case Probability():
+            return _probability(value)
+    assert isinstance(value, Explanation)
+    lines = (Line([clip(name), clip(state)]) for name, state in value.assignment.items())
+    chance = f"Probability {format_exp(value.log_probability)}"
+    return Listing("Most probable states", ["variable", "state"], 2, lines, len(value.assignment), [chance])
+
+
+def _variable(variable: Variable) -> Listing:
+    columns = [variable.states, *filter(None, [variable.state_labels])]
+    lines = (Line(list(map(clip, names))) for names in zip(*columns, strict=True))
+    notes = [clip(text, LONGEST_LINE) for text in (variable.label, variable.description) if text]
+    head = ["state", "label"][: len(columns)]
+    return Listing(f"Variable {clip(variable.name)}", head, len(head), lines, len(variable), notes)
+
+
+def _model(model: Model) -> Listing:
+    head = ["variable", "states", *["parents"] * bool(model.cpts)]
+
+    def line(variable: Variable) -> Line:
+        parents = model.parents(variable.name)
+        cells = [clip(variable.name), few(variable.states, len(variable), 4), few(parents, len(parents), 4)]
+        return Line(cells[: len(head)])
+
+    size = f"{count(len(model.variables), 'variable')} and {count(len(model.factors), 'table')}"
+    heading = f"{type(model).__name__} of {size} ({count(model.cells, 'cell')})"
+    return Listing(heading, head, len(head), map(line, model.variables.values()), len(model.variables))
+
+
+def _document(document: Document) -> Listing:
+    model, scenes = _model(document.model), document.scenes
+    notes = [f"Evidence: {findings(document.evidence)}"] if document.evidence else []
+    notes += [f"Scenes: {few((scene.title for scene in scenes), len(scenes))}"] if scenes else []
+    return model._replace(title=f"{clip(document.title)}: {model.title}", notes=notes)
+
+
+def _holder(factor: Factor) -> tuple[Model, str] | None:
+    """A factor has no names for its states. The models that hold it lend theirs, if they agree."""
+    found = holders(factor)
+    namings = {tuple(model.variables[name].states for name in factor.scope) for model, _ in found}
+    return max(found, key=lambda place: (place[1] in place[0].cpts, place[1])) if len(namings) == 1 else None
+
+
+def states_of(factor: Factor) -> list[Sequence[str]] | None:
+    holder = _holder(factor)
+    return holder and [holder[0].variables[name].states for name in factor.scope]
+
+
+def _cells(shape: Sequence[int]) -> Iterator[tuple[int, ...]]:
+    return (tuple(map(int, np.unravel_index(i, shape))) for i in range(math.prod(shape)))
+
+
+def table(factor: Factor, holder: tuple[Model, str] | None) -> Listing:
+    """A CPT has a row for each setting of the parents, as in a textbook. Any other table has one for each cell."""
+    scope, numbers = factor.scope, factor.table
+    over = few(scope, len(scope))
+
+    def labels(cell: tuple[int, ...]) -> list[str]:
+        if holder is None:
+            return [f"#{i}" for i in cell]
+        return [clip(holder[0].variables[name].states[i]) for name, i in zip(scope, cell, strict=False)]
+
+    if holder is None:
+        heading, notes = f"Factor({over})", ["States are numbered from 0: only a model names them."] * bool(scope)
+    elif holder[1] in holder[0].cpts:
+        heading, notes = clip(cpt_name(factor), LONGEST_LINE), []
+        if len(child := holder[0].variables[scope[-1]]) <= WIDEST_CPT:
+            head = [*map(clip, scope[:-1]), *(f"{clip(child.name)} = {clip(state)}" for state in child.states)]
+            rows = (Line(labels(row) + [f"{p:.6g}" for p in numbers[row]]) for row in _cells(numbers.shape[:-1]))
+            return Listing(heading, head, len(scope) - 1, rows, numbers.size // len(child))
+    else:
+        heading, notes = clip(holder[1], LONGEST_LINE) + f"({over})" * (not holder[1].endswith(")")), []
+    lines = (Line([*labels(cell), f"{numbers[cell]:.6g}"]) for cell in _cells(numbers.shape))
+    return Listing(heading, [*map(clip, scope), "value"], len(scope), lines, numbers.size, notes)
+
+
+def _answer(answer: Answer) -> Listing:
+    def lines() -> Iterator[Line]:
+        for name, marginal in answer.marginals.items():
+            for i, (state, p) in enumerate(marginal.items()):
+                figures = [f"{p:.6g}"]
+                if answer.intervals:
+                    figures = [f"{p:.4f}", interval(*answer.intervals[name][state])]
+                yield Line(["" if i else clip(name), clip(state), *figures], p)
+
+    method = title(answer.method, answer.blocks) if answer.method in METHODS else clip(answer.method)
+    if answer.samples:
+        method += f", {count(answer.samples, 'sample')}"
+    elif answer.converged is not None and answer.log_z is None:
+        method += ", approximate"
+    figures = {
+        "ln Z": answer.log_z,
+        "lower bound on ln Z": answer.log_z_bound,
+        "acceptance rate": answer.acceptance_rate,
+        "effective samples": answer.effective_samples and round(answer.effective_samples),
+        "R-hat": answer.r_hat,
+    }
+    notes = [
+        ", ".join(f"{name} = {value:.6g}" for name, value in figures.items() if value is not None),
+        f"Did not converge in {count(answer.iterations or 0, 'round')}." * (answer.converged is False),
+        clip(answer.check, 2 * LONGEST_LINE),
+    ]
+    head = ["variable", "state", "probability", *["95% interval"] * bool(answer.intervals)]
+    length = sum(map(len, answer.marginals.values()))
+    return Listing(f"Marginals by {method}", head, 2, lines(), length, list(filter(None, notes)))
+
+
+def _probability(result: Probability) -> Listing:
+    variables = result.variables
+
+    def line(cell: tuple[int, ...]) -> Line:
+        log = float(result.log_numerator[cell]) - float(result.log_denominator[cell[: len(result.given)]])
+        labels = [clip(variable.states[i]) for variable, i in zip(variables, cell, strict=True)]
+        if math.isnan(log):
+            return Line([*labels, "undefined"])
+        return Line([*labels, format_exp(log)], None if result.question.kind == "Z" else math.exp(log))
+
+    shape = [len(variable) for variable in variables]
+    heading = clip(result.question.text, LONGEST_LINE)
+    heading += f", given {findings(result.evidence)}" if result.evidence else ""
+    head = [*map(clip, result.headings), result.quantity]
+    return Listing(heading, head, len(variables), map(line, _cells(shape)), math.prod(shape))

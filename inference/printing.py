@@ -1,0 +1,46 @@
+"""The engine's values as plain text, never more than a screenful."""
+
+from unicodedata import combining, east_asian_width
+
+from inference.document import Document, Scene
+from inference.factor import Factor
+from inference.formats.text import count
+from inference.listing import clip, few, findings, listing
+from inference.model import Model, Variable
+
+MOST_ROWS = 20
+
+
+def brief(value: object) -> str:
+    """One line for a model or a part of one. A result gives its table, since its numbers are what was asked for."""
+    match value:
+        case Variable():
+            return f"<Variable {clip(value.name)}: {few(value.states, len(value))}>"
+        case Factor():
+            numbers = few((f"{number:.6g}" for number in value.table.flat), value.table.size, 8)
+            return f"<Factor({few(value.scope, len(value.scope))}): {numbers}>"
+        case Model():
+            return f"<{type(value).__name__} of {len(value.variables)} variables>"
+        case Document():
+            parts = [brief(value.model)[1:-1], findings(value.evidence)]
+            parts += [count(len(value.scenes), "scene")] * bool(value.scenes)
+            return f"<Document “{clip(value.title)}”: {'; '.join(filter(None, parts))}>"
+        case Scene():
+            return f"<Scene “{clip(value.title)}”>"
+    return text(value)
+
+
+def text(value: object) -> str:
+    found = listing(value)
+    lines, rest = found.first(MOST_ROWS)
+    if len(found.head) == found.length == 1 and not found.labels:
+        return f"{found.title}: {lines[0].cells[0]}"
+    rows = [found.head, *(line.cells for line in lines)] if lines else []
+    widths = [max(map(_width, column)) for column in zip(*rows, strict=True)]
+    padded = ("  ".join(cell + " " * (w - _width(cell)) for cell, w in zip(row, widths, strict=True)) for row in rows)
+    return "\n".join(filter(None, [found.title, *map(str.rstrip, padded), rest, *found.notes]))
+
+
+def _width(cell: str) -> int:
+    """In a terminal's columns."""
+    return sum(0 if combining(letter) else 2 if east_asian_width(letter) in "WF" else 1 for letter in cell)
