@@ -4,7 +4,6 @@ from collections.abc import Callable, Container, Iterable, Mapping, Sequence
 from dataclasses import replace
 from typing import Literal
 
-import networkx as nx
 import numpy as np
 
 from inference import limits
@@ -103,6 +102,8 @@ def extend_scope(document: Document, name: str, variable: str) -> Document:
 
 
 def _refuse_cycle(network: Model, parent: str, child: str) -> None:
+    import networkx as nx  # Slow to import, and a published page has no use for it.
+
     graph = nx.DiGraph(network.children)
     if nx.has_path(graph, child, parent):
         cycle = " → ".join([parent, *nx.shortest_path(graph, child, parent)])

@@ -8,15 +8,15 @@ import shutil
 import warnings
 import zlib
 from dataclasses import replace
+from importlib import import_module
 from pathlib import Path, PurePath
 from uuid import uuid4
 
 from inference import limits
 from inference.document import Document
 from inference.errors import BadFile, Refusal
-from inference.formats import bif, dimacs, genie, hugin, libdai, native, netica, uai, xmlbif
 from inference.formats.decoding import decode, decoding
-from inference.formats.records import FileNote, Format, Opened, Reader, Writer, Written
+from inference.formats.records import FileNote, Format, Opened, Written
 from inference.formats.text import quote
 from inference.formats.uai import read_evidence
 from inference.kinds import BAYES_NET, FACTOR_GRAPH, KINDS, Kind, kind_of
@@ -38,17 +38,20 @@ __all__ = [
 ]
 
 
-def _format(name: str, suffixes: tuple[str, ...], read: Reader, writer: Writer, *kinds: Kind) -> Format:
-    """The writer sees only the kinds that are listed for it."""
+def _format(name: str, suffixes: tuple[str, ...], module: str, *kinds: Kind) -> Format:
+    """The module is imported when it is first used. Its writer sees only the kinds that are listed for it."""
+
+    def read(text: str) -> Opened:
+        return import_module(f"{__name__}.{module}").read(text)
 
     def write(document: Document) -> Written:
         if (kind := kind_of(document.model)) not in kinds:
             held = _listed([f"{other.title}s" for other in kinds], "and")
             advice = _listed([other.suffixes[0] for other in FORMATS if kind in other.kinds], "or")
             raise BadFile(f"{name} holds only {held}. Save a {kind.title} as {advice}.")
-        return writer(document)
+        return import_module(f"{__name__}.{module}").write(document)
 
-    return Format(name, suffixes, read, write, kinds)
+    return Format(name, suffixes, read, write if kinds else None, kinds)
 
 
 def _listed(words: list[str], conjunction: str) -> str:
@@ -56,15 +59,15 @@ def _listed(words: list[str], conjunction: str) -> str:
 
 
 FORMATS = (
-    _format("Bayesboard", (".json",), native.read, native.write, *KINDS.values()),
-    _format("BIF", (".bif",), bif.read, bif.write, BAYES_NET),
-    _format("XMLBIF", (".xmlbif", ".xml", ".bifxml", ".xbif"), xmlbif.read, xmlbif.write, BAYES_NET),
-    _format("Hugin", (".net", ".oobn"), hugin.read, hugin.write, BAYES_NET),
-    _format("GeNIe", (".xdsl",), genie.read, genie.write, BAYES_NET),
-    _format("Netica", (".dne", ".dnet"), netica.read, netica.write, BAYES_NET),
-    _format("UAI", (".uai",), uai.read, uai.write, BAYES_NET, FACTOR_GRAPH),
-    _format("libDAI", (".fg",), libdai.read, libdai.write, BAYES_NET, FACTOR_GRAPH),
-    Format("DIMACS CNF", (".cnf", ".dimacs"), dimacs.read, None),
+    _format("Bayesboard", (".json",), "native", *KINDS.values()),
+    _format("BIF", (".bif",), "bif", BAYES_NET),
+    _format("XMLBIF", (".xmlbif", ".xml", ".bifxml", ".xbif"), "xmlbif", BAYES_NET),
+    _format("Hugin", (".net", ".oobn"), "hugin", BAYES_NET),
+    _format("GeNIe", (".xdsl",), "genie", BAYES_NET),
+    _format("Netica", (".dne", ".dnet"), "netica", BAYES_NET),
+    _format("UAI", (".uai",), "uai", BAYES_NET, FACTOR_GRAPH),
+    _format("libDAI", (".fg",), "libdai", BAYES_NET, FACTOR_GRAPH),
+    _format("DIMACS CNF", (".cnf", ".dimacs"), "dimacs"),
 )
 
 _BY_SUFFIX = {suffix: entry for entry in FORMATS for suffix in entry.suffixes}

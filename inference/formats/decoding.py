@@ -6,8 +6,6 @@ from contextlib import contextmanager
 from typing import NamedTuple
 
 import numpy as np
-from charset_normalizer import from_bytes
-from charset_normalizer.utils import iana_name
 
 from inference.errors import BadFile
 from inference.formats.text import bad, quote, reading
@@ -65,6 +63,9 @@ def _named(data: bytes, encoding: str) -> Decoded:
 
 
 def _unnamed(data: bytes) -> Decoded:
+    from charset_normalizer import from_bytes  # A published page has none, and reads no files.
+    from charset_normalizer.utils import iana_name
+
     sure = ["utf_8", "utf_16", *(iana_name(name.decode(), strict=False) for name in _DECLARED.findall(data[:200]))]
     encodings = [*sure, "cp1252"]
     # Tables look nothing like prose, so the first encoding that fits wins, however odd the text seems.

@@ -13,6 +13,8 @@ from inference.errors import Refusal
 _SNAPSHOT_SECONDS = 0.2
 """About the most work that going back has to repeat."""
 _LONGEST_BATCH = 1.0
+_clock = getattr(time, "thread_time", time.perf_counter)
+"""Other users' work must not count. Pyodide has no such clock, and no other user."""
 
 
 class Allowance(NamedTuple):
@@ -97,9 +99,9 @@ class Playback(Generic[R]):
         """Gives the seconds that it took."""
         if size <= 0:
             return 0.0
-        began, self._sound = time.thread_time(), False  # If it is cancelled, its parts may stand at different counts.
+        began, self._sound = _clock(), False  # If it is cancelled, its parts may stand at different counts.
         self.run.advance(size)
-        self._sound, took = True, time.thread_time() - began
+        self._sound, took = True, _clock() - began
         self._unsaved_seconds += took
         return took
 
@@ -122,9 +124,9 @@ class Playback(Generic[R]):
             self._snapshots, self._unsaved_seconds = [*self._snapshots[-1:], deepcopy(self.run)], 0.0
 
     def _keyframe(self, seconds: float, lit: bool) -> Json:
-        began, run = time.thread_time(), self.run
+        began, run = _clock(), self.run
         picture = self.draw(run, lit)
-        self.drawing_seconds = time.thread_time() - began
+        self.drawing_seconds = _clock() - began
         final = run.settled or run.samples >= self.most
         finished = final or run.samples >= self.limit
         return {"count": run.samples, "seconds": seconds, "finished": finished, "final": final, **picture}

@@ -137,6 +137,19 @@ export class Board {
     this.race.player.press("play");
   }
 
+  get transport() {
+    return this.race.transport;
+  }
+
+  // Says whether the board has a step of its own that way. Its one step is to run the race.
+  advance(way) {
+    const { player } = this.race;
+    const fresh = way === "forward" && !this.advanced && !player.playing && !player.shown?.count && !player.state.disabled.play;
+    this.advanced ||= fresh;
+    if (fresh) this.play();
+    return fresh;
+  }
+
   destroy() {
     this.race.destroy();
     this.graph.destroy();

@@ -1,0 +1,94 @@
+"""What a page holds of its document: the scenes, and how each looks before the engine has started."""
+
+import json
+from collections.abc import Mapping
+from dataclasses import replace
+from html import escape
+from typing import Any
+
+from bayesboard.board import ahead
+from bayesboard.board.graph import scene
+from bayesboard.board.race import convergence, specs
+from bayesboard.board.standalone import Host
+from bayesboard.board.standalone.reader import MEMORY
+from bayesboard.editor import layout, setups
+from bayesboard.editor.setups.run import MOST_SAMPLES
+from bayesboard.export.page.scripts import script
+from bayesboard.export.prose import note_html
+from bayesboard.text import file_name
+from inference import budget
+from inference.document import Document, Scene
+from inference.errors import Refusal, TooLarge
+from inference.formats.native import from_json, to_json
+from inference.query import infer
+
+Recordings = Mapping[int, Mapping[str, Any]]
+"""By the index of the scene."""
+
+
+def scenes_of(document: Document) -> tuple[Scene, ...]:
+    """A document without scenes is its own one scene."""
+    return document.scenes or (Scene(document.title, document),)
+
+
+def _has_board(shown: Document) -> bool:
+    return setups.page_of(shown.view) not in setups.LESSONS
+
+
+def check(document: Document) -> None:
+    """Refuses what a reader's browser could not hold, with the author's evidence or with none."""
+    checked = set()
+    for shown in filter(_has_board, (one.document for one in scenes_of(document))):
+        if scene.is_too_large(shown.model):
+            raise TooLarge(
+                f"“{shown.title}” is too large for a web page, which draws up to {scene.MOST_DRAWN:,} nodes and edges."
+            )
+        for evidence in ({}, shown.evidence):
+            if (subject := (shown.model, frozenset(evidence.items()))) not in checked:
+                checked.add(subject)
+                try:
+                    infer(shown.model, evidence, memory=MEMORY)
+                except TooLarge as refusal:
+                    raise TooLarge(f"“{shown.title}” is too large for a browser’s memory. {refusal}") from None
+                except Refusal:
+                    budget.report()  # Impossible evidence may be the very lesson, but a cancelled job ends here.
+
+
+def has_formulas(document: Document, recordings: Recordings) -> bool:
+    return bool(recordings) or any("$" in one.note for one in document.scenes)
+
+
+def scripts(document: Document, recordings: Recordings) -> tuple[str, str]:
+    """What the first paint needs, and the rest."""
+    placed = tuple(replace(one, document=layout.placed(one.document)) for one in document.scenes)
+    text = to_json(replace(layout.placed(document), scenes=placed))
+    scenes = scenes_of(from_json(text))  # As the engine will see them, to the last digit.
+    parts: dict[str, object] = {}
+    with ahead.collecting() as made, budget.allow(MEMORY):
+        for index, one in enumerate(scenes):
+            budget.report(index / len(scenes))
+            parts[f"scene-{index}"] = {"board": _opening(one.document), "recording": recordings.get(index)}
+        specs.histograms(1.0)
+        for decades in range(convergence.decades(1), convergence.decades(MOST_SAMPLES) + 1):
+            specs.convergence(decades, 1.0)
+    described = escape(document.description)
+    outline = [{"title": one.title, "note": note_html(one.note) if document.scenes else described} for one in scenes]
+    first = {
+        "outline": {"scenes": outline, "file": file_name(document.title, ".json")},
+        "scene-0": parts.pop("scene-0"),
+    }
+    return _script(first), script({"document": text.encode()}) + _script({"ahead": made, **parts})
+
+
+def _script(parts: Mapping[str, object]) -> str:
+    return script({name: json.dumps(part, separators=(",", ":")).encode() for name, part in parts.items()})
+
+
+def _opening(shown: Document) -> list[dict[str, Any]] | None:
+    """The engine's answer to the board's greeting."""
+    if not _has_board(shown):
+        return None
+    host = Host(shown, editable=False)
+    replies = list(host.changes())
+    list(host.receive({"type": "hide-unary"}))  # The one other way in which a reader can have the graph drawn.
+    return replies

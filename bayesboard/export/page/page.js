@@ -1,0 +1,144 @@
+// A published page: its scenes, each on the live board or as it was recorded, and the bar below them.
+import { pressOf } from "../../board/player/transport.js";
+import { typeset } from "../../board/recorded/tex.js";
+import { Board, isTyping } from "../../board/standalone/board.js";
+import { make } from "../../board/standalone/dom.js";
+import { Quiz } from "../../board/standalone/quiz.js";
+import { Engine } from "./engine.js";
+
+const part = (id) => document.getElementById(id);
+const UNSEEN = ["hello", "select", "wait"]; // They leave the scene as it was.
+
+class Page {
+  live = false; // Whether the engine has started.
+  turning = Promise.resolve();
+
+  constructor(parts, { scenes, file }) {
+    Object.assign(this, { parts, scenes, file });
+    this.engine = new Engine(parts, (reply) => this.receive(reply));
+    document.querySelector("nav").hidden = scenes.length < 2;
+    part("scenes").append(...scenes.map(({ title }, i) => new Option(`${i + 1}. ${title}`)));
+    part("scenes").onchange = ({ target: { selectedIndex } }) => this.turn(() => this.open(selectedIndex));
+    part("previous").onclick = () => this.move("back", true);
+    part("next").onclick = () => this.move("forward", true);
+    part("original").onclick = () => this.turn(() => this.open(this.index));
+    part("explore").onclick = () => this.turn(() => this.open(this.index, true));
+    part("download").onclick = () => this.download();
+    part("about").onclick = async () => {
+      document.querySelector("dialog").showModal();
+      document.querySelector("dialog pre").textContent ||= await parts.text("licences");
+    };
+    addEventListener("keydown", (event) => this.key(event));
+    addEventListener("hashchange", () => this.turn(() => this.open(this.linked)));
+    this.say("Starting…");
+    this.turn(() => this.open(this.linked));
+  }
+
+  get linked() {
+    const index = Number(location.hash.slice(1)) - 1;
+    return this.scenes[index] ? index : 0;
+  }
+
+  // A scene takes a moment to unpack, and presses that come meanwhile keep their order.
+  turn(change) {
+    this.turning = this.turning.then(change).catch((error) => this.parts.fail(`This scene could not be shown. (${error.message})`));
+  }
+
+  move(way, skipping) {
+    this.turn(() => {
+      const index = this.index + (way === "forward" ? 1 : -1);
+      return (skipping || !this.shown.advance(way)) && this.scenes[index] && this.open(index);
+    });
+  }
+
+  async open(index, exploring = false) {
+    const { board, recording } = JSON.parse(await this.parts.text(`scene-${index}`));
+    this.shown?.destroy();
+    this.index = index;
+    this.describe();
+    const holder = make("div");
+    document.querySelector("main").replaceChildren(holder);
+    const opened = this.engine.ask("open", { index });
+    const replaying = recording && !exploring;
+    [part("original").hidden, part("explore").hidden, part("download").hidden] = [!exploring, !replaying || !board, !board];
+    this.board = replaying ? null : new Board(holder, { post: (message) => this.post(message) });
+    this.shown = this.board ?? new Recorded(holder, recording, { quiz: (question, onOver) => this.quiz(question, onOver) });
+    for (const reply of this.board ? board : []) this.board.receive(reply);
+    this.opening = opened;
+    opened.then(() => {
+      if (this.opening === opened) this.opening = null;
+      if (!this.live) this.say("");
+      this.live = true;
+    });
+  }
+
+  describe() {
+    const { index, scenes } = this;
+    document.querySelector("h1").textContent = scenes[index].title;
+    part("note").innerHTML = scenes[index].note;
+    typeset(part("note"));
+    part("place").textContent = `${index + 1} / ${scenes.length}`;
+    part("scenes").selectedIndex = index;
+    [part("previous").disabled, part("next").disabled] = [index === 0, index === scenes.length - 1];
+    if (index !== this.linked && /^(file|https?):$/.test(location.protocol)) history.replaceState(null, "", `#${index + 1}`);
+  }
+
+  post(message) {
+    this.engine.post(message);
+    if (UNSEEN.includes(message.type)) return;
+    part("original").hidden = false;
+    if (!this.live) this.say("Starting… Your click is kept.");
+  }
+
+  receive(reply) {
+    if (reply.failure) {
+      console.error(reply.failure);
+      this.parts.fail(`The engine has failed. Reload the page to start again. (${reply.failure.split("\n").at(-1)})`);
+    } else if (reply.score) part("score").textContent = reply.score;
+    else if (!this.opening) this.board?.receive(reply); // Else it is about the scene that has been left.
+  }
+
+  say(text) {
+    if (!part("status").className) part("status").textContent = text;
+  }
+
+  // For a recorded scene.
+  quiz({ id, label, example, expected }, onOver) {
+    const question = `${this.index}/${id}`;
+    const quiz = new Quiz({
+      guess: async (text) => {
+        const verdict = await this.engine.ask("judge", { question, expected, text });
+        if (verdict.tone === "right") onOver(true);
+        return verdict;
+      },
+      reveal: () => {
+        this.engine.ask("give-up", { question });
+        onOver(false);
+      },
+    });
+    quiz.heading.append(`Predict ${label}`);
+    quiz.show({ label, example });
+    return quiz.element;
+  }
+
+  async download() {
+    const href = URL.createObjectURL(new Blob([await this.engine.ask("save")], { type: "application/json" }));
+    make("a", { href, download: this.file }).click();
+  }
+
+  key(event) {
+    const target = event.composedPath()[0];
+    if (event.defaultPrevented || event.altKey || document.querySelector("dialog").open) return;
+    if (target === document.body) this.board?.key(event);
+    const pressed = !event.ctrlKey && !event.metaKey && !event.defaultPrevented && pressOf(event, target, true);
+    // In a text box the arrows are for its text, if it has any.
+    if (!pressed || (isTyping(target) && !event.key.startsWith("Page") && (target.value || pressed === "play"))) return;
+    event.preventDefault();
+    if (pressed !== "play") this.move(pressed, event.shiftKey);
+    else if (!event.repeat) this.shown.transport?.driver.press("play");
+  }
+}
+
+export default async function (parts) {
+  parts.page = new Page(parts, JSON.parse(await parts.text("outline")));
+}
