@@ -34,6 +34,11 @@ class Document(Displayed):
     def __post_init__(self) -> None:
         limits.check_scenes(len(self.scenes))
 
+    @property
+    def models(self) -> set[Model]:
+        """Its own and its scenes'."""
+        return {self.model, *(scene.document.model for scene in self.scenes)}
+
 
 @dataclass(frozen=True, eq=False, repr=False)
 class Scene(Displayed):

@@ -11,7 +11,7 @@ session = current()
 
 @st.fragment(key=redraw.GRAPH)
 def graph() -> None:
-    height = "100vh - 3rem" if session.projector else "min(100vh - 335px, 58vw)"
+    height = "var(--window) - 3rem" if session.projector else "min(100vh - 335px, 58vw)"
     canvas.show(editable=True, height=f"max(340px, {height})")
 
 

@@ -28,9 +28,9 @@ class Work:
 
 def _own_bytes(old: Work, new: Work) -> int:
     """Roughly what keeping `old` costs beyond what it shares with `new`."""
-    before, after = old.document.model, new.document.model
-    shared = {id(factor) for factor in after.factors.values()}
-    tables = sum(factor.table.nbytes for factor in before.factors.values() if id(factor) not in shared)
+    before, kept = old.document.model, new.document.models
+    lost = {factor for model in old.document.models - kept for factor in model.factors.values()}
+    tables = sum(factor.table.nbytes for factor in lost.difference(*(model.factors.values() for model in kept)))
     cells = sum(map(len, old.drafts.values()))
     return tables + _BYTES_PER_NODE * (len(before.variables) + len(before.factors) + cells)
 

@@ -4,12 +4,12 @@ from collections.abc import Callable
 from dataclasses import replace
 from functools import partial
 
-from bayesboard.editor import layout, packing, setups
+from bayesboard.editor import layout, packing, presentation, setups
 from bayesboard.editor.encodings import read_with_choice
 from bayesboard.editor.history import Work
 from bayesboard.editor.notices import Notice
 from bayesboard.editor.session import Session
-from bayesboard.text import some_findings
+from bayesboard.text import plural, some_findings
 from inference import formats
 from inference.document import Document
 from inference.evidence import Evidence
@@ -17,24 +17,35 @@ from inference.examples import example_document
 from inference.kinds import Kind
 
 
+def open_work(session: Session, work: Work) -> None:
+    """Says so if there are scenes to present, or if a deck's scenes are no longer on show."""
+    before = session.document
+    session.open(work)
+    if count := len(work.document.scenes):
+        start = ("Present", partial(presentation.start, session))
+        session.notice = Notice(f"This document has {plural(count, 'scene')}.", "info", start)
+    elif before.scenes and session.last_deck and not session.last_deck.pristine:
+        session.tell([f"“{before.title[:80]}” is under Open, Recent. Present can add this model to it as a scene."])
+
+
 def open_example(session: Session, name: str) -> None:
-    session.open(Work(example_document(name), pristine=True))
+    open_work(session, Work(example_document(name), pristine=True))
 
 
 def open_empty(session: Session, kind: Kind) -> None:
-    session.open(Work(Document(kind.model()), pristine=True))
+    open_work(session, Work(Document(kind.model()), pristine=True))
 
 
 def open_link(session: Session, fragment: str) -> None:
     """A lesson's link leaves the open document as it is."""
     if not fragment.startswith(packing.LESSON_PREFIX):
-        session.open(Work(packing.from_fragment(fragment)))
+        open_work(session, Work(packing.from_fragment(fragment)))
         return
     view = packing.from_lesson_fragment(fragment)
     if (page := setups.page_of(view)) and page in setups.LESSONS:
         own = session.view.setups.get(page)
         session.view.load(view, [page])
-        session.destination = page
+        session.destination, session.presentation = page, None
         if own and own != session.view.setups[page]:
             back = partial(session.view.load, {"setups": {page: own}}, [page])
             session.notice = Notice(
@@ -62,7 +73,7 @@ def open_file(session: Session, read: Callable[[str | None], formats.Opened]) ->
         if shown:  # In place of the garbled reading, which would otherwise stay under Recent.
             session.commit(replace(opened.document, view={}))
         else:
-            session.open(Work(opened.document))
+            open_work(session, Work(opened.document))
         shown = True
         _tell(session, opened)
 

@@ -3,6 +3,7 @@
 from collections.abc import Callable, Hashable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass, field, replace
+from typing import TYPE_CHECKING
 
 from bayesboard.editor import layout, renaming, setups
 from bayesboard.editor.cells import Cells
@@ -22,6 +23,9 @@ from inference.examples import example_document
 from inference.kinds import kind_of
 from inference.model import Model
 from inference.query import infer
+
+if TYPE_CHECKING:
+    from bayesboard.editor.presentation import Presentation
 
 FIRST_EXAMPLE = "sprinkler"
 
@@ -48,6 +52,11 @@ class Session:
     on_pick: Callable[[str], object] | None = None
     presses: list[str | int] = field(default_factory=list)
     """Moves that wait for the page's stepper: "forward", "back" or the index of a step."""
+    chosen_scene: int = 0
+    last_deck: Work | None = None
+    """The last document with scenes that was open before, so that another model can be added to it."""
+    presentation: "Presentation | None" = None
+    """While there is one, its scene's session is on screen, and this one waits."""
 
     def __post_init__(self) -> None:
         self.selection = Selection(self)
@@ -129,19 +138,24 @@ class Session:
     def open(self, work: Work) -> None:
         """Another document, with its view. Undo starts afresh, and the last one goes to the browser's list."""
         self.cells.flush()
-        self.admit(work.document.model)
+        for model in work.document.models:
+            self.admit(model)
         view = work.document.view  # From now on it is the session's, and no business of undo.
         work = replace(work, document=layout.placed(replace(work.document, view={}) if view else work.document))
         if not self.work.pristine or self.history.future:
             self.left[self.work.slot] = self.work
         self.left.pop(work.slot, None)
+        self.last_deck = None if work.document.scenes else self.work if self.document.scenes else self.last_deck
+        self.chosen_scene, self.presentation = 0, None
         self._show(History(work))
         setups.adopt(self, view)
         self.destination = setups.page_of(view) if setups.page_of(view) in setups.PAGES else None
 
-    def take_presses(self) -> list[str | int]:
-        presses, self.presses = self.presses, []
-        return presses
+    def step_after_presses(self, index: int, count: int) -> int:
+        for press in self.presses:
+            wanted = press if isinstance(press, int) else index + (1 if press == "forward" else -1)
+            index = max(0, min(wanted, count - 1))
+        return index
 
     def undo(self) -> None:
         if self.cells.unapplied:

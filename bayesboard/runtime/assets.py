@@ -15,13 +15,17 @@ from starlette.routing import Route
 from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
 from bayesboard.board.modules import VENDORED, imported
+from bayesboard.runtime import katex
 
+_LIBRARIES = {**VENDORED, katex.PATH: katex.module}
 PACKAGE = Path(__file__).parents[1]
 _ENTRIES = [path for layer in ("runtime", "views") for path in (PACKAGE / layer).rglob("*.js")]
 _USED = imported(path.relative_to(PACKAGE).as_posix() for path in _ENTRIES)
-_OURS = {path: (PACKAGE / path).read_bytes() for path in sorted(_USED) if path not in VENDORED}
-_STAMP = hashlib.sha256(repr((_OURS, version("pyvis"), version("vl-convert-python"))).encode()).hexdigest()[:12]
-_making = {path: Lock() for path in (*_OURS, *VENDORED)}
+_OURS = {path: (PACKAGE / path).read_bytes() for path in sorted(_USED) if path not in _LIBRARIES}
+_STAMP = hashlib.sha256(repr((_OURS, *map(version, ("pyvis", "vl-convert-python", "streamlit")))).encode()).hexdigest()[
+    :12
+]
+_making = {path: Lock() for path in (*_OURS, *_LIBRARIES)}
 _EARLY = [*_OURS, "board/vendor/vis.js"]
 
 
@@ -32,7 +36,7 @@ def address(path: str) -> str:
 
 @cache
 def _zip(path: str) -> bytes:
-    return gzip.compress(_OURS[path] if path in _OURS else VENDORED[path](), 6)
+    return gzip.compress(_OURS[path] if path in _OURS else _LIBRARIES[path](), 6)
 
 
 def _zipped(path: str) -> bytes:
@@ -47,7 +51,7 @@ def prepare() -> None:
 
 def _serve(request: Request) -> Response:
     path = request.path_params["path"]
-    if path not in _OURS and path not in VENDORED:
+    if path not in _OURS and path not in _LIBRARIES:
         return Response(status_code=404)
     headers = {"Content-Encoding": "gzip", "Cache-Control": "max-age=31536000, immutable"}
     return Response(_zipped(path), headers=headers, media_type="text/javascript")

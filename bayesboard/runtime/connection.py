@@ -7,6 +7,7 @@ from weakref import WeakValueDictionary
 
 import streamlit as st
 
+from bayesboard.editor.presentation import Presentation
 from bayesboard.editor.session import Session
 from bayesboard.runtime import capacity
 from bayesboard.runtime.streams import Stream
@@ -14,7 +15,8 @@ from bayesboard.runtime.streams import Stream
 
 @dataclass(eq=False)
 class Connection:
-    session: Session
+    author: Session
+    """The work that the browser keeps. While a deck is presented, it is not the `session` on screen."""
     restored: bool = False
     """Whether the browser has said what it had saved."""
     grids: int = 0
@@ -36,22 +38,43 @@ class Connection:
     job: Callable[[], object] | None = None
     """Slow work that a callback has left for the next run, where it can show its progress."""
 
+    @property
+    def presented(self) -> int | None:
+        """The index of the scene on screen."""
+        return self.author.presentation.index if self.author.presentation else None
+
     def __post_init__(self) -> None:
         self.token = token_urlsafe(16)
         TABS[self.token] = self
+
+    @property
+    def session(self) -> Session:
+        return _on_screen(self.author)
 
 
 TABS: WeakValueDictionary[str, Connection] = WeakValueDictionary()
 """By a token that only the tab itself knows."""
 
 
-def current() -> Session:
+def _on_screen(author: Session) -> Session:
+    return author.presentation.session if author.presentation else author
+
+
+def _author() -> Session:
     if "session" not in st.session_state:
         st.session_state.session = Session(admit=capacity.admit)
     return st.session_state.session
 
 
+def current() -> Session:
+    return _on_screen(_author())
+
+
+def presentation() -> Presentation | None:
+    return _author().presentation
+
+
 def connection() -> Connection:
     if "connection" not in st.session_state:
-        st.session_state.connection = Connection(current())
+        st.session_state.connection = Connection(_author())
     return st.session_state.connection

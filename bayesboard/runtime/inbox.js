@@ -8,6 +8,7 @@ import { store } from "./storage/store.js";
 import { listenToTyping } from "./typing.js";
 
 const RETRY = 1500;
+export const CAPTURES = '[class*="st-key-capture-"]'; // The buttons that make a scene of all that is on screen.
 
 // A typed cell must arrive before what follows it.
 const untilReported = () => (bus.typedAt ?? -Infinity) + GRID_DELAY - performance.now();
@@ -17,7 +18,8 @@ function clickAfterTyping(event) {
   const button = event.target.closest?.(`${BUTTON}, ${DOWNLOAD_BUTTON}`);
   if (!button) return;
   const stale = bus.edited?.page === pageEnd().page && performance.now() - bus.edited?.at < 2 * RETRY;
-  const pending = bus.events.some(({ type }) => ["paste", "undo", "redo"].includes(type));
+  const awaited = button.closest(CAPTURES) ? () => true : ({ type }) => ["paste", "undo", "redo"].includes(type);
+  const pending = bus.events.some(awaited);
   if (untilReported() <= 0 && !pending && !(stale && button.matches(DOWNLOAD_BUTTON))) return;
   event.stopPropagation();
   setTimeout(() => button.click(), 30);
@@ -73,7 +75,15 @@ export default function ({ data, setTriggerValue }) {
     const latest = data.restored || own ? null : store.read(store.entries()[0]?.id);
     const hello = data.restored
       ? null
-      : { own, latest, view: store.readView(), lessons: store.readLessons(), constraints: store.readConstraints(), resume };
+      : {
+          own,
+          latest,
+          view: store.readView(),
+          lessons: store.readLessons(),
+          constraints: store.readConstraints(),
+          presented: store.readPresented(),
+          resume,
+        };
     // While a long job runs, a repeat would only start it again.
     if (bus.sent !== bus.last || hello || !isRunning()) {
       setTriggerValue("mail", { client: bus.client, hello, page: Number(page ?? 0), events: bus.events });

@@ -5,7 +5,7 @@ from typing import Any
 
 import streamlit as st
 
-from bayesboard.editor import opening
+from bayesboard.editor import opening, presentation
 from bayesboard.editor.gestures import GESTURES
 from bayesboard.runtime import redraw
 from bayesboard.runtime.components import component
@@ -18,24 +18,28 @@ _inbox = component("runtime/inbox.js")
 
 
 def receive(tab: Connection, mail: dict[str, Any]) -> None:
-    session = tab.session
     if not tab.restored:
         if not mail.get("hello"):
             return
         browser.restore(tab, mail["hello"])
-    session.cells.flush()
+    tab.session.cells.flush()
     for event in mail["events"]:
         client, last = tab.acknowledged
         if client == mail["client"] and event["number"] <= last:
             continue
         tab.acknowledged = (mail["client"], event["number"])
+        session = tab.session
+        if event.get("presented", tab.presented) != tab.presented:
+            continue  # Made on a graph that was about to leave the screen.
         with session.refusals():
             if event["type"] == "follow":
-                opening.open_link(session, event["fragment"])
+                opening.open_link(tab.author, event["fragment"])
             elif event["type"] == "reopen":
-                browser.reopen(session, event["saved"])
+                browser.reopen(tab.author, event["saved"])
             elif event["type"] == "taken":
-                browser.release(session, event["slots"])
+                browser.release(tab.author, event["slots"])
+            elif event["type"] == "present":
+                presentation.press(tab.author, event["name"])
             elif event["type"] == "paste":
                 session.cells.paste(event["text"])
             elif event["type"] == "press":
@@ -52,14 +56,12 @@ def receive(tab: Connection, mail: dict[str, Any]) -> None:
 
 
 def listen(tab: Connection) -> None:
-    session = tab.session
-
     def on_mail() -> None:
         # Mail that coincides with a change of page finds no inbox, and is sent again.
         if mail := st.session_state.get("inbox", {}).get("mail"):
-            model = session.document.model
+            model = tab.session.document.model
             receive(tab, mail)
-            if session.document.model is model:  # Not so if a cell was typed just before.
+            if tab.session.document.model is model:  # Not so if a cell was typed just before.
                 redraw.in_part(tab, mail["events"], mail.get("page"))
 
     _inbox(key="inbox", data={"restored": tab.restored}, on_mail_change=on_mail)

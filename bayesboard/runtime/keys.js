@@ -1,7 +1,11 @@
 // Keys that work on every page, unless the control in focus has its own use for them.
-import { pressOf } from "../board/player/transport.js";
+import { isFree, pressOf } from "../board/player/transport.js";
 import { bus } from "./bus.js";
-import { GRID } from "./compat.js";
+import { CELL_EDITOR, GRID, isRunning } from "./compat.js";
+
+const TYPING = "input:not([type=checkbox], [type=radio], [type=range]), textarea, [contenteditable]";
+const ARROWS = `[role=slider], [type=range], [role=tab], [type=radio], [role=listbox], [role=menu], ${GRID}`;
+const OPEN = "[role=listbox], [role=menu], [role=dialog], input[aria-expanded=true]";
 
 const waiting = [];
 
@@ -13,9 +17,40 @@ function press(...presses) {
   else waiting.length = 0;
 }
 
+// A press in a presentation: see editor/presentation.py. Python learns from the pause that a run has been played.
+export function present(name) {
+  bus.pause?.();
+  bus.send("present", { name });
+}
+
+// A box keeps an arrow for as long as its caret can move that way, and a control that was reached by Tab keeps both.
+function keepsArrow(target, { key, repeat }) {
+  if (target.closest?.(GRID)) return true;
+  if (!target.matches?.(TYPING)) return !isFree(target) && Boolean(target.closest?.(`${ARROWS}, select, [role=radio], [data-arrows]`));
+  if (target.matches("[role=combobox]")) return false;
+  const end = key === "ArrowRight" ? target.value.length : 0;
+  return repeat || target.selectionStart !== end || target.selectionEnd !== end;
+}
+
+function presentersPress(event, target) {
+  if (event.ctrlKey || event.metaKey || event.altKey || target.closest?.(`${CELL_EDITOR}, ${OPEN}`)) return undefined;
+  if (event.key === "Escape") return document.querySelector("[role=dialog]") || event.repeat ? undefined : "leave";
+  if (event.key.startsWith("Arrow") && keepsArrow(target, event)) return undefined;
+  const [back, forward] = event.shiftKey ? ["previous", "next"] : ["back", "forward"];
+  return { ArrowLeft: back, PageUp: back, ArrowRight: forward, PageDown: forward }[event.key];
+}
+
 export function listenToKeys() {
-  const TYPING = "input:not([type=checkbox], [type=radio], [type=range]), textarea, [contenteditable]";
-  const ARROWS = `[role=slider], [type=range], [role=tab], [type=radio], [role=listbox], [role=menu], ${GRID}`;
+  addEventListener("keydown", (event) => {
+    const target = event.composedPath()[0];
+    const name = bus.presenting && presentersPress(event, target);
+    if (!name) return;
+    event.preventDefault();
+    event.stopImmediatePropagation();
+    if (event.repeat && (bus.events.length || isRunning())) return; // A key that is held down waits for the page.
+    if (target.matches?.(TYPING)) target.blur(); // What was typed is entered first.
+    present(name);
+  }, true);
 
   addEventListener("keydown", (event) => {
     const target = event.composedPath()[0];

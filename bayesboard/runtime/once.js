@@ -5,7 +5,7 @@ import { TAG_BUTTON } from "./compat.js";
 
 export function listenToDoubleClicks() {
   const DOUBLE_CLICK = 500; // Taps and keys are not counted by the browser, as clicks are.
-  const KEYS = ["delete-node", "state-", "discard", "way-back", "notice-action"];
+  const KEYS = ["delete-node", "state-", "discard", "way-back", "notice-action", "scene-remove", "capture-"];
   const BUTTONS = `:is(${KEYS.map((key) => `[class*="st-key-${key}"]`)}) button, ${TAG_BUTTON}`;
   let last = {};
 

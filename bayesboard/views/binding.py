@@ -135,7 +135,7 @@ def _keyed(
     Otherwise it keeps the focus, and text that was refused stays to be mended. Writing to the widget's own state would
     not do: if that run were cut short, the browser would never hear of it.
     """
-    state = st.session_state
+    state, owner = st.session_state, (owner, current().view.token)  # Each presented scene has a view of its own.
     shown = state.setdefault("shown", {}).setdefault(name, _Shown(value, owner, bounds))
     moved = value not in (shown.value, state.get(f"{name}-v{shown.version}", shown.value))
     shown.version += moved or (owner, bounds) != (shown.owner, shown.bounds)

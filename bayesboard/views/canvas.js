@@ -30,7 +30,7 @@ async function preview(graph, click, number) {
 function send(graph, type, fields) {
   const ahead = type === "observe" && graph.data.preview && !bus.events.length;
   bus.held ||= ahead;
-  const number = bus.send(type, fields);
+  const number = bus.send(type, { ...fields, presented: graph.data.presented });
   if (ahead) preview(graph, fields, number);
   return number;
 }

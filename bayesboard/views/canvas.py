@@ -28,7 +28,7 @@ def show(
     overlay: Overlay = NOTHING,
     document: Document | None = None,
     *,
-    height: str = "max(340px, min(100vh - 120px, 58vw))",
+    height: str = "max(340px, min(var(--window) - 120px, 58vw))",
     editable: bool = False,
     view: Hashable = None,
 ) -> None:
@@ -42,4 +42,4 @@ def show(
     tab = connection()
     data |= {"height": height, "acknowledged": tab.acknowledged, "question": session.question}
     with st.container(key="board"):
-        _canvas(key="canvas", data=data | {"preview": tab.token if editable else None})
+        _canvas(key="canvas", data=data | {"preview": tab.token if editable else None, "presented": tab.presented})

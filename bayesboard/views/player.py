@@ -9,10 +9,10 @@ from bayesboard.board.player.keyframes import Json
 from bayesboard.board.player.playback import Playback, R
 from bayesboard.editor.view import Setup
 from bayesboard.runtime.components import component
-from bayesboard.runtime.connection import connection, current
+from bayesboard.runtime.connection import connection, current, presentation
 from bayesboard.runtime.streams import Stream
 from bayesboard.views.binding import bind
-from bayesboard.views.transport import transport
+from bayesboard.views.transport import on_screen, transport
 
 _stage = component("views/stage.js", markup="board/player/stage")
 
@@ -47,7 +47,7 @@ class Player:
         Both are called outside this script, so they must not use Streamlit or the session. A run of the document
         names the `question`, so that it is never shown beside the graph of another.
         """
-        setup, tab, subject = self.setup, connection(), (self.name, subject, self.seed)
+        setup, tab, subject = self.setup, connection(), (on_screen(self.name), subject, self.seed)
         count, first = setup.follow("samples", subject, min(head_start, self.limit)), None
         stream = tab.streams.get(setup.page)
         if stream is None or (stream.subject, stream.count) != (subject, count):
@@ -58,8 +58,17 @@ class Player:
                 first = playback.keyframe_at(count)
             stream = tab.streams[setup.page] = Stream(playback, subject, count, id(tab))
         stream.draw_as(draw, self.limit, look)
-        stream.on_rest, stream.on_drag = partial(setup.set, "samples"), on_drag
-        source = {"run": stream.token, "picture": stream.pictures, "count": count, "first": first, "question": question}
-        _stage(key="stage", data={"name": self.name, "presenting": current().projector, "source": source})
         run: R = stream.playback.run
+        talk, idle = presentation(), run.settled and not run.samples  # As a race with no sampler is.
+        presented = talk.note_run() if talk and not idle else None
+
+        def rest(count: int) -> None:
+            setup.set("samples", count)
+            if presented:
+                presented.moved = True
+
+        stream.on_rest, stream.on_drag = rest, on_drag
+        source = {"run": stream.token, "picture": stream.pictures, "count": count, "first": first, "question": question}
+        data = {"name": on_screen(self.name), "presenting": current().projector, "source": source}
+        _stage(key="stage", data=data | {"play": bool(presented and presented.asked)})
         return run

@@ -9,6 +9,8 @@ function measure() {
   stage.element.style.setProperty("--room", `${innerHeight - top}px`);
 }
 
+let played; // A presentation asks for a run to be played, and it is played once.
+
 const page = new ResizeObserver(measure);
 addEventListener("resize", measure);
 
@@ -22,5 +24,7 @@ export default function ({ data, parentElement }) {
   }
   stage.element.toggleAttribute("data-presenting", data.presenting);
   player.load(data.source);
+  if (data.play && data.name !== played && !player.state.playing) player.press("play");
+  if (data.play) played = data.name;
   return whenRemoved(parentElement, () => stage.element.isConnected || player.load(null));
 }

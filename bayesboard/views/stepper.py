@@ -5,18 +5,19 @@ from secrets import token_hex
 
 from bayesboard.editor.fields import Choice
 from bayesboard.editor.view import Setup
+from bayesboard.runtime.connection import presentation
 from bayesboard.views.transport import STEP_SECONDS, Steps, transport
 
 
 def stepper(setup: Setup, name: str, count: int, subject: Hashable, *, start: int = 0, noun: str = "Step") -> int:
     """The index of the step to show, below `count`. It returns to `start` when `subject` changes."""
     session, step = setup.session, setup.position(name, count, subject, start)
-    index = step.value
-    for press in session.take_presses():
-        wanted = press if isinstance(press, int) else index + (1 if press == "forward" else -1)
-        index = max(0, min(wanted, count - 1))
+    index = session.step_after_presses(step.value, count)
+    session.presses.clear()
     step.change(index)
-    speed = Setup(session, setup.page, {"speed": Choice(list(STEP_SECONDS), "Normal")})["speed"]
     trace = session.memo("stepped trace", (step.name, subject), lambda: token_hex(4))
+    if talk := presentation():
+        talk.note_trace(trace, index, count)
+    speed = Setup(session, setup.page, {"speed": Choice(list(STEP_SECONDS), "Normal")})["speed"]
     transport(step.name, speed, Steps(index, count, noun, trace))
     return index

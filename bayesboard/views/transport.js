@@ -5,7 +5,7 @@ import { Stepper } from "../board/player/stepper.js";
 import { Transport } from "../board/player/transport.js";
 import { bus } from "../runtime/bus.js";
 import { isRunning, whenRemoved } from "../runtime/compat.js";
-import { answered } from "../runtime/inbox.js";
+import { answered, CAPTURES } from "../runtime/inbox.js";
 
 const changed = () => bus.transport?.update();
 
@@ -31,9 +31,21 @@ const stepper = new Stepper({
   changed,
 });
 
+function pause() {
+  player.pause();
+  stepper.stop();
+  changed();
+}
+bus.pause = pause;
+
 // Share and Save pause a run, so that what they give is what is on screen.
 const MENUS = '[class*="st-key-chrome-menu-Share"], [class*="st-key-chrome-menu-Save"]';
 addEventListener("click", ({ target }) => target.closest?.(MENUS) && player.state.playing && player.press("play"), true);
+
+// So do the buttons that make a scene. They wait for Python to hear of it.
+for (const type of ["pointerdown", "keydown"]) {
+  addEventListener(type, ({ target }) => target.closest?.(CAPTURES) && pause(), true);
+}
 
 let entered;
 

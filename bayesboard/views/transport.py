@@ -10,7 +10,7 @@ import streamlit as st
 
 from bayesboard.editor.view import Setting
 from bayesboard.runtime.components import component
-from bayesboard.runtime.connection import connection, current
+from bayesboard.runtime.connection import connection, current, presentation
 
 STEP_SECONDS = {"Slow": 2.5, "Normal": 1.2, "Fast": 0.4}
 
@@ -25,10 +25,15 @@ class Steps(NamedTuple):
     """Playing stops when this changes."""
 
 
+def on_screen(name: str) -> str:
+    """Each showing of a scene has its own names, so that nothing plays on into the next."""
+    return f"{name} {current().view.token}" if presentation() else name
+
+
 def transport(name: str, speed: Setting[str], steps: Steps | None = None) -> None:
     """There is one on a page. It stops playing when `name` changes. A stepper's speeds are those of `STEP_SECONDS`."""
     connection().on_speed = speed.change
-    data = {"name": name, "speeds": list(speed.limits["options"]), "speed": speed.value}
+    data = {"name": on_screen(name), "speeds": list(speed.limits["options"]), "speed": speed.value}
     trace = steps and {"index": steps.at, "count": steps.among, "noun": steps.noun, "subject": steps.subject}
     with st.container(key="transport", width="stretch" if steps else "content"):
         _transport(

@@ -97,11 +97,14 @@ def _content(model: Model) -> Hashable:
     return kind_of(model), tuple(model.variables.values()), factors
 
 
+def same_model(one: Model, other: Model) -> bool:
+    return one is other or _content(one) == _content(other)
+
+
 def same_network(one: Document, other: Document) -> bool:
     """Whether they differ in nothing but evidence, view and scenes."""
-    return (one.title, one.description, one.positions) == (other.title, other.description, other.positions) and (
-        one.model is other.model or _content(one.model) == _content(other.model)
-    )
+    alike = (one.title, one.description, one.positions) == (other.title, other.description, other.positions)
+    return alike and same_model(one.model, other.model)
 
 
 def _present(**fields: object) -> dict[str, object]:

@@ -56,7 +56,7 @@ def test_a_run_of_the_script_is_noticed(app):
           new MutationObserver(note).observe(document.body, {{ attributes: true, subtree: true }});
         }}"""
     )
-    assert app.press("Projector").settle().page.evaluate("[...seen.slice(0, 2), seen.at(-1)]") == [False, True, False]
+    assert app.press("Present").settle().page.evaluate("[...seen.slice(0, 2), seen.at(-1)]") == [False, True, False]
 
 
 def test_containers_lie_in_wrappers(app):

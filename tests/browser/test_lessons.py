@@ -93,7 +93,7 @@ def test_metropolis_fits_a_projector_and_obeys_its_keys(first_app):
     app = first_app
     outcome = opened(app, "/metropolis", 4)
     app.page.set_viewport_size({"width": 1280, "height": 720})
-    app.key("projector").click()
+    app.press("Present").press("Projector")
     expect(app.page.get_by_role("textbox")).to_have_count(0)
     app.settle()
     assert_in_sight(app)

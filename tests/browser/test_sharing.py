@@ -276,7 +276,7 @@ def test_setting_up_an_example_does_not_put_it_under_recent_and_projector_stays_
     address = link(lecturer)
     expect(recent(lecturer.open("/ask"))).to_have_count(0)
     shown = screen(lecturer)
-    assert "Leave" in lecturer.press("Projector").settle().open("/ask").key("bar").inner_text()
+    assert "Leave" in lecturer.press("Present").press("Projector").settle().open("/ask").key("bar").inner_text()
     assert screen(tab(server).open(address)) == shown
 
 

@@ -118,7 +118,7 @@ def test_a_line_shows_through_the_one_that_lies_on_it(app):
 def test_four_methods_and_their_errors_fit_a_projector_on_every_example(tab, server):
     app = tab(server, viewport={"width": 1280, "height": 720}).open()
     app.key("methods").get_by_text("Importance").click()
-    app.settle().key("projector").click()
+    app.settle().press("Present").press("Projector")
     for name in EXAMPLES:
         app.settle().press("Examples").key(f"example-{name}").get_by_role("button").click()
         expect(counter(app.settle())).to_have_text("0")
@@ -143,6 +143,7 @@ def test_a_link_made_in_mid_run_opens_at_the_count_on_screen(app, tab, server):
 
 def test_a_run_plays_on_from_its_place_in_and_out_of_the_projector(app):
     run_past(app.open(), 30).page.evaluate(RECORD)
+    app.press("Present")
     for key in ("projector", "leave-projector"):
         app.key(key).click()
         app.settle().page.wait_for_function(f"bayesboard.player.shown?.count > {count(app) + 20}")

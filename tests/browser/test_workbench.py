@@ -170,7 +170,7 @@ def test_canvas_table_and_histograms_fit_a_laptop_and_the_projector_has_keys(app
     for part in (app.key("board"), page.get_by_test_id("stDataFrame"), hands.chart(app), hands.chart(app, 1)):
         expect(part).to_be_in_viewport(ratio=1)
     page.set_viewport_size({"width": 1280, "height": 720})
-    app.key("projector").click()
+    app.press("Present").press("Projector")
     expect(page.get_by_role("toolbar", name="Edit the graph")).to_be_hidden()
     for samples in "12":
         app.settle().page.keyboard.press("ArrowRight")

@@ -24,12 +24,14 @@ for (const type of ["pointerdown", "keydown"]) {
   }, true);
 }
 
+export const isFree = (target) => clicked || target === document.body;
+
 // What a key asks of the bar. A control that was reached by keyboard keeps its keys; one that was merely clicked does not.
 // A presenter's remote sends Page Down.
 export function pressOf({ key }, target, presenting) {
   const within = (selector) => Boolean(target.closest?.(selector));
   if (within(OPEN)) return undefined;
-  const free = clicked || target === document.body;
+  const free = isFree(target);
   const arrows = !within(DRAGGED) && (free || !within(CHOSEN));
   return {
     " ": free && "play",

@@ -7,7 +7,7 @@ from typing import Any
 
 import streamlit as st
 
-from bayesboard.editor import opening, packing, setups
+from bayesboard.editor import opening, packing, presentation, setups
 from bayesboard.editor.history import Work
 from bayesboard.editor.session import Session
 from bayesboard.runtime import launch
@@ -39,12 +39,13 @@ def _saved(work: Work) -> dict[str, Any]:
 
 
 def save(tab: Connection) -> None:
-    session = tab.session
+    session = tab.author
     left = tuple(session.left.values())
     data = {
         "save": session.memo("save", session.work, lambda: _saved(session.work) | {"digest": setups.digest(session)}),
         "left": session.memo("left", left, lambda: list(map(_saved, left))),
         "constraints": session.constraints,
+        "presented": tab.presented,
         # What a new server process needs in order to carry on as if nothing had happened.
         "resume": {"acknowledged": tab.acknowledged, "fits": session.selection.fits},
     }
@@ -109,10 +110,12 @@ def release(session: Session, slots: list[str]) -> None:
 
 def restore(tab: Connection, hello: dict[str, Any]) -> None:
     """This tab's own work comes first, then what the app was started with, then the latest work in this browser."""
-    session = tab.session
+    session = tab.author
     with session.refusals():
         if hello.get("own"):
             reopen(session, hello["own"])
+            if isinstance(index := hello.get("presented"), int):
+                presentation.start(session, index)
         elif read := launch.starting_document(st.query_params.get(launch.HANDED)):
             opening.open_file(session, read)
             if session.view.page != "workbench":  # The address asked for a page.

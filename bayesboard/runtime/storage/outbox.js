@@ -59,7 +59,7 @@ function noteUnentered({ type, target, key, ctrlKey, metaKey }) {
 
 function wouldLoseWork() {
   const typing = bus.unentered?.isConnected || document.querySelector(`${CELL_EDITOR}:enabled`);
-  return bus.unsaved || typing || bus.events.some(({ type }) => !["redraw", "press", "rest", "speed", "taken"].includes(type));
+  return bus.unsaved || typing || bus.events.some(({ type }) => !["redraw", "press", "present", "rest", "speed", "taken"].includes(type));
 }
 
 export default function ({ data, parentElement }) {
@@ -73,6 +73,8 @@ export default function ({ data, parentElement }) {
   const changed = store.take([...data.left, data.save]);
   if (first || changed || bus.unsaved || data.constraints !== store.constraints) bus.saveAgain();
   askToPersist();
+  store.writePresented(data.presented);
+  bus.presenting = data.presented !== null;
   bus.resume = data.resume;
   bus.events = bus.events.filter(({ number }) => number > bus.answered(data.resume.acknowledged));
   const slots = data.left.filter(({ body }) => body).map(({ slot }) => slot);

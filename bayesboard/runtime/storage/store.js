@@ -82,6 +82,10 @@ export const store = {
     this.lessons ??= parse("sessionStorage") ?? latest;
     return latest;
   },
+  // The index of the scene that this tab is presenting, or null.
+  readPresented() {
+    return this.presented === undefined ? JSON.parse(this.fetch("sessionStorage", "presented")) : this.presented;
+  },
   readConstraints() {
     this.constraints ??= this.withOthers(this.fetch("sessionStorage", "constraints"));
     return this.constraints;
@@ -205,6 +209,15 @@ export const store = {
   remove(id) {
     for (const part of ["view", "digest", "body"]) localStorage.removeItem(`bayesboard:${part}:${id}`);
     localStorage.removeItem(`bayesboard:about:${id}`); // Last, since other tabs take it to mean that there is room.
+  },
+  writePresented(index) {
+    this.presented = index;
+    try {
+      if (index === null) sessionStorage.removeItem("bayesboard:presented");
+      else sessionStorage.setItem("bayesboard:presented", index);
+    } catch {
+      // Storage that is full or switched off is reported when work is refused.
+    }
   },
   writeConstraints(text) {
     if (text === null || text === this.constraints) return;

@@ -13,13 +13,13 @@ from bayesboard.editor.encodings import EncodingNotice
 from bayesboard.editor.notices import Notice
 from bayesboard.editor.session import Session
 from bayesboard.runtime import compat, inbox, launch, redraw, styles
-from bayesboard.runtime.connection import connection, current
+from bayesboard.runtime.connection import connection
 from bayesboard.runtime.jobs import Watcher, do_job
 from bayesboard.runtime.scheduler import turn
 from bayesboard.runtime.storage import browser
 from bayesboard.views import encoding_menu
 from bayesboard.views.binding import refusals_shown
-from bayesboard.views.shell import bar
+from bayesboard.views.shell import bar, present
 from inference import budget
 
 _HERE = Path(__file__).parent
@@ -56,12 +56,15 @@ def show() -> None:
     lesson = page.url_path in lessons
     compat.finish_callbacks()
     st.set_page_config(page_title=f"{page.title} · Bayesboard", page_icon=_LOGO, layout="wide")
-    tab, session, st.session_state.entered = connection(), current(), True
+    tab, st.session_state.entered = connection(), True
+    author, session, talk = tab.author, tab.session, tab.author.presentation
     tab.pages, tab.is_drawn, tab.answers_apart, session.cells.unapplied = tab.pages + 1, False, False, []
-    session.view.page = page.url_path or "workbench"
+    author.view.page = page.url_path or "workbench"
     # The same elements in the same order on every run: one that came and went would remount the canvas below it.
     with st.container(key="unseen"):
-        styles.add(_HERE / "style.css", *[_HERE / "projector.css"] * session.projector)
+        styles.add(
+            _HERE / "style.css", *[_HERE / "projector.css"] * session.projector, *[_HERE / "present.css"] * bool(talk)
+        )
         inbox.listen(tab)
     title = page.title if lesson else None
     floating = st.container(key="floating")
@@ -69,29 +72,39 @@ def show() -> None:
     with turn(), budget.allow(launch.memory(), watcher):
         opened = tab.job is not None
         do_job(tab)
-        _go_to_destination(session, model_pages | lessons)
-        revision = session.view.revision
+        _go_to_destination(author, model_pages | lessons)
+        revision = author.view.revision
         with st.container(key="unseen-save"):  # Before the page, which may take long or fail.
             if tab.restored:
                 st.fragment(browser.save, key=redraw.OUTBOX)(tab)
-        top = bar.reserve()
-        if opened:
-            bar.show(top, session, title)
-        with st.container(key="page"), session.view.drawing(), refusals_shown():
-            page.run()
+        if talk:
+            present.show(talk)
+        else:
+            _show_page(session, page, title, opened)
         session.presses.clear()  # Those that this page had no use for.
-        if not opened:  # The bar is as it was, so a click's answer can go first.
-            bar.show(top, session, title)
     watcher.finish()
-    if notice := session.notice or (None if lesson or not page.url_path else _unfinished(session)):
+    if talk and talk.follow_presses():
+        st.rerun()
+    elsewhere = session.view.page in model_pages and session.view.page != "workbench"
+    if notice := session.notice or (_unfinished(session) if elsewhere else None):
         with notices.container(key=f"notice-{notice.tone}", horizontal=True, vertical_alignment="center", wrap=False):
             _show_notice(session, notice)
-    if tab.restored and session.view.revision != revision:
+    if tab.restored and author.view.revision != revision:
         with st.container(key="unseen-view"):
-            browser.save_view(session, "after-page")
+            browser.save_view(author, "after-page")
     browser.mark_end(tab)
     tab.is_drawn = True
     _calm_the_collector()
+
+
+def _show_page(session: Session, page: StreamlitPage, lesson: str | None, opened: bool) -> None:
+    top = bar.reserve()
+    if opened:
+        bar.show(top, session, lesson)
+    with st.container(key="page"), session.view.drawing(), refusals_shown():
+        page.run()
+    if not opened:  # The bar is as it was, so a click's answer can go first.
+        bar.show(top, session, lesson)
 
 
 @cache

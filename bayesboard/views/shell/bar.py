@@ -8,8 +8,9 @@ from streamlit.delta_generator import DeltaGenerator
 
 from bayesboard.editor.session import Session
 from bayesboard.editor.view import Setting
-from bayesboard.views.binding import bind, redraw_page
-from bayesboard.views.shell import menus, saving
+from bayesboard.text import plural
+from bayesboard.views.binding import act, bind, redraw_page
+from bayesboard.views.shell import deck, menus, saving
 
 _MENUS: dict[str, tuple[str, Callable[[Session], None]]] = {
     "Examples": (":material/grid_view:", menus.examples),
@@ -53,11 +54,18 @@ def _fill(session: Session, lesson: str | None) -> None:
     if not lesson:
         hint = "Predict, then reveal: hide each answer until it has been guessed."
         bind(st.toggle, "Predict", Setting("predict", session.predict.on, session.predict.switch), help=hint)
-
-    def toggle() -> None:
-        session.projector = not session.projector
-
     if session.projector:
-        st.button("Leave", "leave-projector", on_click=toggle, icon=":material/close:", type="tertiary")
-    else:
-        st.button("Projector", "projector", on_click=toggle, icon=":material/co_present:", type="tertiary")
+        leave = act(setattr, session, "projector", False)
+        st.button("Leave", "leave-projector", on_click=leave, icon=":material/close:", type="tertiary")
+        return
+    count = len(document.scenes)
+    menu = st.popover(
+        f"Present {plural(count, 'scene')}" if count else "Present",
+        icon=":material/co_present:",
+        key=f"menu-Present-{menus.generation()}",
+        on_change=redraw_page,
+        type="primary" if count else "tertiary",
+    )
+    if menu.open:
+        with menu:
+            deck.show(session)

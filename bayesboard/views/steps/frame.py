@@ -30,7 +30,7 @@ def begin(nothing: str) -> bool:
 
 def height(taken: float, most: int, least: int = 320) -> str:
     """For the canvas: the window less `taken` rem, from `least` px to `most` vw. The projector has no bar to fit."""
-    return f"clamp({least}px, 100vh - {taken - _BAR_REM * current().projector}rem, {most}vw)"
+    return f"clamp({least}px, var(--window) - {taken - _BAR_REM * current().projector}rem, {most}vw)"
 
 
 def row() -> DeltaGenerator:

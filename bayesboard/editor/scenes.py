@@ -1,0 +1,164 @@
+"""Making a deck: scenes are taken from the screen and put back on it. Each change is one step of undo."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import replace
+from typing import Any
+
+from bayesboard.editor import setups
+from bayesboard.editor.history import Work
+from bayesboard.editor.notices import Notice
+from bayesboard.editor.session import Session
+from inference.document import Document, Scene
+from inference.examples import EXAMPLES, example_document
+from inference.formats.native import same_model, to_json, view_from_json, view_to_json
+
+
+def page_of(view: Mapping[str, Any]) -> str:
+    return setups.page_of(view) or "workbench"
+
+
+def _shows_network(scene: Scene) -> bool:
+    return page_of(scene.document.view) in setups.PAGES
+
+
+def _view_on_screen(session: Session) -> dict[str, Any]:
+    """Of the open page alone, and as it will read back from a file."""
+    view, page = setups.shared(session), session.view.page
+    view["setups"] = {page: values} if (values := view["setups"].get(page)) else {}
+    return view_from_json(view_to_json({key: value for key, value in view.items() if value}))
+
+
+def _snapshot(session: Session, before: Sequence[Scene]) -> Document:
+    """To follow the scenes `before`. A lesson shows no network, so it has the one that costs nothing to store."""
+    document, view = replace(session.document, scenes=()), _view_on_screen(session)
+    if session.view.page in setups.LESSONS:
+        return replace(before[-1].document if before else document, evidence={}, view=view)
+    # The open document bears the deck's title. A network that is in the deck already keeps its own.
+    known = (scene.document for scene in session.document.scenes)
+    named = next((other for other in known if other.model.variables == document.model.variables), document)
+    return replace(document, title=named.title, description=named.description, view=view)
+
+
+def _with_scenes(document: Document, scenes: Sequence[Scene]) -> Document:
+    deck = replace(document, scenes=tuple(scenes))
+    to_json(deck)  # Refuses a deck that could not be saved.
+    return deck
+
+
+def _warn_of_drafts(session: Session) -> None:
+    for name in list(session.work.drafts)[:1]:
+        session.tell([f"The table of “{name}” is unfinished. The scene has its last complete numbers."])
+
+
+def _new_scene(session: Session, before: Sequence[Scene]) -> Scene:
+    page = session.view.page
+    return Scene(
+        setups.LESSONS.get(page) or f"{setups.PAGES[page]}: scene {len(before) + 1}", _snapshot(session, before)
+    )
+
+
+def add(session: Session) -> None:
+    scenes = session.document.scenes
+    session.commit(_with_scenes(session.document, [*scenes, _new_scene(session, scenes)]))
+    session.chosen_scene = len(scenes)
+    _warn_of_drafts(session)
+
+
+def add_to_deck(session: Session, deck: Work) -> None:
+    """Go back to a deck that was open before, with what is on screen now as its last scene."""
+    shown, view, scenes = session.document, setups.shared(session), deck.document.scenes
+    longer = _with_scenes(deck.document, [*scenes, _new_scene(session, scenes)])
+    session.open(deck)
+    session.chosen_scene = len(scenes)
+    if _shows_network(longer.scenes[-1]):
+        session.tell(_put_network(session, longer, shown))
+        session.view.load(view, setups.PAGES)
+    else:
+        session.commit(longer)
+
+
+def _change(session: Session, index: int, **fields: Any) -> None:
+    scenes = list(session.document.scenes)
+    scenes[index] = replace(scenes[index], **fields)
+    session.commit(_with_scenes(session.document, scenes))
+
+
+def rename(session: Session, index: int, title: str) -> None:
+    _change(session, index, title=title.strip() or "Untitled")
+
+
+def annotate(session: Session, index: int, note: str) -> None:
+    _change(session, index, note=note)
+
+
+def update(session: Session, index: int) -> None:
+    """It keeps its title and note."""
+    _change(session, index, document=_snapshot(session, session.document.scenes[:index]))
+    session.notice = Notice(f"Scene {index + 1} now holds what is on screen.", "info", ("Undo", session.undo))
+    _warn_of_drafts(session)
+
+
+def move(session: Session, index: int, to: int) -> None:
+    scenes = list(session.document.scenes)
+    scenes.insert(to, scenes.pop(index))
+    session.commit(_with_scenes(session.document, scenes))
+    session.chosen_scene = to
+
+
+def remove(session: Session, index: int) -> None:
+    scenes = list(session.document.scenes)
+    gone = scenes.pop(index)
+    session.commit(replace(session.document, scenes=tuple(scenes)))
+    session.notice = Notice(f"“{gone.title[:80]}” was removed.", "info", ("Undo", session.undo))
+
+
+def take_view(session: Session, view: Mapping[str, Any]) -> str:
+    """Take up a scene's Predict and the set-up of its page, and name that page."""
+    page = page_of(view)
+    session.view.load(view, [page])
+    if page in setups.PAGES:
+        session.predict.switch(view.get("predict") is True)
+    return page
+
+
+def go_to(session: Session, index: int) -> None:
+    """Put a scene on screen, to be changed and updated. Undo covers no set-up, so the notice offers the way back."""
+    scene, history, here = session.document.scenes[index], session.history, session.view.page
+    page = page_of(scene.document.view)
+    own = {"page": page, "predict": session.view.predict, "setups": {page: dict(session.view.setups.get(page, {}))}}
+    notes = _put_network(session, session.document, scene.document) if _shows_network(scene) else []
+    session.destination, session.chosen_scene = take_view(session, scene.document.view), index
+
+    def go_back() -> None:
+        if session.history is not history:
+            session.undo()
+        take_view(session, own)
+        session.destination = here
+
+    text = f"This is a copy of scene {index + 1}. To keep your changes to it, press Present, Update."
+    session.notice = Notice(" ".join([text, *notes]), "info", ("Go back", go_back))
+
+
+def _put_network(session: Session, deck: Document, shown: Document) -> list[str]:
+    """With its evidence, in place of the deck's own. That goes to the browser's list unless a scene has it too."""
+    work, own = session.work, session.document
+    held = any(same_model(scene.document.model, own.model) for scene in deck.scenes if _shows_network(scene))
+    if own.model.variables.keys() != shown.model.variables.keys():
+        deck = _without_examples_name(deck)
+    session.commit(replace(deck, model=shown.model, evidence=shown.evidence, positions=shown.positions), {})
+    session.selection.fits += 1
+    if held and not work.drafts:
+        return []
+    aside = Work(replace(own, title=f"Network from {own.title}", scenes=()), work.drafts)
+    session.left[aside.slot] = aside
+    return ["The network that it replaced is in no scene, so it is kept under Open, Recent."]
+
+
+def _without_examples_name(deck: Document) -> Document:
+    """A deck that began as an example must not describe another network in that example's words."""
+    examples = [example_document(name) for name in EXAMPLES]
+    return replace(
+        deck,
+        title="Untitled deck" if any(deck.title == example.title for example in examples) else deck.title,
+        description="" if any(deck.description == example.description for example in examples) else deck.description,
+    )
