@@ -55,6 +55,7 @@ NAMES = [
 names = st.sampled_from(NAMES) | st.text(st.characters(codec="utf-8", min_codepoint=1), min_size=1, max_size=5).filter(
     str.strip
 )
+labels = names.filter(lambda text: text != "state0")  # As a label it is a placeholder, which gives way to the name.
 
 
 @st.composite
@@ -69,7 +70,7 @@ def documents(draw, kind=None, fewest_states=1):
 
     new = dict(zip(model.variables, distinct(len(model.variables)), strict=True))
     variables = [Variable(new[name], distinct(len(variable))) for name, variable in model.variables.items()]
-    variables = [replace(v, label=draw(names), description=draw(names)) if rng.random() < 0.3 else v for v in variables]
+    variables = [replace(v, label=draw(labels), description=draw(names)) if rng.random() < 0.3 else v for v in variables]
     factors = {new.get(key, key): Factor([new[n] for n in f.scope], f.table) for key, f in model.factors.items()}
     positions = {
         Node("variable", v.name): (200.0 * i - 300, float(rng.integers(-500, 500))) for i, v in enumerate(variables)
