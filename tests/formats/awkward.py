@@ -70,7 +70,9 @@ def documents(draw, kind=None, fewest_states=1):
 
     new = dict(zip(model.variables, distinct(len(model.variables)), strict=True))
     variables = [Variable(new[name], distinct(len(variable))) for name, variable in model.variables.items()]
-    variables = [replace(v, label=draw(labels), description=draw(names)) if rng.random() < 0.3 else v for v in variables]
+    variables = [
+        replace(v, label=draw(labels), description=draw(names)) if rng.random() < 0.3 else v for v in variables
+    ]
     factors = {new.get(key, key): Factor([new[n] for n in f.scope], f.table) for key, f in model.factors.items()}
     positions = {
         Node("variable", v.name): (200.0 * i - 300, float(rng.integers(-500, 500))) for i, v in enumerate(variables)
