@@ -82,7 +82,9 @@ export class Board {
 
   gesture(type, fields) {
     const intervenes = fields?.mode === "observe" && this.intervening.checked && this.graph.data.network;
-    if (type === "select" && !this.race.player.playing) this.open("Table");
+    // A reader of a large graph has no other way to a card that is only a name.
+    if (type === "select" && this.graph.camera.zoomedOut && !this.graph.data.editable) this.graph.camera.jumpTo(fields.node);
+    else if (type === "select" && !this.race.player.playing) this.open("Table");
     this.send(type, intervenes ? { ...fields, mode: "do" } : fields);
     return this.last;
   }
@@ -141,10 +143,10 @@ export class Board {
     return this.race.transport;
   }
 
-  // Says whether the board has a step of its own that way. Its one step is to run the race.
+  // Says whether the board has a step of its own that way. Its one step is to run the race, unless Predict hides that.
   advance(way) {
     const { player } = this.race;
-    const fresh = way === "forward" && !this.advanced && !player.playing && !player.shown?.count && !player.state.disabled.play;
+    const fresh = way === "forward" && !this.advanced && !player.playing && !player.shown?.count && !player.state.disabled.play && !this.parts.quiz.asked;
     this.advanced ||= fresh;
     if (fresh) this.play();
     return fresh;

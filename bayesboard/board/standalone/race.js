@@ -30,6 +30,7 @@ export class RacePanel {
     const settings = make("details", {}, make("summary", {}, "Methods and settings"), this.methods,
       make("div", { className: "row" }, label("Sample limit", this.numbers.limit), label("Seed", this.numbers.seed)),
       label(this.asNumbers, "Numbers in place of bars"), label(this.singly, "One variable at a time, as in the textbook"));
+    settings.ontoggle = () => settings.open && settings.scrollIntoView({ block: "nearest" });
     this.element = make("div", { className: "racing" }, this.transport.element, this.remark, this.stage.element, settings);
   }
 
