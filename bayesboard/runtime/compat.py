@@ -1,12 +1,13 @@
 """All that our Python knows of Streamlit's private parts. tests/app/test_compat.py fails if an upgrade moves one."""
 
+import json
 import re
 import sys
 from base64 import b64encode
 from collections.abc import Callable
 from functools import cache
 from pathlib import Path
-from typing import Any
+from typing import Any, NamedTuple
 
 import streamlit
 from streamlit import cli_util, net_util
@@ -40,6 +41,43 @@ def katex() -> tuple[str, str]:
         return f"data:font/woff2;base64,{b64encode((static / font[1]).read_bytes()).decode()}"
 
     return f"{script};export default {made[1]};", re.sub(r"\.\./(media/[\w.-]+\.woff2)", inside, rules)
+
+
+class Box(NamedTuple):
+    """How a container or column of an AppTest lays out what it holds. Words are those of `st.container`."""
+
+    horizontal: bool
+    wrap: bool
+    gap: str
+    border: bool
+    centred: bool
+    width: str
+
+
+def box_of(block: Any) -> Box:
+    outer = block.proto
+    if block.type == "column":
+        return Box(False, False, "small", outer.show_border, False, "stretch")
+    inner = outer.flex_container
+    gaps = inner.gap_config.DESCRIPTOR.fields_by_name["gap_size"].enum_type.values_by_number
+    gap, width = (
+        gaps[inner.gap_config.gap_size].name.lower(),
+        "content" if outer.width_config.use_content else "stretch",
+    )
+    return Box(
+        inner.direction == inner.HORIZONTAL, inner.wrap, gap, inner.border, inner.align == inner.ALIGN_CENTER, width
+    )
+
+
+def component_of(element: Any) -> tuple[str, Any]:
+    """The name and data of a component in an AppTest."""
+    return element.proto.component_name, json.loads(element.proto.json)
+
+
+def chart_of(element: Any) -> tuple[dict[str, Any], dict[str, bytes], str]:
+    """The spec, the data sets in Arrow's stream format, and the description of a Vega-Lite chart in an AppTest."""
+    chart = element.proto
+    return json.loads(chart.spec), {rows.name: rows.data.data for rows in chart.datasets}, chart.alt
 
 
 def run(script: Path, options: dict[str, object]) -> None:

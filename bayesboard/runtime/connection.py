@@ -1,12 +1,13 @@
 """One browser tab, as the server knows it."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Hashable
 from dataclasses import dataclass, field
 from secrets import token_urlsafe
 from weakref import WeakValueDictionary
 
 import streamlit as st
 
+from bayesboard.editor.guesses import Expected
 from bayesboard.editor.presentation import Presentation
 from bayesboard.editor.session import Session
 from bayesboard.runtime import capacity
@@ -37,6 +38,8 @@ class Connection:
     """Hears of the speed that is chosen on the page's transport bar."""
     job: Callable[[], object] | None = None
     """Slow work that a callback has left for the next run, where it can show its progress."""
+    recorder: Callable[[Hashable, str, Expected | None], object] | None = None
+    """Stands in for the browser while a scene is being published, and takes the questions of Predict."""
 
     @property
     def presented(self) -> int | None:
@@ -78,3 +81,8 @@ def connection() -> Connection:
     if "connection" not in st.session_state:
         st.session_state.connection = Connection(_author())
     return st.session_state.connection
+
+
+def is_recorded() -> bool:
+    """Whether the page is being drawn for readers who can only step through it."""
+    return connection().recorder is not None

@@ -5,7 +5,7 @@ from collections.abc import Collection, Hashable
 import streamlit as st
 
 from bayesboard.editor.guesses import Expected, example, judge
-from bayesboard.runtime.connection import current
+from bayesboard.runtime.connection import connection, current
 from bayesboard.text import markdown
 
 _MARKS = {"close": "adjust", "wrong": "cancel"}
@@ -33,6 +33,11 @@ def predict(label: str, answer: Expected | None, question: Hashable = None, uses
     if not hiding.on:
         return True
     question, revealed = label if question is None else question, hiding.revealed
+    if recorder := connection().recorder:
+        recorder(question, label, answer)
+        if question not in revealed:
+            offer_earlier(uses, f"guess-{hash(question):x}")
+            return False
     if question in revealed:
         hiding.reveal(uses)
         if revealed[question]:

@@ -91,6 +91,7 @@ export class StateButtons {
         ];
         set(button, "aria-label", exact?.[row] ? `${reading}, ${exact[row]}` : reading);
         set(button, "aria-pressed", data.picking ? null : String(observed));
+        set(button, "aria-disabled", data.inert ? "true" : null);
         set(button, "aria-description", notes.filter(Boolean).join("; ") || null);
       }
     }

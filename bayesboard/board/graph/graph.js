@@ -40,6 +40,7 @@ export class Graph {
   }
 
   // `data` is from data.py, with `answered`: the number of the last gesture that it takes in.
+  // If it is `inert`, the graph can only be panned and zoomed.
   update(data) {
     const before = this.data;
     const changed = (key) => JSON.stringify(data[key]) !== JSON.stringify(before?.[key]);

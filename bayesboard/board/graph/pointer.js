@@ -52,6 +52,7 @@ export class Pointer {
   hit(point, except) {
     const { graph } = this;
     const { data } = graph;
+    if (data.inert) return null;
     const near = this.hover?.id;
     if (!except && data.editable && !graph.camera.zoomedOut && graph.nodes.has(near)) {
       const handle = this.handleOf(near);

@@ -144,6 +144,7 @@ export class Toolbar {
     const { graph, buttons, part } = this;
     const { data, selection, nodes } = graph;
     const waiting = graph.pending.length > 0;
+    graph.frame.toggleAttribute("data-inert", Boolean(data.inert));
     part(".tools").hidden = !data.editable;
     part(".empty").hidden = nodes.size > 0;
     if (!data.editable) write(part(".empty"), "The model is empty. Draw one on the workbench, or choose one under Examples.");
@@ -158,8 +159,8 @@ export class Toolbar {
     const hidden = {
       factor: data.network,
       convert: !data.network,
-      unary: !data.hasUnary,
-      retract: !Object.keys(data.findings).length,
+      unary: data.inert || !data.hasUnary,
+      retract: data.inert || !Object.keys(data.findings).length,
       unfocus: !data.focus?.optional,
     };
     const disabled = {

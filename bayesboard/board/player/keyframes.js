@@ -24,3 +24,7 @@ export function decode(column) {
   for (let i = 0; i < text.length; i += 1) bytes[i] = text.charCodeAt(i);
   return new Float64Array(bytes.buffer);
 }
+
+export function encode(numbers) {
+  return btoa(Array.from(new Uint8Array(numbers.buffer), (byte) => String.fromCharCode(byte)).join(""));
+}

@@ -8,13 +8,14 @@ export class Stepper {
   }
 
   get state() {
-    const { index, count, noun } = this.steps;
-    const [first, last] = [index === 0, index >= count - 1];
+    const { index, count, noun, from = 0 } = this.steps;
+    const [first, last] = [index === from, index >= count - 1];
     const disabled = { play: count < 2, back: first, reset: first, forward: last, last };
-    return { playing: this.playing, disabled, steps: { index, count, noun } };
+    return { playing: this.playing, disabled, steps: { index, count, noun, from } };
   }
 
   // `steps` has the index, count and noun; the seconds of a step at each speed; and the subject, which names the trace.
+  // Steps before `from`, if it is given, are out of reach.
   load(steps) {
     const another = steps.subject !== this.steps?.subject;
     this.steps = steps;
@@ -26,14 +27,14 @@ export class Stepper {
   }
 
   press(name, repeated) {
-    const { index, count } = this.steps;
+    const { index, count, from = 0 } = this.steps;
     const starting = name === "play" && !this.playing && count > 1;
     this.stop();
     if (starting) {
       this.playing = true;
-      this.advance(index < count - 1 ? "forward" : 0);
+      this.advance(index < count - 1 ? "forward" : from);
     } else if (name !== "play" && !(repeated && this.host.isBusy())) {
-      this.host.go({ reset: 0, last: count - 1 }[name] ?? name); // A key that is held down waits for the page.
+      this.host.go({ reset: from, last: count - 1 }[name] ?? name); // A key that is held down waits for the page.
     }
     this.host.changed();
   }

@@ -11,7 +11,7 @@ const button = (name, label, keys) => `<button type="button" data-do="${name}" t
   <svg viewBox="0 0 16 16" aria-hidden="true"><path d="${ICONS[name]}"/></svg><span>${label}</span></button>`;
 const BAR = `${button("play", "Run", "Space")}${button("back", "Back", "←")}${button("forward", "Step", "→")}
   ${button("last", "Last step")}${button("reset", "Reset")}
-  <select aria-label="Speed" title="Speed"></select><output></output><input type="range" min="1">`;
+  <select aria-label="Speed" title="Speed"></select><output></output><input type="range">`;
 const OPEN = "[role=listbox], [role=menu], [role=dialog]";
 const DRAGGED = "[role=slider], [type=range], [data-arrows]";
 const CHOSEN = "select, [role=tab], [role=radio], [type=radio]";
@@ -82,7 +82,7 @@ export class Transport {
     this.counter.hidden = !steps;
     this.slider.hidden = !steps || steps.count <= FEW_STEPS || this.presenting;
     if (!steps) return;
-    Object.assign(this.slider, { max: steps.count, value: steps.index + 1, ariaLabel: steps.noun });
+    Object.assign(this.slider, { min: steps.from + 1, max: steps.count, value: steps.index + 1, ariaLabel: steps.noun });
     this.count(steps.index);
   }
 

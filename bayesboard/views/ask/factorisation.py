@@ -80,5 +80,6 @@ def _show_blanket(model: Model, name: str) -> tuple[str, ...]:
         groups["Children’s other parents"] = [other for other in blanket if other not in family]
     for title, names in groups.items():
         st.markdown(f"**{title}:** {frame.some(names, _MOST_NAMED) or 'none'}")
-    st.caption("Given its blanket, a variable is independent of all the others. Click one in the graph to see its own.")
+    how = frame.how("Click one in the graph to see its own.")
+    st.caption(f"Given its blanket, a variable is independent of all the others.{how}")
     return blanket

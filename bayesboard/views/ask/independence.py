@@ -8,10 +8,12 @@ import numpy as np
 import streamlit as st
 
 from bayesboard.board.graph.overlay import Link, Overlay
+from bayesboard.editor.guesses import State
 from bayesboard.editor.session import Session
 from bayesboard.editor.setups.ask import Independent
+from bayesboard.runtime.connection import is_recorded
 from bayesboard.text import markdown, plain, plural
-from bayesboard.views import stepper
+from bayesboard.views import quiz, stepper
 from bayesboard.views.ask import cards, controls, typeset
 from bayesboard.views.binding import bind
 from bayesboard.views.steps import frame, maths, tables
@@ -65,6 +67,8 @@ def show(session: Session) -> Overlay:
 
 
 def _guessed(holds: bool, subject: Hashable) -> bool:
+    if is_recorded():
+        return quiz.predict("whether they are independent", State(("yes", "no"), int(not holds)), subject)
     options, key = ["Independent", "Dependent"], f"ask-guess-{hash(subject):x}"
     if guess := st.segmented_control("Your prediction", options, key=key):
         right = (guess == options[0]) == holds

@@ -38,7 +38,8 @@ def show(session: Session) -> Overlay:
     inputs = (model, text, frozenset(evidence.items()))
     if not evidence and not session.document.evidence.keys() <= {*question.given.names, *question.interventions}:
         unused = markdown(some_findings(session.document.evidence))
-        st.caption(f"The question is answered as typed. Turn on Evidence to add what is set in the graph: {unused}.")
+        how = frame.how(f"Turn on Evidence to add what is set in the graph: {unused}.")
+        st.caption(f"The question is answered as typed.{how}")
     if question.kind in ("MAP", "MPE"):
         return explanation.show_best(session, question, evidence, inputs)
     beside = tuple(model.variables) if whole else ()

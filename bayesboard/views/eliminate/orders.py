@@ -9,7 +9,7 @@ from bayesboard.runtime.connection import current
 from bayesboard.text import markdown
 from bayesboard.views import quiz
 from bayesboard.views.eliminate.derivation import Question
-from bayesboard.views.steps import tables
+from bayesboard.views.steps import frame, tables
 from inference.errors import TooLarge
 from inference.exact.treewidth import Treewidth, treewidth
 from inference.kinds import kind_of
@@ -38,7 +38,7 @@ def show(question: Question, rule: str, first: Sequence[str], choose: Callable[[
     )
     st.caption(
         "The width of an order is the number of variables in its largest product, less one. "
-        "The cost grows exponentially with it. Click a row to take that order."
+        "The cost grows exponentially with it." + frame.how("Click a row to take that order.")
     )
     _show_treewidth(question)
 

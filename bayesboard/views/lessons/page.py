@@ -18,6 +18,7 @@ from bayesboard.views.binding import choose
 from bayesboard.views.lessons.controls import Controls
 from bayesboard.views.lessons.topic import Scene, Topic
 from bayesboard.views.player import Player
+from bayesboard.views.steps.frame import how
 from inference.errors import Refusal
 
 _STYLE = Path(__file__).with_name("page.css")
@@ -28,7 +29,7 @@ def show(lesson: str, *topics: Topic) -> None:
     top = st.container(key="lesson-top", horizontal=True, horizontal_alignment="distribute", gap="xsmall")
     by_title = {topic.title: topic for topic in topics}
     topic = by_title[choose(top, "Topic", Setup(current(), lesson, {"topic": Choice(list(by_title))})["topic"])]
-    st.html(f'<p class="look">{topic.look}</p>')
+    st.html(f'<p class="look">{topic.look}{how(topic.to_try)}</p>')
     controls = Controls(Setup(current(), lesson, topic.settings, f"{topic.key}."))
     with st.container(key="projected-lesson" if current().projector else "lesson"):
         side, stage = st.container(key="lesson-side", gap="xsmall"), st.container(key="lesson-stage")

@@ -52,6 +52,8 @@ class Topic:
     limit: int = 100_000
     most: int = 10_000_000
     unit: str = "Sample"
+    to_try: str = ""
+    """Follows `look` wherever the settings can be changed."""
     views: tuple[str, ...] = ()
     """Settings that only change how a run is shown, and so do not restart it."""
     by_hand: bool = False

@@ -110,8 +110,7 @@ def _interval(controls: Controls) -> Scene[InverseRun]:
 INTERVAL = Topic(
     "Density",
     "The probability of an interval is the area under the density, and the share of samples inside it tends to that "
-    "area. Drag across the plot to choose an interval, then halve it again and again. Its probability falls to 0, "
-    "but probability ÷ width settles on the density.",
+    "area. As the interval shrinks, its probability falls to 0, but probability ÷ width settles on the density.",
     _interval,
     {**targets.TWO_HUMPS, "interval": (-2.0, 0.0)},
     (
@@ -121,6 +120,7 @@ INTERVAL = Topic(
         Preset("A single point", False, {"interval": (-1.0, -1.0)}),
     ),
     head_start=10_000,
+    to_try="Drag across the plot to choose an interval, then halve it again and again.",
     views=("interval",),
 )
 

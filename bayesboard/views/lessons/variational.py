@@ -132,8 +132,7 @@ def _fit(controls: Controls) -> Scene[Descent]:
 
 FIT = Topic(
     "Fit a Gaussian",
-    "Inference becomes optimisation: find the Gaussian q that makes KL(q ‖ p) least. Move q with the sliders or by "
-    "dragging across the plot, and see how low you can get it. Then Run lets gradient descent take over.",
+    "Inference becomes optimisation: find the Gaussian q that makes KL(q ‖ p) least. Run lets gradient descent do it.",
     _fit,
     {**targets.SKEWED, "centre": 5.0, "width": 0.6},
     (
@@ -144,6 +143,7 @@ FIT = Topic(
     head_start=MOST_STEPS,
     limit=MOST_STEPS,
     most=MOST_STEPS,
+    to_try="First move q with the sliders or by dragging across the plot, and see how low you can get it.",
     unit="Step",
     by_hand=True,
 )
@@ -189,8 +189,7 @@ def _directions(controls: Controls) -> Scene[Together[Descent]]:
 DIRECTIONS = Topic(
     "Two divergences",
     "KL(q ‖ p) punishes q for mass where p has little, so q hides inside one mode. KL(p ‖ q) punishes q for missing "
-    "any of p, so q matches its mean and variance and spreads over both. Start q elsewhere: only the first fit "
-    "changes.",
+    "any of p, so q matches its mean and variance and spreads over both.",
     _directions,
     {**targets.TWO_MODES, "centre": -1.5, "width": 0.8},
     (
@@ -201,6 +200,7 @@ DIRECTIONS = Topic(
     head_start=MOST_STEPS,
     limit=MOST_STEPS,
     most=MOST_STEPS,
+    to_try="Start q elsewhere: only the first fit changes.",
     unit="Step",
     by_hand=True,
 )

@@ -143,7 +143,7 @@ def _show_trace(setup: Sample, words: Words, choices: Choices, subject: Hashable
         elif revealed := story.show(words, trace.steps[index], (choices, index)):
             setup.session.predict.reveal(earlier)
         if index == len(trace.steps) - 1 and trace.ran_out:
-            st.caption("Your random numbers end here. Type more to go on.")
+            st.caption("Your random numbers end here." + frame.how("Type more to go on."))
         elif index == len(trace.steps) - 1 and trace.capped:
             st.caption(f"The trace is cut off after {plural(len(trace.steps), 'step')}. The workbench runs further.")
     step = trace.steps[index]

@@ -8,7 +8,7 @@ from streamlit.delta_generator import DeltaGenerator
 
 from bayesboard.board.graph.overlay import Role
 from bayesboard.runtime import styles
-from bayesboard.runtime.connection import current
+from bayesboard.runtime.connection import current, is_recorded
 from bayesboard.text import markdown
 from inference.document import Node
 
@@ -40,8 +40,13 @@ def row() -> DeltaGenerator:
 
 def hint(text: str) -> None:
     """On how to use the page, which an audience need not read."""
-    if not current().projector:
+    if not current().projector and not is_recorded():
         st.caption(text)
+
+
+def how(sentence: str) -> str:
+    """To end a text with, on using the page's controls. A published page has none."""
+    return "" if is_recorded() or not sentence else f" {sentence}"
 
 
 def some(names: Sequence[str], most: int = 8) -> str:

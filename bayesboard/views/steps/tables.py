@@ -8,10 +8,10 @@ import streamlit as st
 from numpy.typing import NDArray
 
 from bayesboard.board.tables import Row, table
-from bayesboard.editor.paging import PAGE_ROWS, PROJECTED_ROWS, PROJECTED_WHOLE
+from bayesboard.editor.paging import PAGE_ROWS, PROJECTED_ROWS, PROJECTED_WHOLE, RECORDED_WHOLE
 from bayesboard.editor.view import Setting, Setup
 from bayesboard.runtime.components import component
-from bayesboard.runtime.connection import current
+from bayesboard.runtime.connection import current, is_recorded
 from bayesboard.text import plain
 from bayesboard.views.binding import pager
 from bayesboard.views.steps import maths
@@ -41,6 +41,7 @@ def show_rows(
     `title` is Markdown. The first `labels` columns are words, the rest numbers. `on_pick` hears of a clicked row.
     """
     is_marked = marked if callable(marked) else marked.__contains__
+    on_pick = None if is_recorded() else on_pick
     if current().projector and count > PROJECTED_WHOLE:
         page_rows = min(page_rows, PROJECTED_ROWS)
     with st.container(width="content", gap="xxsmall", key=f"table-{key}"):
@@ -59,7 +60,7 @@ def show_rows(
 
 def page(key: str, count: int, rows: int, focus: int = 0, noun: str = "Rows") -> range:
     """The items to show, `rows` at a time. Where that is not all, draws a pager that says so."""
-    if count <= rows:
+    if count <= rows or (count <= RECORDED_WHOLE and is_recorded()):
         return range(count)
     pages, first = -(-count // rows), min(focus, count - 1) // rows + 1
     with st.container(horizontal=True, vertical_alignment="center", gap="xxsmall", width="content"):
@@ -78,7 +79,7 @@ def picked(setup: Setup, shape: Sequence[int], subject: Hashable) -> Setting[tup
 
 def side_by_side(key: str, count: int, most: int) -> range:
     """Which of several tables to show in a horizontal container, under a pager where that is not all."""
-    if count <= most:
+    if count <= most or (count <= RECORDED_WHOLE and is_recorded()):
         return range(count)
     with st.container(width="stretch", key=f"whole-row-{key}"):
         return page(key, count, most, noun="Tables")

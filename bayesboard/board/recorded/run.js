@@ -1,0 +1,67 @@
+// Serves the keyframes of views/recording/runs.py to a player, as the app's server would.
+import { encode, unpack } from "../player/keyframes.js";
+import { Player } from "../player/player.js";
+import { Stage } from "../player/stage.js";
+
+const mapped = (object, change) => Object.fromEntries(Object.entries(object).map(([name, value]) => [name, change(value)]));
+
+function restored(column) {
+  if (!column.steps) return column;
+  const { steps, unit, log } = column;
+  let place = 0;
+  column.encoded ??= encode(Float64Array.from(steps, (step) => {
+    if (step === null) return Number.NaN;
+    place += step;
+    return log ? Math.exp(place * unit) : place * unit;
+  }));
+  return column.encoded;
+}
+
+export class RecordedRun {
+  stage = new Stage({ onSample: () => {} });
+
+  constructor(recording, parts, { changed }) {
+    Object.assign(this, { recording, parts, frames: unpack(recording.frames) });
+    const fetch = async (_, request) => ({ keyframes: this.answer(request) });
+    const noteChange = () => {
+      this.played ||= this.driver.playing;
+      changed();
+    };
+    this.driver = new Player(this.stage, { fetch, changed: noteChange, rest: () => {}, answered: () => {} });
+  }
+
+  begin() {
+    const { tree, start } = this.recording;
+    this.parts.show(tree);
+    this.driver.load({ run: 1, count: start, first: this.answer({ at: start })[0] });
+  }
+
+  fill() {
+    return this.stage.element;
+  }
+
+  // A count that was not recorded gives the next that was, so Step goes from keyframe to keyframe.
+  answer({ at, after, speed }) {
+    const first = this.frames.findIndex(({ count }) => count >= (at ?? after + 1));
+    const index = first < 0 ? this.frames.length - 1 : first;
+    const frame = this.frames[index];
+    const charts = mapped(frame.charts, (chart) => ({
+      ...chart,
+      data: mapped(chart.data, (rows) => ({ ...rows, columns: mapped(rows.columns, restored) })),
+    }));
+    const final = index === this.frames.length - 1;
+    return [{ ...frame, charts, final, finished: final, seconds: speed ? this.recording.seconds[speed][index] : 0 }];
+  }
+
+  // The first press plays it.
+  advance(way) {
+    const plays = way === "forward" && !this.played && !this.driver.state.disabled.play;
+    if (plays) this.driver.press("play");
+    return plays;
+  }
+
+  destroy() {
+    this.driver.pause();
+    this.driver.load(null);
+  }
+}

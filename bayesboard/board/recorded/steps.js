@@ -1,0 +1,87 @@
+// Goes through the frames of views/recording/steps.py.
+import graphStyle from "../graph/graph.css";
+import graphMarkup from "../graph/graph.html";
+import { Graph } from "../graph/graph.js";
+import { unpack } from "../player/keyframes.js";
+import { Stepper } from "../player/stepper.js";
+import { button, make } from "../standalone/dom.js";
+
+export class RecordedSteps {
+  over = new Set(); // The questions whose answers may be shown.
+  boxes = new Map(); // By question: { element, answered }
+  picture = make("div");
+  earlier = button("Reveal earlier steps", () => this.reveal(this.frame.earlier));
+
+  constructor(recording, parts, host) {
+    Object.assign(this, { recording, parts, host, frames: unpack(recording.frames), step: recording.start });
+    this.driver = new Stepper({ go: (where) => this.go(where), changed: host.changed, isBusy: () => false });
+  }
+
+  begin() {
+    this.go(this.step);
+  }
+
+  go(where) {
+    const { steps } = this.recording;
+    const wanted = { forward: this.step + 1, back: this.step - 1 }[where] ?? where;
+    this.step = Math.max(steps.from, Math.min(wanted, steps.count - 1));
+    // The frame that shows most, among those that give nothing away.
+    const allowed = this.frames.filter(({ step, needs }) => step === this.step && needs.every((id) => this.over.has(id)));
+    this.frame = allowed.reduce((best, frame) => (frame.needs.length > best.needs.length ? frame : best));
+    for (const id of this.frame.reveals) this.over.add(id);
+    this.driver.load({ ...steps, index: this.step });
+    this.parts.show(this.frame.tree);
+    if (this.picture.isConnected) this.showGraph(this.frame.graph);
+    this.host.changed();
+  }
+
+  reveal(questions, step = this.step) {
+    for (const id of questions) this.over.add(id);
+    this.go(step);
+  }
+
+  fill({ slot, id }) {
+    return slot === "question" ? this.boxFor(id) : { graph: this.picture, earlier: this.earlier }[slot];
+  }
+
+  // A box stays to say how it went. A question that was uncovered along with another has none.
+  boxFor(id) {
+    if (this.over.has(id)) return this.boxes.get(id)?.answered ? this.boxes.get(id).element : null;
+    if (!this.boxes.has(id)) {
+      const box = {};
+      this.boxes.set(id, box);
+      // The host may know at once that it is over, from an earlier visit, and a verdict may come after another step.
+      box.element = this.host.quiz(this.recording.questions[id], () => queueMicrotask(() => {
+        box.answered = true;
+        if (!this.destroyed) this.reveal([id], box.element.isConnected ? this.frame.turns : this.step);
+      }));
+    }
+    return this.boxes.get(id).element;
+  }
+
+  showGraph(entries) {
+    if (!this.graph) {
+      const root = this.picture.attachShadow({ mode: "open" });
+      root.append(make("style", {}, graphStyle, ".board { height: 100%; }"), make("template", { innerHTML: graphMarkup }).content);
+      // As on the live board, the wheel scrolls the page until the graph has been clicked.
+      this.picture.addEventListener("wheel", (event) => event.ctrlKey || root.activeElement || event.stopPropagation(), true);
+      this.graph = new Graph(root, () => 0);
+    }
+    const data = Object.fromEntries(Object.entries(entries).map(([name, text]) => [name, JSON.parse(text)]));
+    this.graph.update({ ...data, answered: 0 });
+  }
+
+  // Going back leaves the scene where it began. The bar's own Back goes further.
+  advance(way) {
+    const { steps, start } = this.recording;
+    const possible = way === "forward" ? this.step < steps.count - 1 : this.step > start;
+    if (possible) this.driver.press(way);
+    return possible;
+  }
+
+  destroy() {
+    this.destroyed = true;
+    this.driver.stop();
+    this.graph?.destroy();
+  }
+}
