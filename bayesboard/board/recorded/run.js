@@ -31,9 +31,15 @@ export class RecordedRun {
   }
 
   begin() {
-    const { tree, start } = this.recording;
-    this.parts.show(tree);
-    this.driver.load({ run: 1, count: start, first: this.answer({ at: start })[0] });
+    this.parts.show(this.recording.tree);
+    this.rewind();
+  }
+
+  rewind() {
+    const { start } = this.recording;
+    this.driver.pause();
+    this.played = false;
+    this.driver.load({ run: Symbol(), count: start, first: this.answer({ at: start })[0] });
   }
 
   fill() {
@@ -53,11 +59,13 @@ export class RecordedRun {
     return [{ ...frame, charts, final, finished: final, seconds: speed ? this.recording.seconds[speed][index] : 0 }];
   }
 
-  // The first press plays it.
+  // Playing it is its one step.
   advance(way) {
-    const plays = way === "forward" && !this.played && !this.driver.state.disabled.play;
-    if (plays) this.driver.press("play");
-    return plays;
+    const moved = this.played || this.driver.shown.count !== this.recording.start;
+    if (way === "back" ? !moved : moved || this.driver.state.disabled.play) return false;
+    if (way === "back") this.rewind();
+    else this.driver.press("play");
+    return true;
   }
 
   destroy() {

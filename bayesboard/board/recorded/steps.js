@@ -74,7 +74,7 @@ export class RecordedSteps {
   // Going back leaves the scene where it began. The bar's own Back goes further.
   advance(way) {
     const { steps, start } = this.recording;
-    const possible = way === "forward" ? this.step < steps.count - 1 : this.step > start;
+    const possible = way === "forward" ? this.step < steps.count - 1 : ![start, steps.from].includes(this.step);
     if (possible) this.driver.press(way);
     return possible;
   }

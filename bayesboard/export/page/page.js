@@ -1,5 +1,6 @@
 // A published page: its scenes, each on the live board or as it was recorded, and the bar below them.
 import { pressOf } from "../../board/player/transport.js";
+import { Recorded } from "../../board/recorded/recorded.js";
 import { typeset } from "../../board/recorded/tex.js";
 import { Board, isTyping } from "../../board/standalone/board.js";
 import { make } from "../../board/standalone/dom.js";
@@ -105,15 +106,20 @@ class Page {
   // For a recorded scene.
   quiz({ id, label, example, expected }, onOver) {
     const question = `${this.index}/${id}`;
+    const end = (outcome) => {
+      quiz.show({ label, example, outcome });
+      quiz.heading.hidden = true;
+      onOver();
+    };
     const quiz = new Quiz({
       guess: async (text) => {
         const verdict = await this.engine.ask("judge", { question, expected, text });
-        if (verdict.tone === "right") onOver(true);
+        if (verdict.tone === "right") end(label);
         return verdict;
       },
       reveal: () => {
         this.engine.ask("give-up", { question });
-        onOver(false);
+        end("");
       },
     });
     quiz.heading.append(`Predict ${label}`);

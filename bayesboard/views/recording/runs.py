@@ -22,11 +22,11 @@ SINGLE_SAMPLES = 20
 """So many can be stepped through one by one."""
 _SPEEDS = {"One by one": "Slow", "Slow": "Slow", "Normal": "Normal", "Fast": "Fast", "Flat out": "Fast"}
 """The nearest that recorded keyframes can do."""
-_SECONDS = 1 / 8
+_SECONDS = 1 / 12
 """Between keyframes at the normal speed, before any thinning."""
 _BYTES = 100_000
 """Compressed. A run that is larger keeps fewer keyframes, though no fewer than one in `_THINNEST`."""
-_THINNEST = 3
+_THINNEST = 4
 _PLACES = 1000
 """Along an axis: about one a pixel."""
 
@@ -116,7 +116,7 @@ def _read(text: str) -> tuple[str, dict[tuple[str, str], Json]]:
 
 
 def _rounded(column: str | list[str], scale: Json | None) -> str | list[str] | Json:
-    """As whole `steps` of a `unit`, each from the number before, which compress well. board/recorded/run.js reads it."""
+    """As whole `steps` of a `unit` from one number to the next, which compress well. run.js reads them."""
     if not isinstance(column, str) or not scale:
         return column
     log = scale.get("type") == "log"
