@@ -1,6 +1,7 @@
 """All that our Python knows of Streamlit's private parts. tests/app/test_compat.py fails if an upgrade moves one."""
 
 import json
+import math
 import re
 import sys
 from base64 import b64encode
@@ -41,6 +42,16 @@ def katex() -> tuple[str, str]:
         return f"data:font/woff2;base64,{b64encode((static / font[1]).read_bytes()).decode()}"
 
     return f"{script};export default {made[1]};", re.sub(r"\.\./(media/[\w.-]+\.woff2)", inside, rules)
+
+
+def app_test(script: Path) -> Any:
+    """An AppTest that waits for its script, and does not first search every installed package for components."""
+    from streamlit.components.v2.component_manager import BidiComponentManager
+    from streamlit.testing.v1 import AppTest
+
+    app = AppTest.from_file(script, default_timeout=math.inf)
+    app._bidi_component_manager = BidiComponentManager()
+    return app
 
 
 class Box(NamedTuple):

@@ -30,7 +30,6 @@ MARKUP = re.compile(
 )
 DOCUMENTED_TYPES = {("streamlit.delta_generator", "DeltaGenerator"), ("streamlit.navigation.page", "StreamlitPage")}
 """What public commands return, which `streamlit.typing` does not list. They are only for annotations."""
-DOCUMENTED_TYPES |= {("streamlit.testing.v1", "AppTest")}  # It is in the API reference under this name.
 INNER_MODULES = {name for name, value in vars(streamlit).items() if isinstance(value, ModuleType)}
 INNER_MODULES -= {"column_config", "components", "navigation", "typing"}
 

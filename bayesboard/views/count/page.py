@@ -68,7 +68,8 @@ def _say_assumed(undeclared: Sequence[Variable]) -> None:
     if names:
         taken = "; as ".join(f"**{' or '.join(states)}**: {frame.some(group)}" for states, group in names.items())
         example = markdown(f"{quote(undeclared[0].name)} in 0..9")
-        st.caption(f"Not declared, so taken as {taken}. For other values, add a line such as “{example}”.")
+        how = frame.how(f"For other values, add a line such as “{example}”.")
+        st.caption(f"Not declared, so taken as {taken}.{how}")
 
 
 def _offer_model(session: Session, problem: Problem) -> None:

@@ -16,7 +16,7 @@ WIDGETS = (
     "text_input",
     "toggle",
 )
-_UNSAID = ("eliminate-click-", "eliminate-compare-", "messages-draw-", "sample-show-")
+_UNSAID = ("count-source-", "eliminate-click-", "eliminate-compare-", "messages-draw-", "sample-show-")
 """They only say what a click would do, or name what is in plain sight."""
 
 

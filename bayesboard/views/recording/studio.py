@@ -5,40 +5,32 @@ from pathlib import Path
 from typing import Any
 
 import streamlit as st
-from streamlit.testing.v1 import AppTest
 
 from bayesboard.board.player.keyframes import Json
 from bayesboard.board.player.playback import Playback
 from bayesboard.board.standalone.questions import as_json
-from bayesboard.editor import setups
+from bayesboard.editor import scenes
 from bayesboard.editor.guesses import Expected
 from bayesboard.editor.history import Work
 from bayesboard.editor.session import Session
+from bayesboard.runtime import compat
 from bayesboard.runtime.connection import Connection
 from bayesboard.views.recording.page import QUESTION, Page
 from inference.document import Document
 
-_PATIENCE_SECONDS = 86_400
-"""It is the user who cancels."""
-
 
 class Studio:
-    def __init__(self) -> None:
-        self._app = AppTest.from_file(Path(__file__).with_name("script.py"), default_timeout=_PATIENCE_SECONDS)
-
-    def open(self, document: Document) -> Page:
-        """The page of the document's view, as it was left."""
+    def __init__(self, document: Document) -> None:
+        self._app = compat.app_test(Path(__file__).with_name("script.py"))
         self._session = session = Session()
         session.open(Work(document))
-        session.view.load(document.view, setups.LESSONS)
-        session.view.page = document.view["page"]
+        session.view.page = scenes.take_view(session, document.view)
         self._tab = Connection(session, restored=True, recorder=self._ask)
         self._numbers: dict[Hashable, int] = {}
         self.questions: dict[int, Json] = {}
         """All that Predict has asked so far, by number."""
         state = self._app.session_state
-        state.session, state.connection, state.entered, state.shown = session, self._tab, True, {}
-        return self.draw()
+        state.session, state.connection, state.entered = session, self._tab, True
 
     def draw(self, step: int | None = None, revealed: Collection[int] = ()) -> Page:
         """With just these questions revealed. Without a `step`, at the one that the page itself then turns to."""

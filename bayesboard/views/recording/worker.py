@@ -28,11 +28,10 @@ def _naming(scene: Scene) -> Iterator[None]:
 
 def recordings(scenes: Sequence[Scene], report: Callable[[float], object]) -> Iterator[Json]:
     """All are held against the limits first, so that nobody waits for a refusal."""
-    studio = Studio()
     for number, scene in enumerate(scenes):
         report(_CHECKING * number / len(scenes))
         with _naming(scene):
-            page = studio.open(scene.document)
+            page = (studio := Studio(scene.document)).draw()
             if page.run:
                 runs.check(studio.playback, page)
             else:
@@ -43,7 +42,7 @@ def recordings(scenes: Sequence[Scene], report: Callable[[float], object]) -> It
             report(_CHECKING + (1 - _CHECKING) * (number + share) / len(scenes))
 
         with _naming(scene):
-            page = studio.open(scene.document)
+            page = (studio := Studio(scene.document)).draw()
             yield runs.record(studio.playback, page, tell) if page.run else steps.record(studio, page, tell)
 
 
