@@ -12,6 +12,23 @@ if TYPE_CHECKING:
 
     from bayesboard.notebook.app import App
     from bayesboard.notebook.subjects import Subject
+    from bayesboard.notebook.widget import Board
+
+
+def show(model: Subject, evidence: Mapping[str, object] | None = None, *, height: int = 580) -> Board:
+    """A live board for a model, a document or a file, in a notebook. `height` is in pixels.
+
+    What is done on it can be read back from its `evidence`, `model` and `document`, which can also be assigned.
+    """
+    try:
+        from bayesboard.notebook import subjects, widget
+    except ModuleNotFoundError as error:
+        if error.name != "anywidget":
+            raise
+        message = 'The live board needs anywidget. Install "bayesboard[notebook]", or run: pip install anywidget'
+        raise ModuleNotFoundError(message, name=error.name) from None
+
+    return widget.Board(subjects.document(model, evidence), height)
 
 
 def open_app(model: Subject, evidence: Mapping[str, object] | None = None, *, browser: bool = True) -> App:

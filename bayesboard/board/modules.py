@@ -26,7 +26,9 @@ sys.stdout.buffer.write(f"{bundle};export const embed = globalThis.vegaEmbed;".e
 @cache
 def vis() -> bytes:
     """The vis-network that pyvis ships."""
-    return (files("pyvis") / "lib/vis-9.1.2/vis-network.min.js").read_bytes() + b"\n;export default globalThis.vis;"
+    script = (files("pyvis") / "lib/vis-9.1.2/vis-network.min.js").read_bytes()
+    # Some notebooks have RequireJS, to which it would otherwise hand itself.
+    return b"var define, exports, module;\n" + script + b"\n;export default globalThis.vis;"
 
 
 @cache

@@ -63,6 +63,16 @@ def html(value: object) -> str:
             body = _document(value.document, found)
         case _:
             body = _title(found) + _rows(found, ROWS) + _remarks(*found.notes)
+    return _framed(body)
+
+
+def still(document: Document) -> str:
+    """What stands in for a live board."""
+    found = listing(document)
+    return _framed(_picture(document, found.title) or _title(found))
+
+
+def _framed(body: str) -> str:
     # The last two classes keep MathJax, old and new, from taking a name's dollar signs for a formula.
     return f'<style>{_STYLE}</style><div class="bayesboard-value tex2jax_ignore mathjax_ignore">{body}</div>'
 

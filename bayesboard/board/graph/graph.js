@@ -95,6 +95,7 @@ export class Graph {
     for (const type of ["zoom", "dragEnd"]) this.network.on(type, () => this.camera.remember(false));
     this.observer = new ResizeObserver(() => {
       if (!this.paper.clientWidth) return;
+      this.readTheme(); // It may have changed while the graph was hidden.
       this.network.setSize("100%", "100%");
       if (this.camera.view.fitted) this.camera.fit();
       else this.camera.restore();
