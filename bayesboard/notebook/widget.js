@@ -2,6 +2,7 @@
 
 const PATIENCE = 1500; // Milliseconds.
 const WAITING = "Waiting for the kernel. If it has been restarted, run this cell again.";
+const GONE = "This board's kernel has gone. Run this cell again.";
 
 // The canvas reads these as text. Registered, they come to it as plain colours, however a theme spells them.
 function registerColours() {
@@ -46,8 +47,12 @@ function render({ model, el }) {
     timer ??= setTimeout(() => Object.assign(status, { textContent: WAITING }), PATIENCE);
   };
   const post = (message) => {
-    expectReply();
-    model.send(message);
+    try {
+      model.send(message);
+      expectReply();
+    } catch {
+      status.textContent = GONE;
+    }
   };
   const receive = (reply) => {
     if (reply.code) code.supply(reply.code);

@@ -41,7 +41,7 @@ export class Board {
     this.element = element.appendChild(make("div"));
     shadowOf(this.element, controlStyle, stageStyle, transportStyle, boardStyle).append(make("div", { className: "whole" }, picture, side));
     this.open("Samplers");
-    this.element.addEventListener("keydown", (event) => this.key(event));
+    this.element.addEventListener("keydown", (event) => this.key(event), true); // The graph lets no letter rise.
     // The board lies in somebody's page, which the wheel scrolls until the graph has been clicked.
     picture.addEventListener("wheel", (event) => event.ctrlKey || root.activeElement || event.stopPropagation(), true);
     this.send("hello");
