@@ -4,6 +4,7 @@ import atexit
 import json
 import subprocess
 import sys
+from collections.abc import Iterator
 from contextlib import suppress
 from dataclasses import dataclass
 from html import escape
@@ -32,14 +33,15 @@ class _Server:
             creationflags=getattr(subprocess, "CREATE_NEW_PROCESS_GROUP", 0),
         )
 
-    def ask(self, request: object) -> dict[str, str]:
+    def ask(self, request: object) -> dict[str, str] | None:
+        """None if it has ended."""
         assert self.process.stdin and self.process.stdout
         try:
             print(json.dumps(request), file=self.process.stdin, flush=True)
             return json.loads(self.process.stdout.readline())
         except (OSError, ValueError):
             self.stop()
-            raise Refusal("The app did not start. Run “python -m bayesboard” to see why.") from None
+            return None
         except KeyboardInterrupt:
             self.stop()  # Its reply would be taken for the next request's.
             raise
@@ -65,7 +67,8 @@ class App:
         return f"Bayesboard is at {self.url}"
 
     def _repr_html_(self) -> str:
-        return f'Bayesboard is at <a href="{escape(self.url)}" target="_blank">{escape(self.url)}</a>'
+        url = escape(self.url)
+        return f'Bayesboard is at <a href="{url}" target="_blank" style="text-decoration: underline">{url}</a>'
 
 
 _latest: App | None = None
@@ -76,8 +79,11 @@ def open_document(document: Document, browser: bool) -> App:
     global _latest
     request = {"document": formats.write(document, ".json").data.decode(), "browser": browser}
     with _lock:
-        server = _latest.server if _latest and _latest.server.process.poll() is None else _Server()
-        reply = server.ask(request)
+        for server in _servers():
+            if reply := server.ask(request):
+                break
+        else:
+            raise Refusal("The app did not start. Run “python -m bayesboard” to see why.")
         if "refusal" in reply:
             if not _latest or _latest.server is not server:
                 server.stop()
@@ -86,6 +92,13 @@ def open_document(document: Document, browser: bool) -> App:
             atexit.register(_finish, wait=not _is_interactive())
         _latest = App(reply["url"], server)
         return _latest
+
+
+def _servers() -> Iterator[_Server]:
+    """The one that was running, then new ones: another program may take the free port while one starts."""
+    if _latest:
+        yield _latest.server
+    yield from (_Server() for _ in range(3))
 
 
 def _is_interactive() -> bool:

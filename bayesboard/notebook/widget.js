@@ -9,19 +9,20 @@ function registerColours() {
   for (const part of ["ink", "paper", "border"]) {
     CSS.registerProperty({ name: `--board-${part}`, syntax: "<color>", inherits: true, initialValue: "gray" });
   }
-  return new Map();
 }
 
 // The board's code is large, so all the boards on a page share it. Any kernel that is alive can supply it.
 function sharedCode(stamp) {
-  globalThis.bayesboardCode ??= registerColours();
-  if (!bayesboardCode.has(stamp)) {
+  if (!globalThis.bayesboardCode) registerColours();
+  globalThis.bayesboardCode ??= new Map();
+  const shared = globalThis.bayesboardCode;
+  if (!shared.has(stamp)) {
     const code = {};
     const link = (text) => import(URL.createObjectURL(new Blob([text], { type: "text/javascript" })));
     code.module = new Promise((resolve) => Object.assign(code, { supply: resolve })).then(link);
-    bayesboardCode.set(stamp, code);
+    shared.set(stamp, code);
   }
-  return bayesboardCode.get(stamp);
+  return shared.get(stamp);
 }
 
 // A notebook takes bare letters for commands, and Ctrl+Z for its own undo. Saving and running stay its own.

@@ -134,9 +134,9 @@ class Board(anywidget.AnyWidget):
             if (document := change(before, value)) is before:
                 return
             self._view = document.view
-            if document.positions != before.positions:
-                session.selection.fits += 1
             session.commit(replace(document, view={}), None if document.model is before.model else {})
+            if session.document.positions != before.positions:
+                session.selection.fits += 1
             self._send_all(self._host.changes())
             self._tell_observers()
 

@@ -30,7 +30,7 @@ export class Board {
   constructor(element, { post }) {
     this.post = post;
     const picture = make("div", { className: "picture" });
-    const root = shadowOf(picture, graphStyle, ".board { height: 100%; }");
+    const root = shadowOf(picture, graphStyle, ".board { height: 100%; } .empty span + span { display: none; }");
     root.append(make("template", { innerHTML: graphMarkup }).content);
     this.graph = new Graph(root, (type, fields) => this.gesture(type, fields));
     const send = (type, fields) => this.send(type, fields);
