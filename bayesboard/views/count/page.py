@@ -169,4 +169,4 @@ def _draw_typed(session: Session, problem: Problem, lighting: Lighting) -> None:
     ]
     status = "Too many constraints to draw" * crowded
     overlay = Overlay(roles | _variable_roles(problem, lighting), badges, links, plain=True, status=status)
-    canvas.show(overlay, document, height=frame.height(20.5, 38, least=260), view=id(problem))
+    canvas.show(overlay, document, height=frame.height(20.75, 38, least=260), view=id(problem))

@@ -6,6 +6,7 @@ from typing import NamedTuple
 import streamlit as st
 
 from bayesboard.editor.session import Session
+from bayesboard.editor.setups.count import Count
 from bayesboard.text import markdown, plural
 from bayesboard.views import quiz
 from bayesboard.views.steps import tables
@@ -46,7 +47,8 @@ def show(session: Session, results: Results) -> bool:
     """Whether counts may be shown."""
     problem = results.search.problem
     total = results.complete.total if results.complete else _count_on_request(session, results)
-    revealed = quiz.predict("the number of solutions", total, ("count", problem))
+    setup = Count(session)  # The question is known by its text, so that a score counts it only once.
+    revealed = quiz.predict("the number of solutions", total, ("count", setup.source == "typed" and setup.texts[0]))
     if revealed and total is not None:
         space = math.prod(map(len, problem.variables))
         share = f"{'solution' if total == 1 else 'solutions'} among {brief(space)} assignments"

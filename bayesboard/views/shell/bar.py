@@ -37,8 +37,9 @@ def show(place: DeltaGenerator, session: Session, lesson: str | None) -> None:
 def _fill(session: Session, lesson: str | None) -> None:
     document = session.document
     title, description = (lesson, "") if lesson else (document.title, document.description[:600])
+    scenes = f'<i class="scenes">{plural(len(document.scenes), "scene")}</i>' if document.scenes else ""
     st.html(
-        f'<div class="title" title="{escape(description)}"><b>{escape(title[:200])}</b>'
+        f'<div class="title" title="{escape(description)}"><b>{escape(title[:200])}</b>{scenes}'
         f"<span>{escape(description)}</span>{'' if lesson else _EVICTABLE}</div>"
     )
     for name in ["Share"] if lesson else _MENUS:
@@ -58,14 +59,8 @@ def _fill(session: Session, lesson: str | None) -> None:
         leave = act(setattr, session, "projector", False)
         st.button("Leave", "leave-projector", on_click=leave, icon=":material/close:", type="tertiary")
         return
-    count = len(document.scenes)
-    menu = st.popover(
-        f"Present {plural(count, 'scene')}" if count else "Present",
-        icon=":material/co_present:",
-        key=f"menu-Present-{menus.generation()}",
-        on_change=redraw_page,
-        type="primary" if count else "tertiary",
-    )
+    key = f"menu-Present-{menus.generation()}"  # Another label would close it, so style.css marks a deck's.
+    menu = st.popover("Present", icon=":material/co_present:", key=key, on_change=redraw_page, type="tertiary")
     if menu.open:
         with menu:
             deck.show(session)

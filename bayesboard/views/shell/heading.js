@@ -28,6 +28,7 @@ export default function ({ data, parentElement }) {
   if (data.place) {
     if (data.place.index !== parentElement.index) parentElement.host.scrollIntoView({ block: "end" });
     parentElement.index = data.place.index;
+    document.documentElement.classList.toggle("noted", Boolean(data.note));
     showPlace(part, data.place);
     measure.disconnect();
     measure.observe(parentElement.host);
