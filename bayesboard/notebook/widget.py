@@ -155,7 +155,7 @@ class Board(anywidget.AnyWidget):
                 self.set_trait("evidence", Findings(document.evidence))
 
     def __repr__(self) -> str:
-        return f"<Board of {repr(self.document)[1:]}"
+        return f"<Board{repr(self.document).removeprefix('<Document')}"
 
     def _repr_mimebundle_(self, **options: Any) -> Any:
         """With a picture for viewers that run no widgets, such as GitHub's."""

@@ -54,6 +54,10 @@ def test_a_board_in_jupyterlab(browser, tmp_path):
         state(second, "Step").click()
         expect(second.get_by_role("row", name="Rejection").get_by_role("cell").nth(1)).to_have_text("1")
         expect(notebook.output(3)).to_contain_text("$1 or $2")
+
+        notebook.command("apputils:change-theme", theme="JupyterLab Dark")
+        paper = "document.querySelector('.bayesboard-live').board.graph.theme.paper"
+        page.wait_for_function(f"{paper} === 'rgb(17, 17, 17)'")
         assert faults == []
 
 

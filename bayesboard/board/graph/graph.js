@@ -35,7 +35,7 @@ export class Graph {
     this.toolbar = new Toolbar(this, root);
     this.buttons = new StateButtons(this, part("states"));
     this.lights = new SampleLights(this, part("lights"), part("legend"));
-    this.frame.ontransitionend = () => this.readTheme();
+    for (const type of ["transitionend", "animationend"]) this.frame.addEventListener(type, () => this.data && this.readTheme());
     document.fonts.ready.then(() => this.redraw());
   }
 
@@ -95,7 +95,6 @@ export class Graph {
     for (const type of ["zoom", "dragEnd"]) this.network.on(type, () => this.camera.remember(false));
     this.observer = new ResizeObserver(() => {
       if (!this.paper.clientWidth) return;
-      this.readTheme(); // It may have changed while the graph was hidden.
       this.network.setSize("100%", "100%");
       if (this.camera.view.fitted) this.camera.fit();
       else this.camera.restore();
