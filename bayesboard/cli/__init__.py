@@ -2,6 +2,7 @@
 
 import argparse
 import io
+import os
 import sys
 import warnings
 from collections.abc import Callable, Sequence
@@ -31,6 +32,7 @@ _OPTIONS = {
     "blocks": "--one-at-a-time",
 }
 _ENCODING_HELP = f"of a file that is not Unicode{SUCH_AS}"
+_RUNTIME_HELP = "a folder with Pyodide and NumPy for web pages, in place of their download"
 _DRAWN = (".net", ".oobn", ".xdsl", ".dne", ".dnet")
 """The formats of editors, in which nodes without positions would lie on one spot."""
 
@@ -132,7 +134,18 @@ def _convert(arguments: argparse.Namespace) -> None:
         _note("The findings saved in the file are not part of the model, and were left out.")
 
 
+def _publish(arguments: argparse.Namespace) -> None:
+    from bayesboard.cli import publish  # It takes a while to import, and other commands do without it.
+
+    publish.run(arguments.file, arguments.out, arguments.encoding, arguments.runtime or launch.runtime(), _note)
+
+
 def _serve(arguments: argparse.Namespace) -> None:
+    if arguments.runtime:
+        from bayesboard.export.page import runtime
+
+        runtime.load(arguments.runtime)  # A bad folder is refused now, and not in front of the class.
+        os.environ[launch.RUNTIME] = str(arguments.runtime.absolute())
     if arguments.file:
         launch.prepare(arguments.file, arguments.encoding)
     elif arguments.encoding:
@@ -145,6 +158,7 @@ _COMMANDS: dict[str, tuple[Callable[[argparse.Namespace], None], str]] = {
     "ask": (_ask, "answer a question such as “P(lung=yes | xray=yes)”"),
     "count": (_count, "count the assignments of positive weight"),
     "convert": (_convert, "save a model in the format of another suffix"),
+    "publish": (_publish, "write web pages that need no server"),
 }
 
 
@@ -161,17 +175,22 @@ def _app_parser() -> _Parser:
     parser.add_argument("--host", default="127.0.0.1", help="0.0.0.0 serves everyone on the network")
     parser.add_argument("--no-browser", action="store_true")
     parser.add_argument("--memory", type=_positive, metavar="MIB", help=f"for one job; default {launch.APP_MEMORY_MIB}")
+    parser.add_argument("--runtime", type=Path, metavar="DIR", help=_RUNTIME_HELP)
     return parser
 
 
 def _command_parser(command: str) -> _Parser:
     about = _COMMANDS[command][1]
     parser = _Parser(prog=f"bayesboard {command}", description=f"{about[0].upper()}{about[1:]}.")
-    parser.add_argument("file", type=Path)
+    parser.add_argument("file", type=Path, nargs="+" if command == "publish" else None)
     parser.add_argument("--encoding", help=_ENCODING_HELP)
     parser.add_argument(
         "--memory", type=_positive, metavar="MIB", help=f"default {budget.DEFAULT_MEMORY // budget.MIB}"
     )
+    if command == "publish":
+        parser.add_argument("out", type=Path, help="NAME.html for one file; else a folder with a page for each model")
+        parser.add_argument("--runtime", type=Path, metavar="DIR", help=_RUNTIME_HELP)
+        return parser
     if command == "convert":
         parser.add_argument("out", type=Path)
         return parser

@@ -13,6 +13,7 @@ from inference.budget import MIB
 FILE = "BAYESBOARD_FILE"
 ENCODING = "BAYESBOARD_ENCODING"
 MEMORY = "BAYESBOARD_MEMORY_MIB"
+RUNTIME = "BAYESBOARD_RUNTIME"
 APP_MEMORY_MIB = 512
 HANDED = "open"
 """The address's parameter that names a document from a program."""
@@ -58,6 +59,11 @@ def read(path: Path, encoding: str | None = None) -> formats.Opened:
 @lru_cache(maxsize=1)
 def _read(path: Path, modified: float, encoding: str | None) -> formats.Opened:
     return layout.laid_out(formats.open_file(path, encoding), path.name)
+
+
+def runtime() -> Path | None:
+    """The folder that stands in for the download, when pages are published."""
+    return Path(os.environ[RUNTIME]) if os.environ.get(RUNTIME) else None
 
 
 def memory() -> int:

@@ -13,6 +13,7 @@ from bayesboard.board import modules
 from bayesboard.editor.memo import Cancelled
 from bayesboard.export.page import download, licences, runtime
 from inference import budget
+from tests.headless import ROOT
 from tests.registry import ARCHIVE, FILES, WHEEL, packed
 from tests.supply import RUNTIME, needs_runtime
 
@@ -34,7 +35,7 @@ def refusal(folder=None):
 
 def test_it_is_announced_then_downloaded_once(registry):
     told, heard = runtime.announcement(None), []
-    for words in ("Pyodide 314.0.8 (0.2 MB)", "NumPy 2.6.0 (0.1 MB)", registry.host, str(download.cache())):
+    for words in ("Pyodide 314.0.8 (0.2 MB)", "NumPy 2.6.0 (0.1 MB)", registry.host):
         assert words in told
     assert registry.requests == []
     with budget.allow(watcher=heard.append):
@@ -155,6 +156,10 @@ def test_a_folder_in_any_layout_needs_no_download(registry, tmp_path, files):
 def test_what_is_wrong_with_a_folder_is_named(registry, tmp_path, files, cause):
     assert cause in refusal(fill(tmp_path / "supplied", files))
     assert registry.requests == []
+
+
+def test_the_manual_gives_the_commands_that_fill_a_folder():
+    assert "\n".join(runtime.COMMANDS) in (ROOT / "docs/publishing.md").read_text("utf-8")
 
 
 @needs_runtime

@@ -14,7 +14,7 @@ from bayesboard.export.page.runtime import Runtime
 from bayesboard.export.page.scripts import script
 from inference.document import Document
 
-__all__ = ["check", "folder", "scenes_of", "single"]
+__all__ = ["Recordings", "check", "folder", "scenes_of", "single"]
 
 Libraries = Mapping[str, bytes]
 """Beyond the board's own, by the path that they are imported from."""

@@ -11,7 +11,7 @@ from pathlib import Path
 from threading import Lock
 from typing import NamedTuple
 
-from bayesboard.export.page.download import Download, NoDownload, cache, fetch
+from bayesboard.export.page.download import Download, NoDownload, fetch
 from inference import budget
 from inference.errors import Refusal
 
@@ -72,7 +72,7 @@ def announcement(folder: Path | None) -> str:
     """What `load` would download, if anything. The user is told this first."""
     wanted = [] if folder else [download for download in (PYODIDE, NUMPY) if not download.cached()]
     parts = " and ".join(f"{each.title} ({each.size / 1e6:.1f} MB) from {each.host}" for each in wanted)
-    return parts and f"A page carries its own Python. Publishing downloads {parts}, once, into {cache()}."
+    return parts and f"A page carries its own Python. Publishing downloads {parts}. This happens once."
 
 
 def load(folder: Path | None = None) -> Runtime:

@@ -1,7 +1,9 @@
 """What the bar's menus hold."""
 
+from contextlib import suppress
 from dataclasses import replace
 from functools import partial
+from ipaddress import ip_address
 from urllib.parse import urlsplit
 
 import streamlit as st
@@ -11,11 +13,11 @@ from bayesboard.editor.session import Session
 from bayesboard.runtime.connection import connection
 from bayesboard.runtime.storage import browser
 from bayesboard.text import markdown
-from bayesboard.views.binding import act
+from bayesboard.views.binding import act, refusals_shown
+from bayesboard.views.shell import web_page
 from bayesboard.views.shell.saving import say_unfinished
 from bayesboard.views.uploads import upload_box
 from inference import formats
-from inference.errors import Refusal
 from inference.examples import EXAMPLES, example_document
 from inference.kinds import KINDS, Kind, kind_of
 
@@ -61,35 +63,43 @@ def open_document(session: Session) -> None:
         browser.show_recents()
 
 
-def share(session: Session) -> None:
-    document, view, page = session.document, setups.shared(session), st.context.url or ""
-    lesson = session.view.page in setups.LESSONS
+def _is_loopback(address: str) -> bool:
+    host = urlsplit(address).hostname or ""
+    with suppress(ValueError):
+        return ip_address(host).is_loopback or ip_address(host).is_unspecified
+    return host.rpartition(".")[2] == "localhost"
+
+
+def _link(session: Session, page: str, lesson: bool) -> None:
+    document, view = session.document, setups.shared(session)
 
     def pack() -> str:
         return packing.lesson_fragment(view) if lesson else packing.to_fragment(replace(document, view=view))
 
+    fragment = session.memo("link", (document, view), pack)
+    if lesson:
+        st.markdown("This link opens this lesson as you have set it up.")
+    else:
+        typed = "constraints" in view["setups"].get("count", ())
+        held = (
+            "the whole model, its evidence and the typed constraints" if typed else "the whole model and its evidence"
+        )
+        hidden = " The answers are hidden." * session.predict.on
+        st.markdown(f"This link opens this page as you have set it up, with {held}.{hidden}")
+    st.code(page + fragment, language=None)
+    if _is_loopback(page):
+        st.markdown(
+            "**The link works only on this machine.** To serve a room, start with `bayesboard --host 0.0.0.0` "
+            "and open the app by its network address."
+        )
+
+
+def share(session: Session) -> None:
+    page, lesson = st.context.url or "", session.view.page in setups.LESSONS
     with st.container(width=420, key="share"):
-        try:
-            fragment = session.memo("link", (document, view), pack)
-        except Refusal as refusal:
-            st.warning(markdown(refusal))
-            return
-        if lesson:
-            st.markdown("This link opens this lesson as you have set it up.")
-        else:
-            typed = "constraints" in view["setups"].get("count", ())
-            held = (
-                "the whole model, its evidence and the typed constraints"
-                if typed
-                else "the whole model and its evidence"
-            )
-            hidden = " The answers are hidden." * session.predict.on
-            st.markdown(f"This link opens this page as you have set it up, with {held}.{hidden}")
-        st.code(page + fragment, language=None)
+        with refusals_shown():
+            _link(session, page, lesson)
         if not lesson:
             say_unfinished(session)
-        if urlsplit(page).hostname in ("localhost", "127.0.0.1", "::1"):
-            st.caption(
-                "It works for anyone who runs Bayesboard on their own machine. For a class to use yours, "
-                "start it with `bayesboard --host 0.0.0.0` and open it by its network address."
-            )
+        if lesson or _is_loopback(page):  # A lesson has no Save menu.
+            web_page.show(session, primary=False)

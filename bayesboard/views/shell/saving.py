@@ -1,4 +1,4 @@
-"""The Save menu: the model in any format, figures for slides, and numbers for spreadsheets."""
+"""The Save menu: the model in any format, a web page, figures for slides, and numbers for spreadsheets."""
 
 from contextlib import suppress
 from dataclasses import replace
@@ -15,6 +15,7 @@ from bayesboard.export import EXPORTS, Export, Source
 from bayesboard.runtime.connection import connection
 from bayesboard.text import file_name, markdown
 from bayesboard.views.binding import bind
+from bayesboard.views.shell import web_page
 from inference import formats
 from inference.answer import Answer
 from inference.errors import NoEstimate, Refusal
@@ -23,6 +24,9 @@ _CHOICES: dict[str, formats.Format | Export] = {
     **{f"Model as {entry.name} ({entry.suffixes[0]})": entry for entry in formats.FORMATS if entry.write},
     **{entry.name: entry for entry in EXPORTS},
 }
+_WEB_PAGE = "Web page"
+_OFFERED = [*list(_CHOICES)[:1], _WEB_PAGE, *list(_CHOICES)[1:]]
+"""Beside our own format, where it is seen without scrolling."""
 
 
 def say_unfinished(session: Session) -> None:
@@ -103,7 +107,11 @@ def _written(session: Session, entry: formats.Format | Export) -> tuple[formats.
 def show(session: Session) -> None:
     with st.container(width=420):
         _describe(session)
-        choice = bind(st.selectbox, "Save", Setup(session, "menus", {"save": Choice(list(_CHOICES))})["save"])
+        choice = bind(st.selectbox, "Save", Setup(session, "menus", {"save": Choice(_OFFERED)})["save"])
+        if choice == _WEB_PAGE:
+            say_unfinished(session)
+            web_page.show(session)
+            return
         try:
             (data, notes), suffix = _written(session, _CHOICES[choice])
         except Refusal as refusal:
