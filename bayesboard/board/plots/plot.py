@@ -100,15 +100,19 @@ def _spec(x: Axis, y: Axis, styles: tuple[Style, ...], drag: str, scale: float) 
 
 
 class Plot:
-    def __init__(self, title: str, x: Axis, y: Axis, *layers: Layer, drag: str = "") -> None:
-        """Later layers lie on top. `drag` is "x" or "xy" if the user can drag over a stretch of those axes."""
+    def __init__(self, title: str, x: Axis, y: Axis, *layers: Layer, drag: str = "", shows: str = "") -> None:
+        """Later layers lie on top. `drag` is "x" or "xy" if the user can drag over a stretch of those axes.
+
+        A title that only invites that drag needs `shows`, for those who cannot drag.
+        """
+        self.shows = shows or title
         self.title, self.x, self.y, self.layers, self.drag = title, x, y, layers, drag
 
     def chart(self, scale: float) -> keyframes.Json:
         spec = _spec(self.x, self.y, tuple(one.style for one in self.layers), self.drag, scale)
         data = {f"layer{number}": self._rows(one) for number, one in enumerate(self.layers)}
         caption = f"<b>{escape(self.title)}</b>{''.join(one.legend for one in self.layers)}"
-        return keyframes.chart(spec, data, self.title, caption)
+        return keyframes.chart(spec, data, self.shows, caption)
 
     def _rows(self, layer: Layer) -> keyframes.Json:
         axes = {"x": self.x, "x2": self.x, "y": self.y, "y2": self.y}

@@ -30,8 +30,8 @@ export class Parts {
   }
 
   draw(element, part) {
-    const before = element.part;
-    element.part = part;
+    const before = element.drawn;
+    element.drawn = part;
     if (part.class !== before?.class) element.className = part.class;
     if (part.style !== before?.style) element.style.cssText = part.style ?? "";
     if (part.parts) this.drawAll(element, part.parts);
@@ -49,7 +49,7 @@ export class Parts {
 
   drawAll(element, parts) {
     for (const child of [...element.children]) {
-      if (!parts[child.place] || kindOf(parts[child.place]) !== kindOf(child.part)) child.remove();
+      if (!parts[child.place] || kindOf(parts[child.place]) !== kindOf(child.drawn)) child.remove();
     }
     Object.entries(parts).forEach(([place, part], index) => {
       const there = element.children[index] ?? null;

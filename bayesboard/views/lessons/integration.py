@@ -90,7 +90,7 @@ def _importance(controls: Controls) -> Scene[Together[IntegralRun]]:
             typical = ratio(run.deviation, math.sqrt(run.samples))
             error = round(float(abs(run.estimate.value - exact)) / power, 12) * power
             rows.append(Row(name, colour, [number(run.estimate.value, 5), number(error, 2), number(typical, 2)]))
-        yield Plot("Drag to place Q", marks.across(integrand, ""), heights, *shapes, drag="x")
+        yield Plot("Drag to place Q", marks.across(integrand, ""), heights, *shapes, drag="x", shows="f and Q")
         yield Plot(
             "Weights f ÷ Q", across, weights, marks.rules(EXACT, "their exact mean", width=2.5, y=exact), *points
         )

@@ -81,7 +81,7 @@ def _interval(controls: Controls) -> Scene[InverseRun]:
     def draw(run: InverseRun) -> Drawing:
         bars = marks.bars(run.histogram, ACCENT, "samples")
         layers = marks.area(x[:1], 0.0), bars, stretch, curve, ends
-        yield Plot("Drag an interval", across, heights, *layers, drag="x")
+        yield Plot("Drag an interval", across, heights, *layers, drag="x", shows="The interval")
         filled = widths[::4][(quotients * widths)[::4] * run.samples >= _FEWEST]
         lower, upper = run.snap(centre - filled / 2), run.snap(centre + filled / 2)
         measured = ratio(run.count_between(lower, upper), run.samples * (upper - lower))

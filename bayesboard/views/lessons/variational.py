@@ -116,14 +116,15 @@ def _fit(controls: Controls) -> Scene[Descent]:
 
     def draw(run: Descent) -> Drawing:
         now = _curve(objective, run.q, _COLOUR, "q")
-        yield Plot("Drag to place q", marks.across(density), heights, backdrop[0], now, *backdrop[1:], began, drag="x")
+        layers = backdrop[0], now, *backdrop[1:], began
+        yield Plot("Drag to place q", marks.across(density), heights, *layers, drag="x", shows="p and q")
         yield _divergences([run], [_COLOUR], least)
         fit = objective.compare(run.q)
         rows = [
             Row("q", _COLOUR, [*_described(fit, density), _divergence(run.divergences[-1])]),
             Row("Best Gaussian", EXACT, [*best_cells, _divergence(least)]),
         ]
-        invitation = "Move q by hand to lower the divergence, or let Run descend from here."
+        invitation = "The divergence can go lower. Run descends from here."
         verdict = _unfinished([run], invitation) or _fit_verdict(run, fit, least)
         yield Figures(plural(len(run.path) - 1, "step"), ["Mean", "Deviation", "KL(q ‖ p)"], rows, verdict)
 
@@ -164,7 +165,9 @@ def _directions(controls: Controls) -> Scene[Together[Descent]]:
         curves = (
             _curve(run.objective, run.q, colour, f"q by {name}", run is runs[1]) for name, colour, run, _ in named
         )
-        yield Plot("Drag to place both", marks.across(density), heights, exact, *curves, drag="x")
+        yield Plot(
+            "Drag to place both", marks.across(density), heights, exact, *curves, drag="x", shows="p and both fits"
+        )
         yield _divergences(runs, colours)
         rows = [
             Row(f"By {name}", colour, [*_described(fit, density), _divergence(run.divergences[-1])])
@@ -230,7 +233,16 @@ def _factorised(controls: Controls) -> Scene[Descent]:
             marks.line(*q.contour(1), _COLOUR, "q at 1 and 2 σ", width=3),
             marks.line(*q.contour(2), _COLOUR, width=3),
         )
-        yield Plot("Drag a box to place q", across, marks.across(target, "y"), shade, *ellipses, track, drag="xy")
+        yield Plot(
+            "Drag a box to place q",
+            across,
+            marks.across(target, "y"),
+            shade,
+            *ellipses,
+            track,
+            drag="xy",
+            shows="p and q",
+        )
         yield Plot("Marginal of x", marks.across(target, ""), heights, exact, _curve(objective, q, _COLOUR, "q"))
         yield _divergences([run], [_COLOUR], least)
         fit = objective.compare(q)
@@ -238,7 +250,7 @@ def _factorised(controls: Controls) -> Scene[Descent]:
             Row("q", _COLOUR, [*_described(fit, target)[2:], _divergence(run.divergences[-1])]),
             Row("p", EXACT, [*deviations, ""]),
         ]
-        verdict = _unfinished([run], "Move q by hand, or let Run descend from here.") or Verdict(
+        verdict = _unfinished([run], "The divergence can go lower. Run descends from here.") or Verdict(
             _close(fit, spread=0.9),
             f"q has {fit.spread[0]:.0%} of p's spread in x, and {fit.spread[1]:.0%} in y. "
             f"It misplaces {fit.misplaced:.0%} of the probability.{_cut_short([run])}",

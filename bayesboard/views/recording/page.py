@@ -22,6 +22,7 @@ _TEXTS = ("markdown", "caption", "info", "success", "warning", "error")
 _LEFT_OUT = ("download_button", "empty", "menu_button", "pagination")
 _STYLE = re.compile(r"<style>(.*?)</style>", re.DOTALL)
 _CHART_HEIGHT = 220
+_ONLY_ERRORS = 1
 
 
 def group(css_class: str, parts: Iterable[Json | None], style: str = "") -> Json | None:
@@ -72,9 +73,9 @@ class Page:
         match node.type:
             case "flex_container" | "container" | "column":
                 return self._box(node)
-            case "popover" | "tab_container":
-                return group("contents", self._parts(node))
-            case "tab":
+            case "popover":
+                return group("across wrapping", self._parts(node))
+            case "tab" | "tab_container":
                 return group("stack gap-xsmall", self._parts(node))
             case "html":
                 return self._html(node.value)
@@ -133,5 +134,6 @@ def _chart(spec: Json, datasets: dict[str, bytes], description: str) -> Json:
     }
     height = spec.get("height", _CHART_HEIGHT)
     spec["autosize"] = {"type": "fit", "contains": "padding"}
+    spec["usermeta"] = {"embedOptions": {"logLevel": _ONLY_ERRORS}}  # Vega warns of scales that have no rows yet.
     chart = keyframes.chart(json.dumps(spec), data, description, least_height=height)
     return {"class": "chart", "chart": keyframes.picture("single", {"a": chart}, {})}

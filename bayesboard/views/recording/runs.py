@@ -6,6 +6,7 @@ import zlib
 from base64 import b64decode
 from collections.abc import Callable, Iterator, Sequence
 from functools import lru_cache
+from html import escape
 from itertools import pairwise
 from typing import Any
 
@@ -47,7 +48,8 @@ def record(playback: Playback[Any], page: Page, report: Callable[[float], object
     start = min(page.run["count"], keyframes[-1]["count"])
     keyframes = _thinned(keyframes, start)
     counts = [keyframe["count"] for keyframe in keyframes]
-    aside = group("aside", [part for part in leaves(page.tree) if part.get("slot") not in ("bar", "stage")])
+    rest = [part for part in leaves(page.tree) if part.get("slot") not in ("bar", "stage")]
+    aside = group("aside", sorted(rest, key=lambda part: part["class"] == "setting"))
     return {
         "kind": "run",
         "tree": group("page playing", [*({"class": slot, "slot": slot} for slot in ("bar", "stage")), aside]),
@@ -98,8 +100,14 @@ def _packed(keyframe: Json) -> Json:
             }
             for layer, rows in chart["data"].items()
         }
-        charts[name] = chart | {"spec": spec, "data": data}
+        charts[name] = chart | {"spec": spec, "data": data, "caption": _without_invitation(chart)}
     return {name: value for name, value in keyframe.items() if name not in ("seconds", "finished")} | {"charts": charts}
+
+
+def _without_invitation(chart: Json) -> str:
+    """A title may say to drag, but the description always says what is shown."""
+    _, titled, legend = chart["caption"].partition("</b>")
+    return f"<b>{escape(chart['description'])}</b>{legend}" if titled else chart["caption"]
 
 
 @lru_cache(maxsize=16)

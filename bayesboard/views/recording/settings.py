@@ -3,6 +3,7 @@
 from html import escape
 from typing import Any
 
+from bayesboard.editor.setups import LESSONS
 from bayesboard.views.recording import dialect
 
 WIDGETS = (
@@ -16,22 +17,30 @@ WIDGETS = (
     "text_input",
     "toggle",
 )
-_UNSAID = ("count-source-", "eliminate-click-", "eliminate-compare-", "messages-draw-", "sample-show-")
+_UNSAID = (
+    "count-source-",
+    "eliminate-click-",
+    "eliminate-compare-",
+    "messages-draw-",
+    "sample-show-",
+    *(f"{name}-topic-" for name in LESSONS),
+)
 """They only say what a click would do, or name what is in plain sight."""
+_ENDING_A_SENTENCE = ("messages-marginal-",)
 
 
 def statement(widget: Any) -> str:
     """As HTML. Nothing is said of an empty box, or of a switch that is off."""
-    value = widget.value
-    if value is False or value in (None, "", []) or (widget.key or "").startswith(_UNSAID):
+    value, key = widget.value, widget.key or ""
+    if value is False or value in (None, "", []) or key.startswith(_UNSAID):
         return ""
-    label = dialect.inline_html(widget.label)
+    label = "" if key.startswith(_ENDING_A_SENTENCE) else dialect.inline_html(widget.label)
     if widget.type == "toggle":
         return f"<b>✓ {label}</b>"
     if widget.type == "text_area":
         return f"<pre>{escape(value)}</pre>"
     if widget.type == "button_group":
-        return f"<b>{dialect.inline_html(widget.format_func(value))}</b>"
+        return f"{label} <b>{dialect.inline_html(widget.format_func(value))}</b>"
     values = value if isinstance(value, list | tuple) else [value]
     words = map(getattr(widget, "format_func", _written), values)
     return f"{label} <b>{escape((' to ' if 'slider' in widget.type else ', ').join(map(str, words)))}</b>"
