@@ -9,8 +9,8 @@ from inference.examples import example_document
 
 
 def deck(title: str, description: str, *scenes: Scene) -> Document:
-    """It opens on what its first scene shows."""
-    return replace(scenes[0].document, title=title, description=description, scenes=scenes)
+    """Outside the presentation, it shows the first scene's network on whatever page is open."""
+    return replace(scenes[0].document, title=title, description=description, view={}, scenes=scenes)
 
 
 def on(page: str, example: str, evidence: Evidence | None = None, /, **setup: Any) -> Document:

@@ -8,7 +8,9 @@ from urllib.parse import urlsplit
 
 import streamlit as st
 
-from bayesboard.editor import opening, packing, setups
+from bayesboard.decks import DECKS, deck_document
+from bayesboard.editor import opening, packing, presentation, setups
+from bayesboard.editor.history import Work
 from bayesboard.editor.session import Session
 from bayesboard.runtime.connection import connection
 from bayesboard.runtime.storage import browser
@@ -40,7 +42,18 @@ def examples(session: Session) -> None:
         close()
         opening.open_empty(session, kind)
 
-    with st.container(key="gallery", horizontal=True, gap="medium", width=760):
+    def present(name: str) -> None:
+        close()
+        session.open(Work(deck_document(name), pristine=True))
+        presentation.start(session)
+
+    gallery = st.container(key="gallery", gap="xsmall", width=760)
+    with gallery.container(key="lectures", horizontal=True, gap="xsmall"):
+        for name in DECKS:
+            deck = deck_document(name)
+            label = f"**{markdown(deck.title)}** :small[Present a lecture of {len(deck.scenes)} scenes]"
+            st.button(label, f"deck-{name}", None, act(present, name), icon=":material/co_present:", width="stretch")
+    with gallery.container(horizontal=True, gap="medium"):
         for kind in KINDS.values():
             with st.container(gap=None):
                 st.button(f"New {kind.title}", f"new-{kind.name}", None, act(start, kind), icon=":material/add:")
