@@ -26,18 +26,19 @@ def _sampling() -> list[Scene]:
             "Causes come before effects. Each uniform number $u$ picks a state from the row that the parents select.",
         ),
         Scene(
-            "Exercise: explaining away",
-            exercise(on("workbench", "sprinkler", _SPRINKLING, methods=["rejection"], question="Rain = T")),
-            "Wet grass alone makes rain 71% likely. What if the sprinkler is on too? The samplers must find this.",
-        ),
-        Scene(
             "Rejection sampling",
             on("sample", "sprinkler", {"Sprinkler": "T"}, count=2),
             "Sample forward, and throw a sample away as soon as it contradicts the evidence.",
         ),
         Scene(
+            "Exercise: what rejection keeps",
+            exercise(on("workbench", "sprinkler", _SPRINKLING, methods=[], question="Rain = T")),
+            "With the sprinkler on, 30% of samples have rain. The grass is wet in 99% of those, and in 90% of "
+            "the rest. Of the wet ones, what share has rain?",
+        ),
+        Scene(
             "What rejection wastes",
-            on("workbench", "burglary", methods=["rejection"]),
+            on("workbench", "burglary", methods=["rejection"], speed="Fast"),
             "Both neighbours call on about 2 days in 1,000. Rejection throws all the other samples away.",
         ),
         Scene(
@@ -47,8 +48,9 @@ def _sampling() -> list[Scene]:
         ),
         Scene(
             "Exercise: weigh a sample",
-            exercise(on("sample", "sprinkler", _SPRINKLING, method="likelihood-weighting", count=1, weighed="F, T")),
-            "This sample has rain and no clouds. What weight does the evidence give it?",
+            exercise(on("sample", "sprinkler", _SPRINKLING, method="likelihood-weighting", count=1, weighed="T, T")),
+            "The sprinkler runs on 10% of cloudy days, and with rain it wets the grass 99% of the time. "
+            "What does this sample weigh?",
         ),
         Scene(
             "The Markov blanket",
@@ -90,7 +92,7 @@ def _random_numbers() -> list[Scene]:
         Scene(
             "Density as a limit",
             lesson(page, "Density", interval=[-1.05, -0.95]),
-            "Shrink the interval, and its probability over its width tends to the height of the curve.",
+            "On the right, as the interval shrinks, its probability over its width tends to the density.",
         ),
         Scene(
             "One value has probability zero",
@@ -100,7 +102,8 @@ def _random_numbers() -> list[Scene]:
         Scene(
             "Generators",
             lesson(page, "Generators"),
-            "A generator applies one function again and again to a seed. Only the Mersenne Twister shows no pattern.",
+            "A generator applies one function again and again to a seed. "
+            "Look at each number against the next: only the Mersenne Twister shows no pattern.",
         ),
         Scene(
             "The logistic map before chaos",
@@ -142,7 +145,8 @@ def _monte_carlo() -> list[Scene]:
         Scene(
             "High dimensions",
             lesson(page, "Dimension"),
-            "A uniform draw must hit the peak in every coordinate at once. Its estimate collapses as $d$ grows.",
+            r"To integrate $f(x_1) \cdots f(x_d)$, a uniform draw must hit the peak in every coordinate at once. "
+            "Its estimate collapses as $d$ grows.",
         ),
         Scene(
             "Self-normalised importance sampling",
@@ -164,13 +168,13 @@ def _markov_chains() -> list[Scene]:
         Scene(
             "A stationary distribution",
             on("sample", "sprinkler", _SPRINKLING, method="gibbs", count=1, show="matrix", step=2),
-            "Gibbs is a Markov chain on these four states. The distribution that it leaves unchanged is the posterior.",
+            "Gibbs is a Markov chain on four states. Compare its stationary column with the exact posterior.",
         ),
         Scene(
             "Metropolis-Hastings",
             on("sample", "sprinkler", _SPRINKLING, method="metropolis", count=1, seed=9),
-            r"Propose $x'$, and accept with probability $\min(1, P(x') Q(x \mid x') / P(x) Q(x' \mid x))$. "
-            "$Z$ cancels.",
+            r"Propose $x'$, and accept with probability $\min(1, r)$, "
+            r"where $r = P(x') Q(x \mid x') \,/\, [P(x) Q(x' \mid x)]$. $Z$ cancels.",
         ),
         Scene(
             "A random walk",
@@ -180,12 +184,12 @@ def _markov_chains() -> list[Scene]:
         Scene(
             "How long a step?",
             lesson(page, "Step size"),
-            "Short steps are accepted but go nowhere. Long steps explore but are seldom accepted.",
+            "Each dot is a chain. Short steps are accepted but go nowhere; long ones explore but are seldom accepted.",
         ),
         Scene(
             "The Hastings correction",
             lesson(page, "Hastings correction"),
-            r"This proposal favours one side. Leave out $Q(x \mid x') / Q(x' \mid x)$, and so does the chain.",
+            r"$Q$ leans to the right. The lower chain leaves out $Q(x \mid x') / Q(x' \mid x)$, and leans too.",
         ),
     ]
 
@@ -211,6 +215,6 @@ def _variational() -> list[Scene]:
         Scene(
             "Mean field",
             on("messages", "sprinkler", _SPRINKLING, method="mean-field", field_by="sweep"),
-            "The same idea on a discrete model: $q$ is a product of one table a variable. No sweep raises the KL.",
+            "The same idea on a discrete model: each variable has its own table in $q$. No sweep raises the KL.",
         ),
     ]

@@ -21,7 +21,7 @@ def _tables() -> list[Scene]:
     return [
         Scene(
             "A joint table",
-            ask("question", "grades", text="P(Homework, Course)"),
+            ask("question", "grades", text="P(Homework=A, Course=A)"),
             "Each pair of grades has one probability, and the nine add up to 1. Every other answer comes from them.",
         ),
         Scene(
@@ -83,7 +83,8 @@ def _factor_graphs() -> list[Scene]:
         Scene(
             "A factor graph",
             on("workbench", "rusty-robot", methods=[]),
-            r"Multiply the factors and divide by the total: $P(x) = \prod_i f_i(x) / Z$. Here $Z = 11532$.",
+            r"Multiply the factors and divide by the total: $P(x) = \prod_i f_i(x) / Z$. "
+            "Here f1 favours getting wet outside in the rain, and f2 favours wet metal rusting.",
         ),
         Scene(
             "Evidence in a factor graph",
@@ -151,7 +152,7 @@ def _counting() -> list[Scene]:
         Scene(
             "Exercise: one more clause",
             exercise(typed("(A or B)(B or C)(C or D)(D or E)", tab="tables", table_step=5)),
-            "Three variables had 5 solutions, and four had 8. How many have five?",
+            "Of the 8 solutions, 5 have D true. Add the clause (D or E): how many are there now?",
         ),
         Scene(
             "A chain of 100 variables",
@@ -187,8 +188,8 @@ def _elimination() -> list[Scene]:
         Scene(
             "Width and treewidth",
             on("eliminate", "ising", first=["S22"], compare=True),
-            "Cost is exponential in an order’s width: the variables in its largest product, less one. "
-            "The least width is the treewidth, and finding it is NP-complete.",
+            "Sum out the centre first, and five variables meet in one product: width 4. "
+            "The best orders have width 3, which is the treewidth.",
         ),
         Scene(
             "Exercise: the width of an order",
@@ -212,7 +213,7 @@ def _messages() -> list[Scene]:
         ),
         Scene(
             "The junction tree",
-            on("messages", "sprinkler", {}, method="exact"),
+            on("messages", "sprinkler", method="exact"),
             "Merge variables into cliques until no loop is left. Messages are exact again, at the cost of the width.",
         ),
     ]

@@ -86,8 +86,8 @@ ANSWERS = {
     "Exercise: observe a soft constraint": "1/7",
     "Exercise: one more clause": "13",
     "Exercise: the width of an order": "4",
-    "Exercise: explaining away": "0.32",
-    "Exercise: weigh a sample": "0.495",
+    "Exercise: what rejection keeps": "297/927",
+    "Exercise: weigh a sample": "0.099",
 }
 MOST_STEPS = 12
 """A scene with more keeps the next one too many presses away."""

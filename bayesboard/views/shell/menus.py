@@ -47,8 +47,8 @@ def examples(session: Session) -> None:
         session.open(Work(deck_document(name), pristine=True))
         presentation.start(session)
 
-    gallery = st.container(key="gallery", gap="xsmall", width=760)
-    with gallery.container(key="lectures", horizontal=True, gap="xsmall"):
+    gallery = st.container(key="gallery", width=760)
+    with gallery.container(key="lectures", horizontal=True, gap="medium"):
         for name in DECKS:
             deck = deck_document(name)
             label = f"**{markdown(deck.title)}** :small[Present a lecture of {len(deck.scenes)} scenes]"
