@@ -213,7 +213,7 @@ def _messages() -> list[Scene]:
         ),
         Scene(
             "The junction tree",
-            on("messages", "sprinkler", method="exact"),
+            on("messages", "sprinkler", {}, method="exact", marginal="Wet grass"),
             "Merge variables into cliques until no loop is left. Messages are exact again, at the cost of the width.",
         ),
     ]

@@ -7,14 +7,14 @@ import re
 import pytest
 
 from bayesboard.decks import DECKS, deck_document
-from bayesboard.editor import setups
+from bayesboard.editor import presentation
 from bayesboard.editor.view import Setup
 from inference import formats
 from inference.errors import Refusal
 from tests.exact.reading import tables, words
-from tests.headless import canvas, control, go, open_page, run, sent, stream
+from tests.headless import canvas, control, open_page, run, sent, stream
 
-SCENES = {scene.title: scene for name in DECKS for scene in deck_document(name).scenes}
+PLACES = {scene.title: (name, index) for name in DECKS for index, scene in enumerate(deck_document(name).scenes)}
 
 # Each topic of the lectures, by its scene, with what must show by the last step or the end of the run.
 # The figures were worked out apart from the engine.
@@ -93,13 +93,16 @@ MOST_STEPS = 12
 """A scene with more keeps the next one too many presses away."""
 
 
-def open_scene(scene):
-    view = scene.document.view
-    at = open_page(f"pages/{view['page']}.py", scene.document)
-    if view["page"] in setups.LESSONS:
-        at.session_state.session.view.load(view, [view["page"]])
-        run(at)
-    return at
+def present(title):
+    name, index = PLACES[title]
+    at = open_page(document=deck_document(name))
+    presentation.start(at.session_state.session, index)
+    return run(at), at.session_state.session.presentation
+
+
+def forward(at):
+    presentation.press(at.session_state.session, "forward")
+    return run(at)
 
 
 def plain(markup):
@@ -121,17 +124,17 @@ def played(at):
     elif "transport" in components:
         steps = sent(at, "transport")["steps"]
         assert steps["count"] - steps["index"] <= MOST_STEPS
-        seen += [on_screen(go(at, "forward")) for _ in range(steps["index"] + 1, steps["count"])]
+        seen += [on_screen(forward(at)) for _ in range(steps["index"] + 1, steps["count"])]
     return "\n".join(seen)
 
 
 def test_every_topic_has_its_scene_in_the_order_of_the_lectures():
-    titles = [scene.title for name in DECKS for scene in deck_document(name).scenes]
-    assert [title for title in titles if title not in ANSWERS] == list(TOPICS)
-    assert [title for title in titles if SCENES[title].document.view["predict"]] == list(ANSWERS)
+    scenes = [scene for name in DECKS for scene in deck_document(name).scenes]
+    assert [scene.title for scene in scenes if not scene.document.view["predict"]] == list(TOPICS)
+    assert [scene.title for scene in scenes if scene.document.view["predict"]] == list(ANSWERS)
 
 
-@pytest.mark.parametrize("title", SCENES)
+@pytest.mark.parametrize("title", PLACES)
 def test_a_scene_opens_as_written_and_shows_its_figures(title, monkeypatch):
     read, get = {}, Setup.get
 
@@ -140,10 +143,12 @@ def test_a_scene_opens_as_written_and_shows_its_figures(title, monkeypatch):
         return value
 
     monkeypatch.setattr(Setup, "get", note)
-    view = SCENES[title].document.view
-    at, page = open_scene(SCENES[title]), view["page"]
+    at, talk = present(title)
+    view = talk.scene.document.view
+    page = view["page"]
+    read.clear()
     run(at)  # A step that the page has had to clamp shows only now.
-    assert at.session_state.session.view.page == page
+    assert talk.session.view.page == page
     assert not at.error
     for name, value in view["setups"][page].items():
         wanted = tuple(value) if isinstance(value, list) else value
@@ -157,7 +162,7 @@ def test_a_scene_opens_as_written_and_shows_its_figures(title, monkeypatch):
     else:
         [box] = [box for box in at.text_input if box.label.startswith("Predict")]
         run(box.set_value(ANSWERS[title]))
-        assert str(at.session_state.session.score) == "1 of 1 right"
+        assert str(talk.score) == "1 of 1 right"
 
 
 @pytest.mark.parametrize("name", DECKS)
