@@ -17,7 +17,7 @@ from tests.headless import canvas, control, open_page, run, sent, stream
 PLACES = {scene.title: (name, index) for name in DECKS for index, scene in enumerate(deck_document(name).scenes)}
 
 # Each topic of the lectures, by its scene, with what must show by the last step or the end of the run.
-# The figures were worked out apart from the engine.
+# The tables' and counts' figures were worked out apart from the engine. tests/lessons/ checks the lessons' own.
 TOPICS = {
     "A joint table": ["A A 0.21 A A- 0.17 A B+ 0.07 A- A 0.17 A- A- 0.15 A- B+ 0.06 B+ A 0.07 B+ A- 0.06 B+ B+ 0.04"],
     "Marginals and total probability": ["0.21 + 0.17 + 0.07 = 0.45"],
@@ -136,25 +136,22 @@ def test_every_topic_has_its_scene_in_the_order_of_the_lectures():
 
 @pytest.mark.parametrize("title", PLACES)
 def test_a_scene_opens_as_written_and_shows_its_figures(title, monkeypatch):
-    read, get = {}, Setup.get
+    at, talk = present(title)
+    page, first_read, get = talk.scene.document.view["page"], {}, Setup.get
+    written = talk.scene.document.view["setups"][page]
 
     def note(setup, name):
-        value = read[setup.address(name)] = get(setup, name)
-        return value
+        if setup.session is talk.session:
+            first_read.setdefault(setup.address(name), get(setup, name))
+        return get(setup, name)
 
     monkeypatch.setattr(Setup, "get", note)
-    at, talk = present(title)
-    view = talk.scene.document.view
-    page = view["page"]
-    read.clear()
-    run(at)  # A step that the page has had to clamp shows only now.
+    run(at)  # A second time, since a step that the page has had to clamp shows only now.
     assert talk.session.view.page == page
     assert not at.error
-    for name, value in view["setups"][page].items():
-        wanted = tuple(value) if isinstance(value, list) else value
-        assert read.get((page, name)) == wanted, name
+    for name, value in written.items():
         if isinstance(value, float):  # A slider moves a value to its nearest stop.
-            assert control(at, f"{page}-{name.replace('.', '-')}").value == wanted, name
+            assert control(at, f"{page}-{name.replace('.', '-')}").value == value, name
 
     if title in TOPICS:
         shown = played(at)
@@ -163,6 +160,8 @@ def test_a_scene_opens_as_written_and_shows_its_figures(title, monkeypatch):
         [box] = [box for box in at.text_input if box.label.startswith("Predict")]
         run(box.set_value(ANSWERS[title]))
         assert str(talk.score) == "1 of 1 right"
+    assert talk.scene.title == title
+    assert json.loads(json.dumps({name: first_read.get((page, name)) for name in written})) == written
 
 
 @pytest.mark.parametrize("name", DECKS)
