@@ -32,6 +32,9 @@ def record(scenes: Sequence[Scene], progress: Callable[[float], object] = budget
     if not wanted:
         return {}
     environment = {"PYTHONPATH": os.pathsep.join(sys.path), launch.MEMORY: str(-(-budget.memory_limit() // budget.MIB))}
+    environment["PYTHONHASHSEED"] = (
+        "0"  # Some links come in a set's order, and a deck should always give the same page.
+    )
     command = [sys.executable, "-P", "-m", "bayesboard.views.recording.worker"]
     with TemporaryFile() as job, TemporaryFile() as log:
         job.write(to_json(replace(scenes[0].document, scenes=tuple(wanted.values()))).encode())
