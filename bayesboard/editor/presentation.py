@@ -59,7 +59,11 @@ class Presentation:
     def drawing(self) -> Iterator[None]:
         """Around the page, which calls `note_trace` or `note_run` if it has either."""
         self._has_steps = False
-        yield
+        try:
+            yield
+        except Exception:
+            self.steps, self._is_drawn = None, True  # A page that fails must not hold up the rest of the talk.
+            raise
         self.steps, self._is_drawn = self.steps if self._has_steps else None, True
 
     def note_trace(self, name: str, index: int, count: int) -> None:

@@ -1,7 +1,7 @@
 // Keys that work on every page, unless the control in focus has its own use for them.
 import { isFree, pressOf } from "../board/player/transport.js";
 import { bus } from "./bus.js";
-import { CELL_EDITOR, GRID, isRunning } from "./compat.js";
+import { GRID, isRunning, OPEN_CELL } from "./compat.js";
 
 const TYPING = "input:not([type=checkbox], [type=radio], [type=range]), textarea, [contenteditable]";
 const ARROWS = `[role=slider], [type=range], [role=tab], [type=radio], [role=listbox], [role=menu], ${GRID}`;
@@ -33,7 +33,7 @@ function keepsArrow(target, { key, repeat }) {
 }
 
 function presentersPress(event, target) {
-  if (event.ctrlKey || event.metaKey || event.altKey || target.closest?.(`${CELL_EDITOR}, ${OPEN}`)) return undefined;
+  if (event.ctrlKey || event.metaKey || event.altKey || target.closest?.(OPEN) || document.querySelector(OPEN_CELL)) return undefined;
   if (event.key === "Escape") return document.querySelector("[role=dialog]") || event.repeat ? undefined : "leave";
   if (event.key.startsWith("Arrow") && keepsArrow(target, event)) return undefined;
   const [back, forward] = event.shiftKey ? ["previous", "next"] : ["back", "forward"];

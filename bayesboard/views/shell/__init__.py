@@ -78,7 +78,9 @@ def show() -> None:
             if tab.restored:
                 st.fragment(browser.save, key=redraw.OUTBOX)(tab)
         if talk:
-            present.show(talk)
+            place, *_ = st.container(gap=None), st.empty(), st.empty()  # The bar and the page go at once.
+            with place:
+                present.show(talk)
         else:
             _show_page(session, page, title, opened)
         session.presses.clear()  # Those that this page had no use for.
@@ -98,6 +100,7 @@ def show() -> None:
 
 
 def _show_page(session: Session, page: StreamlitPage, lesson: str | None, opened: bool) -> None:
+    st.empty()  # A presentation's place.
     top = bar.reserve()
     if opened:
         bar.show(top, session, lesson)

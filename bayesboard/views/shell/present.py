@@ -1,11 +1,14 @@
 """A scene before an audience: its title, note and place, above its page."""
 
 from functools import cache
+from importlib import import_module
+from threading import Thread
 from types import CodeType
 
 import streamlit as st
 
 from bayesboard.editor.presentation import Presentation
+from bayesboard.editor.setups import LESSONS, PAGES
 from bayesboard.export.prose import note_html
 from bayesboard.runtime import server
 from bayesboard.runtime.components import component
@@ -37,9 +40,19 @@ def _script(page: str) -> CodeType:
     return compile(path.read_text("utf-8"), path, "exec")
 
 
+@cache
+def _load_charts_ahead() -> None:
+    """Or the first scene with a chart would keep the audience waiting for a second or two."""
+    Thread(target=import_module, args=["altair"], daemon=True).start()
+
+
 def show(talk: Presentation) -> None:
     """At the address that the author was on. Switching pages would blank the screen, and lose presses on their way."""
+    page = talk.session.view.page
+    _load_charts_ahead()
     with st.container(key="scene-heading"):
         _show_heading(talk)
-    with st.container(key="page"), talk.drawing(), talk.session.view.drawing(), refusals_shown():
-        exec(_script(talk.session.view.page), {"__name__": "__main__"})
+    # A page drawn over another would inherit its graph until the run ends, so each has a place of its own.
+    places = {name: st.container(key="page") if name == page else st.empty() for name in PAGES | LESSONS}
+    with places[page], talk.drawing(), talk.session.view.drawing(), refusals_shown():
+        exec(_script(page), {"__name__": "__main__"})
