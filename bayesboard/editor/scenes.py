@@ -51,10 +51,8 @@ def _warn_of_drafts(session: Session) -> None:
 
 
 def _new_scene(session: Session, before: Sequence[Scene]) -> Scene:
-    page = session.view.page
-    return Scene(
-        setups.LESSONS.get(page) or f"{setups.PAGES[page]}: scene {len(before) + 1}", _snapshot(session, before)
-    )
+    page, document = session.view.page, _snapshot(session, before)
+    return Scene(setups.LESSONS.get(page) or f"{setups.PAGES[page]}: {document.title[:60]}", document)
 
 
 def add(session: Session) -> None:
@@ -140,9 +138,10 @@ def go_to(session: Session, index: int) -> None:
 
 
 def _put_network(session: Session, deck: Document, shown: Document) -> list[str]:
-    """With its evidence, in place of the deck's own. That goes to the browser's list unless a scene has it too."""
+    """With its evidence, in place of the deck's own. That goes to the browser's list unless it is to be had again."""
     work, own = session.work, session.document
-    held = any(same_model(scene.document.model, own.model) for scene in deck.scenes if _shows_network(scene))
+    elsewhere = {other.model for other in [*_examples(), *(s.document for s in deck.scenes if _shows_network(s))]}
+    held = own.model in elsewhere or any(same_model(model, own.model) for model in elsewhere)
     if own.model.variables.keys() != shown.model.variables.keys():
         deck = _without_examples_name(deck)
     session.commit(replace(deck, model=shown.model, evidence=shown.evidence, positions=shown.positions), {})
@@ -154,9 +153,13 @@ def _put_network(session: Session, deck: Document, shown: Document) -> list[str]
     return ["The network that it replaced is in no scene, so it is kept under Open, Recent."]
 
 
+def _examples() -> list[Document]:
+    return [example_document(name) for name in EXAMPLES]
+
+
 def _without_examples_name(deck: Document) -> Document:
     """A deck that began as an example must not describe another network in that example's words."""
-    examples = [example_document(name) for name in EXAMPLES]
+    examples = _examples()
     return replace(
         deck,
         title="Untitled deck" if any(deck.title == example.title for example in examples) else deck.title,

@@ -72,7 +72,7 @@ def test_a_lessons_scene_stores_no_network_and_a_count_its_constraints():
 @pytest.mark.parametrize(
     ("change", "arguments", "expected"),
     [
-        (scenes.add, (), ["ask", "count", "sample", "Workbench: scene 4"]),
+        (scenes.add, (), ["ask", "count", "sample", "Workbench: Lecture"]),
         (scenes.rename, (1, " Tally "), ["ask", "Tally", "sample"]),
         (scenes.annotate, (1, "$x$"), ["ask", "count", "sample"]),
         (scenes.update, (1,), ["ask", "count", "sample"]),
@@ -102,14 +102,15 @@ def test_a_deck_past_a_limit_is_refused_and_stays_as_it_was(monkeypatch):
 
 def test_going_to_a_scene_loses_neither_the_network_nor_the_set_up():
     session = author_of(scene("sample", predict=True, seed=5))
-    Sample(session).numbers = "0.5 0.25"
+    session.edit(edits.set_table, "smoke", [0.1, 0.9])
+    own, Sample(session).numbers = session.document.model, "0.5 0.25"
     scenes.go_to(session, 0)
     assert (session.document.model, session.document.evidence) == (BURGLARY.model, BURGLARY.evidence)
     assert (session.document.title, session.destination, session.predict.on) == ("Lecture", "sample", True)
     assert (Sample(session).seed, Sample(session).numbers) == (5, "")
-    assert [work.document.model for work in session.left.values()] == [ASIA.model]
+    assert [work.document.model for work in session.left.values()] == [own]
     session.notice.action[1]()
-    assert (session.document.model, Sample(session).numbers, session.predict.on) == (ASIA.model, "0.5 0.25", False)
+    assert (session.document.model, Sample(session).numbers, session.predict.on) == (own, "0.5 0.25", False)
 
 
 def test_updating_a_scene_that_was_gone_to_stores_no_second_network():
