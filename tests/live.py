@@ -17,6 +17,8 @@ ROOT = Path(__file__).parents[1]
 CHROMIUM = os.environ.get("BAYESBOARD_CHROMIUM") or next(
     filter(None, map(shutil.which, ["chromium", "chromium-browser", "google-chrome"])), None
 )
+HEADLESS_SHELL = os.environ.get("BAYESBOARD_CHROMIUM") or shutil.which("chromium-headless-shell") or CHROMIUM
+"""The same engine without the windows, whose making is a fifth of a test's work. Benchmarks use the whole browser."""
 PATIENCE_MS = int(os.environ.get("BAYESBOARD_PATIENCE_MS", 40_000))
 CLASSROOM = "classroom.test"
 """Loopback under a name that the browser trusts no more than a laptop's address on the network."""
@@ -73,9 +75,9 @@ class Server:
             print(self.log, file=sys.stderr)
 
 
-def launch(playwright):
+def launch(playwright, browser=CHROMIUM):
     flags = ["--disable-gpu", "--disable-background-networking", f"--host-resolver-rules=MAP {CLASSROOM} 127.0.0.1"]
-    return playwright.chromium.launch(executable_path=CHROMIUM, args=flags)
+    return playwright.chromium.launch(executable_path=browser, args=flags)
 
 
 def new_context(browser, **options):

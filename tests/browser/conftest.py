@@ -6,10 +6,10 @@ from tests import live
 
 @pytest.fixture(scope="session")
 def browser():
-    if live.CHROMIUM is None:
+    if live.HEADLESS_SHELL is None:
         pytest.skip("Chromium is not installed.")
     with sync_playwright() as playwright:
-        yield live.launch(playwright)
+        yield live.launch(playwright, live.HEADLESS_SHELL)
 
 
 @pytest.fixture(scope="session")

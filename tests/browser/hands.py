@@ -47,11 +47,13 @@ def go_to_cell(app, column, row):
     """Columns are counted from the first, labels included."""
     grid = app.page.get_by_test_id("stDataFrame")
     expect(cell(app, column, row)).to_be_attached()
+    place = {"x": 15, "y": HEADER + ROW * row + ROW / 2}
     for _ in range(20):  # The grid ignores a click until it has seen the pointer arrive.
         if app.page.locator(".gdg-clip-region").count():  # A click on the selected cell opened it.
             app.page.keyboard.press("Escape")
         else:
-            grid.click(position={"x": 15, "y": HEADER + ROW * row + ROW / 2})
+            grid.hover(position=place)
+            grid.click(position=place)
         with suppress(AssertionError):
             expect(cell(app, 0, row)).to_be_focused(timeout=1000)
             break
