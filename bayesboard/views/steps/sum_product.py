@@ -77,7 +77,7 @@ def show(step: SumProduct, question: Hashable, extra: Mapping[str, Table] | None
         if revealed:
             formula(step.arithmetic(cell))
     # Where the tables will not all fit on the screen, the result must.
-    crowded = session.projector and len(step.used) > 2 and step.cells > 4
+    crowded = session.projector and len(step.used) + bool(extra) > 2 and step.cells > 4
     with st.container(horizontal=True, gap="small", key="result-first" if crowded else "working"):
         with st.container(horizontal=True, gap="small", key="used-tables"):
             show_terms("used", model, step.used, cell)
