@@ -213,6 +213,7 @@ def firefox(downloads):
         headless=True,
         port=live.free_port(),
         gecko_log=os.devnull,
+        workspace=str(downloads.parent),  # For its profile.
         app_args=["--remote-allow-system-access"],
         prefs={
             "browser.download.dir": str(downloads),

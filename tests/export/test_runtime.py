@@ -174,13 +174,13 @@ def test_the_pins_are_those_of_what_npm_and_pip_supply():
 @needs_runtime
 def test_the_licences_are_whole_and_of_the_embedded_versions():
     real = runtime.load(RUNTIME)
-    text = licences.text(real, with_katex=True, installed=["networkx"])
+    text = licences.text(real, with_katex=True)
     python = json.loads(real.pyodide["pyodide-lock.json"])["info"]["python"]
     vis = re.search(rb"@version (\S+)", modules.vis())[1].decode()
     for words in (
         *(f"Pyodide {runtime.PYODIDE_VERSION}", f"CPython {python}", f"vis-network {vis}", "github.com/pyodide"),
         *("Exhibit B", "PYTHON SOFTWARE FOUNDATION LICENSE", "Emscripten authors", "Rich Felker", "NumPy Developers"),
-        *("pocketfft", "NetworkX Developers", "Interactive Data Lab", "Mike Bostock", "Khan Academy", "SIL OPEN FONT"),
+        *("pocketfft", "Interactive Data Lab", "Mike Bostock", "Khan Academy", "SIL OPEN FONT"),
     ):
         assert words in text
     assert "KaTeX" not in licences.text(real, with_katex=False)

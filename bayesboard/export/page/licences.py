@@ -1,7 +1,6 @@
-"""The notices of all that a page embeds, in full. `notices/` has those that come with no installed package."""
+"""The notices of all that a page embeds, in full. A wheel brings its own, and `notices/` has the rest."""
 
-from collections.abc import Iterable, Iterator
-from importlib.metadata import distribution
+from collections.abc import Iterator
 from importlib.resources import files
 from io import BytesIO
 from zipfile import ZipFile
@@ -22,25 +21,16 @@ def _of_wheel(name: str, wheel: bytes) -> Iterator[str]:
                 yield _notice(f"{' '.join(name.split('-')[:2])}: {within}", archive.read(path).decode())
 
 
-def _of_installed(name: str) -> Iterator[str]:
-    package = distribution(name)
-    for path in package.files or ():
-        if path.parts[0].endswith("-info") and path.name.startswith("LICENSE"):
-            yield _notice(f"{package.name} {package.version}", path.read_text())
-
-
 def _kept(name: str) -> str:
     return (files(__package__) / "notices" / f"{name}.txt").read_text("utf-8")
 
 
-def text(runtime: Runtime, with_katex: bool, installed: Iterable[str] = ()) -> str:
-    """Plain text. `installed` names the packages that the page takes from this environment."""
+def text(runtime: Runtime, with_katex: bool) -> str:
     return "\n\n".join(
         [
             "Beside Bayesboard and its author's models, this page holds the software below.\n",
             _kept("pyodide"),
             *(notice for name, wheel in runtime.wheels.items() for notice in _of_wheel(name, wheel)),
-            *(notice for name in installed for notice in _of_installed(name)),
             *map(_kept, ["vis", "vega", *["katex"] * with_katex]),
         ]
     )
