@@ -19,6 +19,7 @@ SCENES = {
     "question": exercise(ask("question", "grades", text="P(Course=A | Homework=B+)")),
     "draws": ask("draw", "sprinkler", step=998),
     "traces": on("sample", "sprinkler", {"Rain": "T"}, method="gibbs", count=2, show="traces"),
+    "dot": lesson("variational", "Fit a Gaussian", limit=1, samples=0),
     "lesson": lesson("random-numbers", "Inverse CDF", limit=300, samples=5, speed="Fast"),
 }
 
@@ -129,3 +130,11 @@ def test_a_run_steps_plays_to_its_limit_and_goes_back_to_where_it_began(page):
     expect(count).to_have_text("6 samples")
     button("Reset").click()
     expect(count).to_have_text("0 samples")
+
+
+def test_a_lone_dot_is_painted(page):
+    """Before the first step, it is all the colour that the plot of the divergence has."""
+    turn_to(page, "dot")
+    coloured = """(canvas) => canvas.getContext("2d").getImageData(0, 0, canvas.width, canvas.height).data
+        .filter((value, i, all) => i % 4 === 0 && all[i + 3] === 255 && value - all[i + 2] > 100).length > 30"""
+    page.wait_for_function(coloured, arg=page.locator("figure.b canvas").element_handle())

@@ -241,7 +241,7 @@ def test_a_lessons_keyframes_are_the_librarys_run():
         printed = re.search(r"Importance ([\d.]+)", words(keyframe["texts"]["outcome"]))[1]
         assert float(printed) == pytest.approx(run.estimate.value, rel=1e-4)
     x = keyframes[-1]["charts"]["b"]["data"]["layer2"]["columns"]["x"]
-    drawn = np.cumsum([step for step in x["steps"] if step is not None]) * x["unit"]
+    drawn = np.cumsum([step for step in x["steps"] if step is not None])[::2] * x["unit"]
     assert drawn == pytest.approx(run.recent.rows[-len(drawn) :, 0], abs=10 / 2000) and len(drawn) > 50
     assert sum(one["seconds"]["Normal"]) == pytest.approx(15, abs=1)
 

@@ -65,9 +65,9 @@ def segments(
 
 
 def dots(x: ArrayLike, y: ArrayLike, colour: str, label: str = "", size: float = 5, opacity: float = 1) -> Layer:
-    """Each is the round cap of a stroke that has no length."""
+    """Each is the round caps of a very short stroke. Browsers leave out one that has no length at all."""
     mark = _PATH | {"color": colour, "strokeWidth": size, "strokeOpacity": opacity, "strokeCap": "round"}
-    return layer(mark, "●", label, x=_broken(x), y=_broken(y))
+    return layer(mark, "●", label, x=_broken(x, x), y=_broken(y, y), nudge=np.tile([0, 0.01, 0], np.size(x)))
 
 
 def weighted(x: ArrayLike, y: ArrayLike, shares: ArrayLike, colour: str, label: str = "") -> Layer:

@@ -74,7 +74,10 @@ class Layer(NamedTuple):
 
 
 def layer(mark: Mapping[str, Any], glyph: str, label: str, **columns: Any) -> Layer:
-    """`columns` are named after Vega-Lite's channels. With a label, the layer is listed above its plot."""
+    """`columns` are named after Vega-Lite's channels, but for `nudge`: pixels to the right.
+
+    With a label, the layer is listed above its plot.
+    """
     look = f"color:{mark['color']};opacity:{mark.get('strokeOpacity', 1)}"
     legend = f'<span><i style="{look}">{glyph}</i>{escape(label)}</span>' if label else ""
     return Layer(Style(tuple(mark.items()), tuple(columns)), columns, legend)
@@ -88,7 +91,8 @@ def _spec(x: Axis, y: Axis, styles: tuple[Style, ...], drag: str, scale: float) 
     layers = []
     for number, style in enumerate(styles):
         mark = {name: value * scale ** _SCALED[name] if name in _SCALED else value for name, value in style.mark}
-        encoding = alt.FacetedEncoding(**{channel: channels[channel] for channel in style.channels})
+        mark |= {"xOffset": alt.ExprRef("datum.nudge")} if "nudge" in style.channels else {}
+        encoding = alt.FacetedEncoding(**{name: channels[name] for name in style.channels if name != "nudge"})
         layers.append(alt.Chart(charts.streamed(f"layer{number}"), encoding, alt.MarkDef(clip=True, **mark)))
     if drag:
         brush = alt.BrushConfig(fill=ACCENT, fillOpacity=0.2, stroke=ACCENT)
