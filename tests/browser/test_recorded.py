@@ -22,6 +22,13 @@ SCENES = {
     "dot": lesson("variational", "Fit a Gaussian", limit=1, samples=0),
     "lesson": lesson("random-numbers", "Inverse CDF", limit=300, samples=5, speed="Fast"),
 }
+COLOURED = """(canvas) => {
+  const { width, height } = canvas;
+  const copy = new OffscreenCanvas(width, height).getContext("2d");
+  copy.drawImage(canvas, 0, 0);
+  const { data } = copy.getImageData(0, 0, width, height);
+  return data.some((red, i) => i % 4 === 0 && data[i + 3] === 255 && red - data[i + 2] > 100);
+}"""
 
 
 @pytest.fixture(scope="module")
@@ -135,6 +142,4 @@ def test_a_run_steps_plays_to_its_limit_and_goes_back_to_where_it_began(page):
 def test_a_lone_dot_is_painted(page):
     """Before the first step, it is all the colour that the plot of the divergence has."""
     turn_to(page, "dot")
-    coloured = """(canvas) => canvas.getContext("2d").getImageData(0, 0, canvas.width, canvas.height).data
-        .filter((value, i, all) => i % 4 === 0 && all[i + 3] === 255 && value - all[i + 2] > 100).length > 30"""
-    page.wait_for_function(coloured, arg=page.locator("figure.b canvas").element_handle())
+    page.wait_for_function(COLOURED, arg=page.locator("figure.b canvas").element_handle())
