@@ -84,11 +84,11 @@ def imported(entries: Iterable[str]) -> list[str]:
 
 
 def bundle(entry: str, libraries: Mapping[str, bytes] = {}) -> str:
-    """One module that needs no other file, with the entry's default export. Libraries not given are left empty."""
+    """One module that needs no other file, with the entry's default export."""
 
     def text(path: str) -> str:
         if "/vendor/" in path:
-            return (VENDORED[path]() if path in VENDORED else libraries.get(path, b"")).decode()
+            return (VENDORED[path]() if path in VENDORED else libraries[path]).decode()
         return _IMPORT.sub(lambda found: f'"bayesboard:{_resolved(path, found[1])}"', _source(path))
 
     return _LINKER % json.dumps([(path, text(path)) for path in imported([entry])])

@@ -18,6 +18,7 @@ from streamlit.runtime.state import SafeSessionState
 from streamlit.typing import UploadedFile
 from streamlit.web import cli
 
+_STATIC = Path(streamlit.__file__).parent / "static/static"
 SELECTORS = dict(re.findall(r"@custom-selector (\S+) (.+);", Path(__file__).with_suffix(".css").read_text("utf-8")))
 
 
@@ -31,17 +32,23 @@ def katex() -> tuple[str, str]:
 
     The chunk that is named katex is Mermaid's, a later version that does not fit this CSS.
     """
-    static = Path(streamlit.__file__).parent / "static/static"
-    [chunk] = (path.read_text("utf-8") for path in static.glob("js/rehype-katex.*.js"))
+    [chunk] = (path.read_text("utf-8") for path in _STATIC.glob("js/rehype-katex.*.js"))
     [made] = re.finditer(r"([\w$]+)=\{version:`[\d.]+`,render:.*?LineNode:[\w$]+\}\}", chunk)
     script = re.sub(r"^(import\{.*?\}from\".*?\";)+", "", chunk[: made.end()])
-    sheets = "".join(path.read_text("utf-8") for path in sorted(static.glob("css/*.css")))
+    sheets = "".join(path.read_text("utf-8") for path in sorted(_STATIC.glob("css/*.css")))
     rules = "".join(rule for rule in re.findall(r"[^{}]+\{[^{}]*\}", sheets) if re.search("katex|KaTeX_", rule))
+    css = re.sub(r"\.\./(media/[\w.-]+\.woff2)", lambda font: _data_address(_STATIC / font[1]), rules)
+    return f"{script};export default {made[1]};", css
 
-    def inside(font: re.Match[str]) -> str:
-        return f"data:font/woff2;base64,{b64encode((static / font[1]).read_bytes()).decode()}"
 
-    return f"{script};export default {made[1]};", re.sub(r"\.\./(media/[\w.-]+\.woff2)", inside, rules)
+def typeface() -> str:
+    """Streamlit's Source Sans, which cards are measured for, as a data: address."""
+    [font] = _STATIC.glob("media/SourceSansVF-Upright.*.woff2")
+    return _data_address(font)
+
+
+def _data_address(font: Path) -> str:
+    return f"data:font/woff2;base64,{b64encode(font.read_bytes()).decode()}"
 
 
 def app_test(script: Path) -> Any:

@@ -6,6 +6,7 @@ from pathlib import Path
 
 from bayesboard.export import page
 from bayesboard.export.page import runtime
+from bayesboard.runtime import compat, katex
 from bayesboard.text import markdown
 from bayesboard.views import recording
 from inference import limits
@@ -28,14 +29,19 @@ def deck(documents: Sequence[Document], title: str) -> Document:
 def single(document: Document, supplied: Path | None, stage: Stage, announce: Stage) -> bytes:
     """`supplied` is the runtime's folder. Without one, `announce` hears of any download before it begins."""
     engine, [recordings] = _prepare([document], supplied, stage, announce)
-    return page.single(_only_scenes(document), engine, recordings, recording.libraries())
+    return page.single(_only_scenes(document), engine, recordings, _libraries())
 
 
 def folder(documents: Mapping[str, Document], supplied: Path | None, stage: Stage, announce: Stage) -> dict[str, bytes]:
     """By path: NAME.html for each, and the scripts that they share."""
     engine, recordings = _prepare(list(documents.values()), supplied, stage, announce)
     pages = {name: (_only_scenes(documents[name]), made) for name, made in zip(documents, recordings, strict=True)}
-    return page.folder(pages, engine, recording.libraries())
+    return page.folder(pages, engine, _libraries())
+
+
+def _libraries() -> page.Libraries:
+    """What a page borrows from Streamlit, so that it looks as the app does."""
+    return {katex.PATH: katex.module(), "board/vendor/typeface.js": f'export default "{compat.typeface()}";'.encode()}
 
 
 def _only_scenes(document: Document) -> Document:

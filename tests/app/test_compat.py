@@ -1,6 +1,7 @@
 """Streamlit's private parts are used in runtime/compat.* alone, and still are what it takes them for."""
 
 import ast
+import base64
 import re
 from pathlib import Path
 from threading import Event
@@ -158,3 +159,7 @@ def test_katex_stands_alone_and_fits_its_style_sheet():
     assert {url[:16] for url in re.findall(r"url\((.*?)\)", css)} == {"data:font/woff2;"}
     assert css.count("@font-face") == len(re.findall(r"@font-face\{[^}]*KaTeX_", bundle("*.css"))) > 15
     assert len(script) + len(css) < 650_000
+
+
+def test_the_typeface_is_a_web_font():
+    assert base64.b64decode(compat.typeface().partition(",")[2]).startswith(b"wOF2")

@@ -8,6 +8,7 @@ import re
 import subprocess
 import sys
 import zipfile
+from collections import defaultdict
 from dataclasses import replace
 from itertools import combinations
 
@@ -98,7 +99,7 @@ def test_impossible_evidence_can_be_published():
 
 
 def test_each_module_of_a_bundle_comes_after_those_that_it_imports():
-    text = modules.bundle("export/page/page.js")
+    text = modules.bundle("export/page/page.js", defaultdict(bytes))
     listed, seen = json.JSONDecoder().raw_decode(text, text.index("[["))[0], set()
     for path, source in listed:
         assert set(re.findall(r'"bayesboard:([^"]+)"', source)) <= seen

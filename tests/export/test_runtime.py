@@ -174,7 +174,7 @@ def test_the_pins_are_those_of_what_npm_and_pip_supply():
 @needs_runtime
 def test_the_licences_are_whole_and_of_the_embedded_versions():
     real = runtime.load(RUNTIME)
-    text = licences.text(real, with_katex=True)
+    text = licences.text(real)
     python = json.loads(real.pyodide["pyodide-lock.json"])["info"]["python"]
     vis = re.search(rb"@version (\S+)", modules.vis())[1].decode()
     for words in (
@@ -183,4 +183,4 @@ def test_the_licences_are_whole_and_of_the_embedded_versions():
         *("pocketfft", "Interactive Data Lab", "Mike Bostock", "Khan Academy", "SIL OPEN FONT"),
     ):
         assert words in text
-    assert "KaTeX" not in licences.text(real, with_katex=False)
+    assert "Reserved Font Name ‘Source’" in text

@@ -5,7 +5,6 @@ from hashlib import sha256
 from html import escape
 from importlib.resources import files
 from string import Template
-from typing import Any
 
 from bayesboard.board import modules
 from bayesboard.export.page import contents, engine, licences
@@ -18,20 +17,18 @@ __all__ = ["Recordings", "check", "folder", "scenes_of", "single"]
 
 Libraries = Mapping[str, bytes]
 """Beyond the board's own, by the path that they are imported from."""
-_NONE: Mapping[Any, Any] = {}
 
 
-def single(document: Document, runtime: Runtime, recordings: Recordings = _NONE, libraries: Libraries = _NONE) -> bytes:
-    libraries = libraries if contents.has_formulas(document, recordings) else {}
+def single(document: Document, runtime: Runtime, recordings: Recordings, libraries: Libraries) -> bytes:
     first, later = contents.scripts(document, recordings)
-    return _page(document, _inline(_board(libraries), first, _engine(runtime, libraries), later))
+    return _page(document, _inline(_board(libraries), first, _engine(runtime), later))
 
 
 def folder(
-    pages: Mapping[str, tuple[Document, Recordings]], runtime: Runtime, libraries: Libraries = _NONE
+    pages: Mapping[str, tuple[Document, Recordings]], runtime: Runtime, libraries: Libraries
 ) -> dict[str, bytes]:
     """By path: NAME.html for each page, and the scripts that they share. Those are named for what they hold."""
-    shared = {"board": _board(libraries), "engine": _engine(runtime, libraries)}
+    shared = {"board": _board(libraries), "engine": _engine(runtime)}
     paths = {name: f"runtime/{name}-{sha256(text.encode()).hexdigest()[:10]}.js" for name, text in shared.items()}
     tags = "".join(
         f'<script async src="{path}" onerror="bayesboard.lack(this.src)"></script>' for path in paths.values()
@@ -44,8 +41,8 @@ def _board(libraries: Libraries) -> str:
     return script({"page.js": modules.bundle("export/page/page.js", libraries).encode()})
 
 
-def _engine(runtime: Runtime, libraries: Libraries) -> str:
-    return script({**engine.parts(runtime), "licences": licences.text(runtime, bool(libraries)).encode()})
+def _engine(runtime: Runtime) -> str:
+    return script({**engine.parts(runtime), "licences": licences.text(runtime).encode()})
 
 
 def _inline(*scripts: str) -> str:

@@ -54,10 +54,6 @@ def check(document: Document) -> None:
                     budget.report()  # Impossible evidence may be the very lesson, but a cancelled job ends here.
 
 
-def has_formulas(document: Document, recordings: Recordings) -> bool:
-    return bool(recordings) or any("$" in one.note for one in document.scenes)
-
-
 def scripts(document: Document, recordings: Recordings) -> tuple[str, str]:
     """What the first paint needs, and the rest."""
     placed = tuple(replace(one, document=layout.placed(one.document)) for one in document.scenes)

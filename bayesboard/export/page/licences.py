@@ -25,12 +25,12 @@ def _kept(name: str) -> str:
     return (files(__package__) / "notices" / f"{name}.txt").read_text("utf-8")
 
 
-def text(runtime: Runtime, with_katex: bool) -> str:
+def text(runtime: Runtime) -> str:
     return "\n\n".join(
         [
             "Beside Bayesboard and its author's models, this page holds the software below.\n",
             _kept("pyodide"),
             *(notice for name, wheel in runtime.wheels.items() for notice in _of_wheel(name, wheel)),
-            *map(_kept, ["vis", "vega", *["katex"] * with_katex]),
+            *map(_kept, ["vis", "vega", "katex", "fonts"]),
         ]
     )

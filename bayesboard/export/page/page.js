@@ -5,6 +5,7 @@ import { typeset } from "../../board/recorded/tex.js";
 import { Board, isTyping } from "../../board/standalone/board.js";
 import { make } from "../../board/standalone/dom.js";
 import { Quiz } from "../../board/standalone/quiz.js";
+import typeface from "../../board/vendor/typeface.js";
 import { Engine } from "./engine.js";
 
 const part = (id) => document.getElementById(id);
@@ -146,5 +147,6 @@ class Page {
 }
 
 export default async function (parts) {
+  document.fonts.add(await new FontFace("Source Sans", `url(${typeface})`, { weight: "200 900" }).load());
   parts.page = new Page(parts, JSON.parse(await parts.text("outline")));
 }

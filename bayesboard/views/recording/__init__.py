@@ -3,7 +3,6 @@
 The real pages are drawn, with no browser, and what they drew is kept. So a new page can be published as it is.
 """
 
-from bayesboard.views.recording.katex import libraries
 from bayesboard.views.recording.process import record
 
-__all__ = ["libraries", "record"]
+__all__ = ["record"]
