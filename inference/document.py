@@ -46,6 +46,6 @@ class Scene(Displayed):
 
     title: str
     document: Document
-    """The model, evidence, positions and view to show. It has no scenes of its own."""
+    """The model, evidence, positions and view to show. It has no title, description or scenes of its own."""
     note: str = ""
     """Markdown, with TeX between dollar signs."""

@@ -71,7 +71,7 @@ def _check(out: Path) -> None:
     if _is_single(out):
         if out.is_dir():
             raise BadFile(f"“{out}” is a folder. Name a file in it, or a folder that does not end in .html.")
-    elif not out.is_dir() and (out.exists() or any(out.suffix.lower() in one.suffixes for one in formats.FORMATS)):
+    elif not out.is_dir() and (out.exists() or out.suffix[1:].isalpha()):
         raise BadFile(f"“{out}” is neither a web page nor a folder. End the command with one, such as lecture.html.")
 
 

@@ -23,7 +23,8 @@ def _sampling() -> list[Scene]:
         Scene(
             "Forward sampling",
             on("sample", "sprinkler", {}, count=1),
-            "Causes come before effects. Each uniform number $u$ picks a state from the row that the parents select.",
+            "Causes come before effects. Each uniform number $u$ picks a state from the row that the parents select. "
+            "With no evidence, nothing is rejected.",
         ),
         Scene(
             "Rejection sampling",
@@ -152,7 +153,7 @@ def _monte_carlo() -> list[Scene]:
             "Self-normalised importance sampling",
             lesson(page, "Self-normalised"),
             r"With $w = P / Q$, the mean weight estimates $Z$ without bias. The ratio $\sum w x / \sum w$ "
-            "is biased until $N$ is large.",
+            "is biased, but less so as $N$ grows.",
         ),
         Scene(
             "A robot’s pose",

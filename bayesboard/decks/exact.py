@@ -89,7 +89,7 @@ def _factor_graphs() -> list[Scene]:
         Scene(
             "Evidence in a factor graph",
             on("workbench", "rusty-robot", {"Rains": "T"}, methods=[], hide_unary=True),
-            "Drawings usually hide the one-variable factors, which still count. Rain takes Rusty to 35.6%.",
+            "Drawings usually hide the one-variable factors, which still count. Rain takes Rusty from 33.2% to 35.6%.",
         ),
         Scene(
             "Exercise: observe a soft constraint",
@@ -137,7 +137,7 @@ def _counting() -> list[Scene]:
         Scene(
             "The support of a factor",
             on("count", "hard-constraint"),
-            r"Ask only whether each entry is positive, and any factor is a constraint. This one is $X + Y \ge 3$.",
+            r"The support is where the product is positive, whatever the weights: here, where $X + Y \ge 3$.",
         ),
         Scene(
             "Counting with DPLL",

@@ -6,6 +6,7 @@ from typing import Any
 from inference.document import Document, Scene
 from inference.evidence import Evidence
 from inference.examples import example_document
+from inference.model import BayesNet
 
 
 def deck(title: str, description: str, *scenes: Scene) -> Document:
@@ -17,7 +18,7 @@ def on(page: str, example: str, evidence: Evidence | None = None, /, **setup: An
     """An example on a page. Without `evidence`, it has the example's own."""
     document = example_document(example)
     view = {"page": page, "predict": False, "setups": {page: setup}}
-    return replace(document, evidence=document.evidence if evidence is None else evidence, view=view)
+    return Document(document.model, document.evidence if evidence is None else evidence, document.positions, view=view)
 
 
 def ask(tab: str, example: str, /, **setup: Any) -> Document:
@@ -26,8 +27,8 @@ def ask(tab: str, example: str, /, **setup: Any) -> Document:
 
 
 def lesson(page: str, topic: str, /, **setup: Any) -> Document:
-    """A lesson shows no model, but every document has one."""
-    return on(page, "sprinkler", topic=topic, **_under(topic.lower().replace(" ", "-"), setup))
+    setup = {"topic": topic, **_under(topic.lower().replace(" ", "-"), setup)}
+    return Document(BayesNet(), view={"page": page, "predict": False, "setups": {page: setup}})
 
 
 def exercise(document: Document) -> Document:

@@ -72,5 +72,8 @@ class Predict:
     def reveal(self, questions: Iterable[Hashable]) -> None:
         self.revealed.update(dict.fromkeys(self.still_hidden(questions), ""))
 
-    def reveal_all(self) -> None:
+    def reveal_all(self, asked: Hashable = None) -> None:
+        """The question that was being `asked` counts as given up."""
+        if asked:
+            self.give_up(asked)
         self.reveal(["everything"])

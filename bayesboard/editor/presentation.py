@@ -49,7 +49,7 @@ class Presentation:
 
     def _show(self, index: int) -> None:
         document = self.scenes[index].document
-        history = History(Work(placed(replace(document, view={})), pristine=True))
+        history = History(Work(placed(replace(document, title=self.scenes[index].title, view={})), pristine=True))
         self.session = Session(history, score=self.score, admit=self._admit, projector=True)
         self.session.view.page = scenes.take_view(self.session, document.view)
         self.index, self._is_drawn = index, False

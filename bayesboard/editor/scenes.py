@@ -11,6 +11,7 @@ from bayesboard.editor.session import Session
 from inference.document import Document, Scene
 from inference.examples import EXAMPLES, example_document
 from inference.formats.native import same_model, to_json, view_from_json, view_to_json
+from inference.model import BayesNet
 
 
 def page_of(view: Mapping[str, Any]) -> str:
@@ -18,7 +19,7 @@ def page_of(view: Mapping[str, Any]) -> str:
 
 
 def _shows_network(scene: Scene) -> bool:
-    return page_of(scene.document.view) in setups.PAGES
+    return setups.shows_network(scene.document.view)
 
 
 def _view_on_screen(session: Session) -> dict[str, Any]:
@@ -28,15 +29,12 @@ def _view_on_screen(session: Session) -> dict[str, Any]:
     return view_from_json(view_to_json({key: value for key, value in view.items() if value}))
 
 
-def _snapshot(session: Session, before: Sequence[Scene]) -> Document:
-    """To follow the scenes `before`. A lesson shows no network, so it has the one that costs nothing to store."""
-    document, view = replace(session.document, scenes=()), _view_on_screen(session)
-    if session.view.page in setups.LESSONS:
-        return replace(before[-1].document if before else document, evidence={}, view=view)
-    # The open document bears the deck's title. A network that is in the deck already keeps its own.
-    known = (scene.document for scene in session.document.scenes)
-    named = next((other for other in known if other.model.variables == document.model.variables), document)
-    return replace(document, title=named.title, description=named.description, view=view)
+def _snapshot(session: Session) -> Document:
+    """Only what the scene shows. Anything else would be handed out with it, where its author could not see it."""
+    document, view = session.document, _view_on_screen(session)
+    if not setups.shows_network(view):
+        return Document(BayesNet(), view=view)
+    return Document(document.model, document.evidence, document.positions, view=view)
 
 
 def _with_scenes(document: Document, scenes: Sequence[Scene]) -> Document:
@@ -50,14 +48,15 @@ def _warn_of_drafts(session: Session) -> None:
         session.tell([f"The table of “{name}” is unfinished. The scene has its last complete numbers."])
 
 
-def _new_scene(session: Session, before: Sequence[Scene]) -> Scene:
-    page, document = session.view.page, _snapshot(session, before)
-    return Scene(setups.LESSONS.get(page) or f"{setups.PAGES[page]}: {document.title[:60]}", document)
+def _new_scene(session: Session) -> Scene:
+    page, title = session.view.page, session.document.title[:60]
+    named = "" if title.startswith("Untitled") else f": {title}"
+    return Scene(setups.LESSONS.get(page) or setups.PAGES[page] + named, _snapshot(session))
 
 
 def add(session: Session) -> None:
     scenes = session.document.scenes
-    session.commit(_with_scenes(session.document, [*scenes, _new_scene(session, scenes)]))
+    session.commit(_with_scenes(session.document, [*scenes, _new_scene(session)]))
     session.chosen_scene = len(scenes)
     _warn_of_drafts(session)
 
@@ -65,14 +64,15 @@ def add(session: Session) -> None:
 def add_to_deck(session: Session, deck: Work) -> None:
     """Go back to a deck that was open before, with what is on screen now as its last scene."""
     shown, view, scenes = session.document, setups.shared(session), deck.document.scenes
-    longer = _with_scenes(deck.document, [*scenes, _new_scene(session, scenes)])
+    longer = _with_scenes(deck.document, [*scenes, _new_scene(session)])
     session.open(deck)
     session.chosen_scene = len(scenes)
     if _shows_network(longer.scenes[-1]):
         session.tell(_put_network(session, longer, shown))
-        session.view.load(view, setups.PAGES)
     else:
         session.commit(longer)
+    if session.view.page in setups.PAGES:
+        session.view.load(view, setups.PAGES)
 
 
 def _change(session: Session, index: int, **fields: Any) -> None:
@@ -91,7 +91,7 @@ def annotate(session: Session, index: int, note: str) -> None:
 
 def update(session: Session, index: int) -> None:
     """It keeps its title and note."""
-    _change(session, index, document=_snapshot(session, session.document.scenes[:index]))
+    _change(session, index, document=_snapshot(session))
     session.notice = Notice(f"Scene {index + 1} now holds what is on screen.", "info", ("Undo", session.undo))
     _warn_of_drafts(session)
 

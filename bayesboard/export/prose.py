@@ -20,10 +20,13 @@ def _link(renderer: Any, tokens: Any, index: int, options: Any, env: Any) -> str
     return str(renderer.renderToken(tokens, index, options, env))
 
 
-def parser() -> MarkdownIt:
-    """HTML stays text, an image is its description, and a link leads only to the web or to mail."""
+def parser(prices: bool = False) -> MarkdownIt:
+    """HTML stays text, an image is its description, and a link leads only to the web or to mail.
+
+    With `prices`, a dollar sign before a digit ends no formula, so “$5 and $10” is text.
+    """
     markdown = MarkdownIt("commonmark", {"html": False}).enable(["table", "strikethrough"])
-    markdown.use(dollarmath_plugin, allow_labels=False, double_inline=True)
+    markdown.use(dollarmath_plugin, allow_labels=False, allow_digits=not prices, double_inline=True)
     markdown.validateLink = lambda url: bool(_SAFE_LINK.match(url))  # type: ignore[method-assign]
     markdown.add_render_rule("link_open", _link)
     markdown.add_render_rule("image", lambda _, tokens, i, *__: escape(tokens[i].content))
@@ -33,7 +36,7 @@ def parser() -> MarkdownIt:
     return markdown
 
 
-_NOTES = parser()
+_NOTES = parser(prices=True)
 
 
 def note_html(markdown: str) -> str:

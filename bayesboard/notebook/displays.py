@@ -118,8 +118,9 @@ def _picture(document: Document, title: str) -> str:
 
 
 def _beliefs(document: Document) -> Marginals | None:
-    variables = document.model.variables.values()
-    if len(variables) <= CARDS and sum(min(len(variable), MOST_ROWS) for variable in variables) <= BARS:
+    """None for an exercise: a saved notebook would show its answers."""
+    variables, hidden = document.model.variables.values(), document.view.get("predict") is True
+    if not hidden and len(variables) <= CARDS and sum(min(len(variable), MOST_ROWS) for variable in variables) <= BARS:
         with suppress(Refusal):
             return infer(document.model, document.evidence, memory=MEMORY).marginals
     return None

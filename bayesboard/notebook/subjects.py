@@ -18,6 +18,8 @@ Subject = Model | Document | str | os.PathLike[str]
 
 def document(subject: Subject, evidence: Mapping[str, object] | None) -> Document:
     """Evidence, if given, takes the place of the document's own."""
+    if evidence is not None and not isinstance(evidence, Mapping):
+        raise TypeError(f"Evidence is a dictionary, not a value of type {type(evidence).__name__}.")
     match subject:
         case Model():
             found = Document(subject, title=kind_of(subject).heading)

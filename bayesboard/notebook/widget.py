@@ -111,7 +111,7 @@ class Board(anywidget.AnyWidget):
         self._host = Host(document)
         self._view = document.view
         self._told: Document | None = None
-        still = displays.still(self._host.session.document)
+        still = displays.still(replace(self._host.session.document, view=self._view))
         super().__init__(height=height, _stamp=crc32(_code().encode()), _still=still)
         self._tell_observers()
         self.on_msg(lambda _, message, __: self._receive(message))

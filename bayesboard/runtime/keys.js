@@ -40,7 +40,16 @@ function presentersPress(event, target) {
   return { ArrowLeft: back, PageUp: back, ArrowRight: forward, PageDown: forward }[event.key];
 }
 
+// Closing a menu would throw away what is being typed in it. So the first Escape enters the text, and the next closes.
+function enterOnEscape(event) {
+  if (event.key !== "Escape" || event.target !== bus.unentered || !event.target.closest("[role=dialog]")) return;
+  event.stopImmediatePropagation();
+  event.target.blur();
+  event.target.focus();
+}
+
 export function listenToKeys() {
+  addEventListener("keydown", enterOnEscape, true);
   addEventListener("keydown", (event) => {
     const target = event.composedPath()[0];
     const name = bus.presenting && presentersPress(event, target);

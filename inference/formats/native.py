@@ -37,7 +37,6 @@ Line = Callable[[str, int], int]
 
 VERSION = 2
 _NETWORK = ("kind", "variables", "factors")
-_NAMING = {"title": "Untitled", "description": ""}
 _TYPE_NAMES = {str: "text", float: "a number", bool: "true or false", list: "a list", dict: "an object"}
 _SURROGATE = re.compile("[\ud800-\udfff]")
 _dump = json.JSONEncoder(ensure_ascii=False, allow_nan=False, separators=(",", ":")).encode
@@ -48,14 +47,17 @@ _spelt: WeakKeyDictionary[Factor, str] = WeakKeyDictionary()
 
 def to_json(document: Document) -> str:
     """One line for each variable, each factor and each scene."""
-    head = {"format": "bayesboard", "version": VERSION, **_heading(document), "evidence": _evidence_json(document)}
+    head = {
+        "format": "bayesboard",
+        "version": VERSION,
+        "kind": kind_of(document.model).name,
+        "title": document.title,
+        **_present(description=document.description),
+        "evidence": _evidence_json(document),
+    }
     view = f'\n"view":{_dump(dict(document.view))},' if document.view else ""
     scenes = ',\n"scenes":[\n' + ",\n".join(_scenes_json(document)) + "\n]" if document.scenes else ""
     return f"{_dump(head)[:-1]},{view}\n{_nodes_json(document)}{scenes}}}\n"
-
-
-def _heading(document: Document) -> dict[str, object]:
-    return {"kind": kind_of(document.model).name, "title": document.title, **_present(description=document.description)}
 
 
 def _evidence_json(document: Document) -> dict[str, object]:
@@ -84,8 +86,8 @@ def _scenes_json(document: Document) -> Iterator[str]:
         shown = scene.document
         fields = _present(note=scene.note, evidence=_evidence_json(shown), view=dict(shown.view))
         text = _dump({"title": scene.title, **fields})
-        if not same_network(before, shown):
-            text = f'{text[:-1]},\n"network":{_dump(_heading(shown))[:-1]},\n{_nodes_json(shown)}}}}}'
+        if shown.positions != before.positions or not same_model(shown.model, before.model):
+            text = f'{text[:-1]},\n"network":{{"kind":{_dump(kind_of(shown.model).name)},\n{_nodes_json(shown)}}}}}'
         limits.check_file_size(size := size + len(text), "With its scenes, the document")
         before = shown
         yield text
@@ -99,12 +101,6 @@ def _content(model: Model) -> Hashable:
 
 def same_model(one: Model, other: Model) -> bool:
     return one is other or _content(one) == _content(other)
-
-
-def same_network(one: Document, other: Document) -> bool:
-    """Whether they differ in nothing but evidence, view and scenes."""
-    alike = (one.title, one.description, one.positions) == (other.title, other.description, other.positions)
-    return alike and same_model(one.model, other.model)
 
 
 def _present(**fields: object) -> dict[str, object]:
@@ -235,12 +231,15 @@ def _document(value: object, text: str) -> Opened:
     elif version != VERSION:
         raise BadFile(f"There is no format {version:g} of Bayesboard documents.")
     required = ("format", "version", *_NETWORK)
-    top = _record(value, "the top level", required, **_NAMING, evidence={}, view={}, scenes=[])
+    top = _record(value, "the top level", required, title="Untitled", description="", evidence={}, view={}, scenes=[])
     limits.check_scenes(len(_typed(top["scenes"], list, "“scenes”")))
     notes: list[str] = []
     document = _shown(_network(top, partial(_line_of, text), notes), top)
     scenes = tuple(_scenes(top["scenes"], document, text, notes))
-    return Opened(replace(document, scenes=scenes), {}, tuple(dict.fromkeys(notes)))
+    title, description = (_typed(top[key], str, f"the {key}") for key in ("title", "description"))
+    return Opened(
+        replace(document, title=title, description=description, scenes=scenes), {}, tuple(dict.fromkeys(notes))
+    )
 
 
 def _network(fields: dict[str, Any], line: Line, notes: list[str]) -> Document:
@@ -256,12 +255,7 @@ def _network(fields: dict[str, Any], line: Line, notes: list[str]) -> Document:
         parents = {name: factor.scope[:-1] for name, factor in factors.items()}
         check_acyclic(parents, lambda name: line("factors", list(factors).index(name)))
     notes += [*rounding_note(raised), *rescaling_note(rescaled or [])]
-    return Document(
-        kind.model(variables.variables.values(), factors),
-        positions=positions,
-        title=_typed(fields["title"], str, "the title"),
-        description=_typed(fields["description"], str, "the description"),
-    )
+    return Document(kind.model(variables.variables.values(), factors), positions=positions)
 
 
 def _shown(network: Document, fields: dict[str, Any]) -> Document:
@@ -283,7 +277,7 @@ def _scenes(items: list[object], network: Document, text: str, notes: list[str])
             fields = _record(item, "a scene", ("title",), note="", evidence={}, view={}, network=None)
             if fields["network"] is not None:
                 models = models or {_content(network.model): network.model}
-                network = _network(_record(fields["network"], "a scene's network", _NETWORK, **_NAMING), line, notes)
+                network = _network(_record(fields["network"], "a scene's network", _NETWORK), line, notes)
                 network = replace(network, model=models.setdefault(_content(network.model), network.model))
             title, note = (_typed(fields[key], str, f"a scene's {key}") for key in ("title", "note"))
             yield Scene(title, _shown(network, fields), note)

@@ -227,7 +227,7 @@ def test_the_app_waits_for_a_press_and_then_publishes_what_is_on_screen(registry
 
 def test_the_app_publishes_the_scenes_if_there_are_any_and_nothing_else():
     at = menu(open_page(document=edits.add_variable(DECK, "Solution")))
-    assert "the 2 scenes" in said(at)
+    assert "deck of 2 scenes" in said(at)
     page = made(menu(at, press="make-page"))
     assert (page.title, len(page.scenes), "Solution" in page.model.variables) == ("Week 1", 2, False)
     at.session_state.session.edit(edits.observe, "smoke", "no")

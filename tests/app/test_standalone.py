@@ -184,3 +184,11 @@ def test_a_download_has_what_is_on_screen_and_the_scenes_as_they_were():
     assert [scene.document.evidence for scene in saved.scenes] == [{}, original]
     screen.send("open", "page", index=1)
     assert from_json(screen.send("save", "page")).evidence == original
+
+
+def test_revealing_all_gives_up_the_question_that_was_asked():
+    screen = reading(QUIZ)
+    screen.send("reveal-all", key="Rain = T")
+    screen.send("open", "page", index=0)
+    assert screen.send("guess", key="Rain = T", text="1/2")["tone"] == "right"
+    assert screen.score == "0 of 1 right"

@@ -232,22 +232,40 @@ def test_the_licences_are_shown(scene):
     reader.press("^Close$")
 
 
-def test_a_click_before_the_engine_has_started_is_kept(reader, site):
-    """The test holds back one of the engine's parts, so that no machine is too quick for it."""
+def open_held(reader, site, place=""):
+    """One of the engine's parts is held back until `release()`, so that no machine is too quick for the test."""
     text, held = re.subn(
         r'(?=bayesboard.supply\("packages.zip")', "window.release = () => ", (site / "deck.html").read_text("utf-8")
     )
     assert held == 1
-    (page := site / "held.html").write_text(text, "utf-8")
+    (page := site / f"held{place}.html").write_text(text, "utf-8")
     reader.open(page)
+    reader.until("Boolean(window.release && bayesboard.page?.shown)")
+
+
+def test_a_click_before_the_engine_has_started_is_kept(reader, site):
+    open_held(reader, site)
     expect_beliefs(reader, ASIA.model, {})
     reader.press(state("xray", "yes"))
     reader.press(state("smoke", "no"))
     reader.until("all('#status')[0].textContent.includes('Your click is kept')")
-    reader.until("Boolean(window.release)")
+    reader.press("^Table$")
+    reader.choose("^Table$", r"^P\(smoke\)")
+    assert reader.value("all('.cells')[0].inert")  # They are still another table's.
     assert not reader.value(LIVE)
     reader.value("release()")
     expect_beliefs(reader, ASIA.model, {"xray": "yes", "smoke": "no"})
+    reader.until("all('.cells:not([inert]) input').map((cell) => cell.value)", ["0.5", "0.5"])
+
+
+def test_a_guess_before_the_engine_has_started_is_about_the_chosen_question(reader, site):
+    open_held(reader, site, "-exercise")
+    reader.choose("^Scene$", "Your turn")
+    reader.choose("^Question$", "Earthquake = T")
+    type_in(reader, "^Predict P.Earthquake", "0.176")  # Russell and Norvig's network, by enumeration.
+    reader.value("release()")
+    reader.until("controls('^(Earthquake|Burglary) = T').map(name)", ["Burglary = T", "Earthquake = T, 17.6%"])
+    reader.until("all('#score')[0]?.textContent", "1 of 1 right")
 
 
 def test_it_fits_a_frame_in_a_slide(reader, site):

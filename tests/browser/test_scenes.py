@@ -34,6 +34,7 @@ def test_a_deck_is_made_and_presented_and_playing_changes_nothing(tab, server):
 
     add_scene(app.open())
     page.get_by_role("textbox", name="Note").fill(NOTE)
+    keys("Escape")  # It enters the text, and only a second one would close the menu.
     page.get_by_role("textbox", name="Title").fill("<b>First</b>")
     keys("Enter")
     close_menu(app)
@@ -75,5 +76,5 @@ def test_a_deck_is_made_and_presented_and_playing_changes_nothing(tab, server):
     keys("Escape")
     expect(app.key("bar")).to_contain_text("3 scenes")
     deck = from_save(page.evaluate("JSON.parse(sessionStorage['bayesboard:own']).body"), "").document
-    assert [scene.document.title for scene in deck.scenes] == ["Sprinkler", "Burglary", "Burglary"]
+    assert [next(iter(scene.document.model.variables)) for scene in deck.scenes] == ["Cloudy", "Burglary", "Burglary"]
     assert [url for url in requests if not url.startswith((server.url, "data:", "blob:"))] == []

@@ -19,7 +19,7 @@ from bayesboard.board import modules
 from bayesboard.export import page
 from bayesboard.export.page import contents, engine
 from bayesboard.export.page.runtime import PYODIDE_FILES, Runtime
-from inference import Factor, FactorGraph, TooLarge, Variable
+from inference import Factor, FactorGraph, Refusal, TooLarge, Variable
 from inference.document import Document, Scene
 from inference.examples import EXAMPLES, example_document
 
@@ -81,9 +81,9 @@ def pairwise_model(size, pairs):
 
 def test_a_model_that_a_reader_could_not_retract_evidence_from_is_refused():
     model = pairwise_model(30, combinations(range(30), 2))
-    easy = Document(model, {f"x{i}": "a" for i in range(25)}, title="Dense")
+    easy = Document(model, {f"x{i}": "a" for i in range(25)})
     with pytest.raises(TooLarge, match="“Dense” is too large for a browser’s memory"):
-        page.check(replace(example_document("asia"), scenes=(Scene("Easy", easy),)))
+        page.check(replace(example_document("asia"), scenes=(Scene("Dense", easy),)))
 
 
 def test_a_model_that_cannot_be_drawn_whole_is_refused():
@@ -106,3 +106,13 @@ def test_each_module_of_a_bundle_comes_after_those_that_it_imports():
         assert "/vendor/" in path or not re.search(r'(from |import\()"\.', source)
         seen.add(path)
     assert path == "export/page/page.js" and "board/graph/graph.js" in seen
+
+
+def test_typed_constraints_offer_no_board_of_another_model():
+    typed = replace(example_document("asia"), view={"page": "count", "setups": {"count": {"source": "typed"}}})
+    assert json.loads(parts_of(contents.scripts(typed, {})[0])["scene-0"])["board"] is None
+
+
+def test_an_empty_model_is_refused():
+    with pytest.raises(Refusal, match="nothing to publish"):
+        page.check(Document(FactorGraph()))

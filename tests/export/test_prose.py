@@ -39,3 +39,7 @@ def test_nothing_is_run_or_fetched(note):
 def test_a_link_opens_in_a_new_tab():
     link = {"href": "https://example.org/?a=%22b", "target": "_blank", "rel": "noopener noreferrer"}
     assert tags(note_html('[notes](https://example.org/?a="b)')) == [("p", {}), ("a", link)]
+
+
+def test_prices_are_not_formulas():
+    assert note_html("From $5 to $10") == "<p>From $5 to $10</p>\n"

@@ -30,7 +30,7 @@ def test_scenes_of_format_2():
     assert prior.model is wet.model is document.model and coin.model is lesson.model
     assert (prior.evidence, prior.view, wet.view["setups"], coin.evidence) == ({}, {}, {"eliminate": {"step": 1}}, {})
     assert infer(wet.model, wet.evidence).marginals["Rain"]["yes"] == pytest.approx(0.18 / (0.18 + 0.16))
-    assert (lesson.title, lesson.description, lesson.positions[Node("factor", "bias")]) == ("Coin", "Bent.", (0, 100))
+    assert lesson.positions[Node("factor", "bias")] == (0, 100)
     assert to_json(document) == TEXT
 
 
@@ -48,7 +48,15 @@ def test_a_network_is_written_only_where_its_content_changes():
     edited = edits.set_table(ASIA, "smoke", [0.1, 0.9])
     renamed = replace(ASIA, title="Chest clinic")
     text = to_json(deck(copy, edits.observe(ASIA, "xray", "yes"), moved, moved, edited, ASIA, renamed))
-    assert ["network" in scene for scene in json.loads(text)["scenes"]] == [False, False, True, False, True, True, True]
+    assert ["network" in scene for scene in json.loads(text)["scenes"]] == [
+        False,
+        False,
+        True,
+        False,
+        True,
+        True,
+        False,
+    ]
     read = from_json(text)
     assert [scene.document.model is read.model for scene in read.scenes] == [True] * 4 + [False, True, True]
     assert to_json(read) == text
@@ -56,7 +64,8 @@ def test_a_network_is_written_only_where_its_content_changes():
 
 def test_an_edit_leaves_the_scenes_as_they_were():
     edited = from_json(to_json(edits.to_factor_graph(edits.rename_variable(deck(ASIA), "tub", "TB"))))
-    assert "TB" in edited.model.variables and to_json(edited.scenes[0].document) == to_json(ASIA)
+    kept = replace(edited.scenes[0].document, title=ASIA.title, description=ASIA.description)
+    assert "TB" in edited.model.variables and to_json(kept) == to_json(ASIA)
 
 
 def test_two_hundred_scenes_cost_one_network_and_more_are_refused():

@@ -1,14 +1,17 @@
+import base64
 import json
 import pickle
 import re
 import subprocess
 import sys
 from base64 import b64decode
+from dataclasses import replace
 from xml.etree.ElementTree import fromstring
 
 import numpy as np
 import pytest
 
+from bayesboard.notebook import displays
 from inference import BayesNet, Do, Factor, FactorGraph, Variable, example, infer
 from inference.document import Document, Scene
 from inference.examples import EXAMPLES, example_document
@@ -166,3 +169,11 @@ loaded()
 """
     lines = subprocess.check_output([sys.executable, "-c", script], cwd=ROOT, text=True).splitlines()
     assert lines == ["bayesboard", "numpy", "bayesboard numpy", "bayesboard numpy pandas"]
+
+
+def test_an_exercises_picture_has_no_answers():
+    def percentages(document):
+        return base64.b64decode(re.search(r'base64,([^"]+)', displays.still(document))[1]).count(b"%<")
+
+    asia = example_document("asia")
+    assert percentages(asia) == 16 and percentages(replace(asia, view={"predict": True})) == 0

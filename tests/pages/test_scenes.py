@@ -17,7 +17,7 @@ from inference import TooLarge, edits, limits
 from inference.document import Scene
 from inference.examples import example_document
 from inference.formats.native import from_json, to_json
-from tests.headless import control, open_page, run, sent, stream
+from tests.headless import canvas, control, open_page, run, sent, stream
 
 ASIA, BURGLARY = example_document("asia"), example_document("burglary")
 
@@ -61,9 +61,9 @@ def test_a_lessons_scene_stores_no_network_and_a_count_its_constraints():
     session.view.page = "metropolis"
     session.view.put("metropolis", "the-walk.step", 2.0)
     scenes.add(session)
-    assert to_json(session.document).count('"network"') == 1
     session.view.page, session.constraints, Count(session).source = "count", "A or B", "typed"
     scenes.add(session)
+    assert [len(scene.document.model.variables) for scene in session.document.scenes] == [5, 0, 0]
     lesson, count = (scene.document.view["setups"] for scene in session.document.scenes[1:])
     assert (lesson["metropolis"], count["count"]["constraints"]) == ({"the-walk.step": 2}, "A or B")
     assert to_json(from_json(to_json(session.document))) == to_json(session.document)
@@ -119,7 +119,35 @@ def test_updating_a_scene_that_was_gone_to_stores_no_second_network():
     session.edit(edits.retract, ["MaryCalls"])
     scenes.update(session, 1)
     assert session.document.scenes[1].document.evidence == {"JohnCalls": "T"}
-    assert to_json(session.document).count('"network"') == 1
+    assert '"network"' not in to_json(session.document)
+
+
+def test_a_scene_keeps_nothing_that_its_author_has_since_deleted():
+    session = Session()
+    session.commit(replace(edits.add_variable(session.document, "PRIVATE"), description="PRIVATE"))
+    for session.view.page in ("workbench", "metropolis"):
+        scenes.add(session)
+    session.commit(replace(ASIA, scenes=session.document.scenes))
+    session.view.page = "workbench"
+    scenes.update(session, 0)
+    assert "PRIVATE" not in to_json(session.document)
+
+
+def test_typed_constraints_are_presented_without_a_network():
+    session = Session()
+    session.view.page, session.constraints, Count(session).source = "count", "P or Q", "typed"
+    scenes.add(session)
+    drawn = canvas(open_page("pages/count.py", session.document.scenes[0].document))["scene"]
+    assert '"v:P"' in drawn and '"v:Q"' in drawn
+
+
+def test_a_link_can_leave_the_scenes_out():
+    at = open_page(document=deck(scene("ask"), scene("count")))
+    at.session_state["chrome-menu-Share-0"] = True
+    assert len(packing.from_fragment(run(at).code[0].value).scenes) == 2
+    control(at, "menus-scenes").set_value(False)
+    at.session_state["chrome-menu-Share-0"] = True
+    assert packing.from_fragment(run(at).code[0].value).scenes == ()
 
 
 def test_another_model_is_added_to_the_deck_that_was_open():
@@ -130,7 +158,7 @@ def test_another_model_is_added_to_the_deck_that_was_open():
     opening.open_example(session, "asia")
     session.view.page, Eliminate(session).step = "eliminate", 2
     scenes.add_to_deck(session, session.last_deck)
-    assert [scene.document.title for scene in session.document.scenes] == ["Sprinkler", "Asia"]
+    assert titles(session) == ["Workbench: Sprinkler", "Eliminate: Asia"]
     assert (session.work.slot, session.document.model, Eliminate(session).step) == (slot, ASIA.model, 2)
     assert (session.document.title, session.left, session.last_deck) == ("Untitled deck", {}, None)
 

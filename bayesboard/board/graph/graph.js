@@ -2,7 +2,7 @@
 import vis from "../vendor/vis.js";
 import { StateButtons } from "./buttons.js";
 import { Camera } from "./camera.js";
-import { drawNode, entry, nameOf } from "./cards.js";
+import { box, drawNode, entry, nameOf } from "./cards.js";
 import { bend, bowing, drawLinks } from "./links.js";
 import { Glide } from "./motion.js";
 import { edgeKey, RESHAPING, withPending } from "./pending.js";
@@ -121,13 +121,25 @@ export class Graph {
     const { zoomedOut } = this.camera;
     drawLinks(this, context, true);
     this.pointer.draw(context);
+    if (!zoomedOut) this.markWaiting(context);
     this.lights.follow();
     this.buttons.follow();
     this.painted = this.data;
     this.paints += 1;
     // Arrowheads are placed before nodes are measured, so a change of size takes a second pass.
+    if (this.wasZoomedOut !== zoomedOut) this.toolbar.hint();
     if (this.glide.moving || this.resized || this.wasZoomedOut !== zoomedOut) this.redraw();
     [this.resized, this.wasZoomedOut] = [false, zoomedOut];
+  }
+
+  // The states that were clicked, while Python has yet to answer. A second click takes the first back.
+  markWaiting(context) {
+    const clicks = this.pending.filter(({ type, node }) => type === "observe" && this.nodes.has(node));
+    for (const { node, state } of clicks) {
+      if (clicks.filter((other) => other.node === node && other.state === state).length % 2 === 0) continue;
+      const { left, top, width, height } = this.rowOf(node, this.nodes.get(node).card.states.indexOf(state));
+      box(context, left, top, width, height, 3, null, this.data.look.accent, 2);
+    }
   }
 
   // Once a frame, however often it is asked for.

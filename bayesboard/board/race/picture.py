@@ -29,6 +29,7 @@ class Picture:
             "standings": figures.standings(race, self.hidden),
             "remarks": figures.remarks(race, self.hidden, brief=self.scale > 1),
         }
+        texts = texts if race.entrants else {}
         if self.names and self.as_numbers:
             texts["numbers"] = figures.numbers(race, self.names)
         elif self.names:

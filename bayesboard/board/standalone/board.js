@@ -7,10 +7,12 @@ import transportStyle from "../player/transport.css";
 import { pressOf } from "../player/transport.js";
 import boardStyle from "./board.css";
 import controlStyle from "./controls.css";
-import { button, fill, make } from "./dom.js";
-import { Quiz } from "./quiz.js";
+import { button, make } from "./dom.js";
+import { QuizPanel } from "./quiz.js";
 import { RacePanel } from "./race.js";
 import { TablePanel } from "./table.js";
+
+const SLOW = 150;
 
 export const isTyping = (target) => target.matches?.("input:not([type=checkbox], [type=range]), textarea");
 
@@ -36,8 +38,9 @@ export class Board {
     const send = (type, fields) => this.send(type, fields);
     this.panels = { Samplers: new RacePanel(send, this.graph), Table: new TablePanel(send) };
     ({ Samplers: this.race, Table: this.table } = this.panels);
+    this.quiz = new QuizPanel(send);
     this.notice = make("p", { className: "notice", role: "alert" });
-    const side = make("div", { className: "side" }, this.makeTabs(), this.notice, this.makeQuiz(), this.race.element, this.table.element);
+    const side = make("div", { className: "side" }, this.makeTabs(), this.notice, this.quiz.element, this.race.element, this.table.element);
     this.element = element.appendChild(make("div"));
     shadowOf(this.element, controlStyle, stageStyle, transportStyle, boardStyle).append(make("div", { className: "whole" }, picture, side));
     this.open("Samplers");
@@ -56,15 +59,6 @@ export class Board {
     return make("div", { className: "row tabs" }, ...this.tabs, this.intervene, this.undo);
   }
 
-  makeQuiz() {
-    const about = (type, fields) => this.send(type, { key: this.parts.quiz.asked, ...fields });
-    this.quiz = new Quiz({ guess: (text) => about("guess", { text }), reveal: () => about("give-up") });
-    this.questions = make("select", { ariaLabel: "Question", onchange: () => this.send("ask", { key: this.questions.value }) });
-    this.quiz.heading.append("Predict", this.questions, button("Reveal all", () => this.send("reveal-all"), { className: "quiet" }));
-    this.quiz.element.hidden = true;
-    return this.quiz.element;
-  }
-
   open(name) {
     for (const tab of this.tabs) {
       tab.ariaPressed = tab.textContent === name;
@@ -76,6 +70,7 @@ export class Board {
   send(type, fields = {}) {
     const number = ++this.last;
     const answer = new Promise((resolve) => this.waiting.set(number, resolve));
+    if (type === "select" || type === "turn") this.table.expect(answer);
     this.post({ type, fields, client: this.client, number });
     return answer;
   }
@@ -84,7 +79,8 @@ export class Board {
     const intervenes = fields?.mode === "observe" && this.intervening.checked && this.graph.data.network;
     // A reader of a large graph has no other way to a card that is only a name.
     if (type === "select" && this.graph.camera.zoomedOut && !this.graph.data.editable) this.graph.camera.jumpTo(fields.node);
-    else if (type === "select" && !this.race.player.playing) this.open("Table");
+    else if (type === "select") this.open("Table");
+    if (type === "observe") setTimeout(() => this.graph.pending.length && this.graph.redraw(), SLOW); // Marks it as waiting.
     this.send(type, intervenes ? { ...fields, mode: "do" } : fields);
     return this.last;
   }
@@ -109,11 +105,7 @@ export class Board {
     },
     table: (data) => this.table.show(data),
     race: (data, before) => this.race.show(data, before),
-    quiz: (data) => {
-      this.quiz.element.hidden = !data.asked;
-      if (data.asked) fill(this.questions, data.options, data.asked);
-      this.quiz.show(data);
-    },
+    quiz: (data) => this.quiz.show(data),
     notice: ({ text, tone }) => {
       this.notice.textContent = text ?? "";
       this.notice.dataset.tone = tone;

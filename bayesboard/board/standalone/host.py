@@ -64,7 +64,7 @@ class Host:
             "ask": lambda key: session.selection.set("question", key),
             "guess": self.quiz.guess,
             "give-up": self.quiz.give_up,
-            "reveal-all": session.predict.reveal_all,
+            "reveal-all": self.quiz.reveal_all,
         }
         if kind in actions:
             return actions[kind](**fields)

@@ -50,3 +50,7 @@ class QuizPanel:
     def give_up(self, key: str) -> None:
         if question := self._questions().get(key):
             self.session.predict.give_up(question.uncovers)
+
+    def reveal_all(self, key: str) -> None:
+        question = self._questions().get(key)
+        self.session.predict.reveal_all(question and question.uncovers)

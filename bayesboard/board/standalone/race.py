@@ -36,10 +36,18 @@ class RacePanel:
             remark = self._load(question)
         except Refusal as refusal:
             remark, self.playback = str(refusal), None
-        return {**settings, **choices, "remark": remark, "source": self.playback and self.source}
+        unfinished = next(iter(self.session.work.drafts), None)
+        return {
+            **settings,
+            **choices,
+            "unfinished": unfinished,
+            "remark": remark,
+            "source": self.playback and self.source,
+        }
 
     def _load(self, question: int) -> str:
-        session, setup, exact, remark = self.session, self.setup, None, ""
+        session, setup, exact = self.session, self.setup, None
+        remark = "" if setup.field else "To run a sampler, choose one under Methods and settings."
         if not session.document.model.variables:
             raise Refusal("There is no variable to sample yet.")
         for name in session.work.drafts:

@@ -66,4 +66,8 @@ class Reader:
         if self.host:
             session = self.host.session
             shown = replace(session.document, view=setups.shared(session))
-        return to_json(replace(shown, scenes=self.document.scenes))
+        return to_json(
+            replace(
+                shown, title=self.document.title, description=self.document.description, scenes=self.document.scenes
+            )
+        )

@@ -5,7 +5,9 @@ export class TablePanel {
   table = make("table");
   complaint = make("p", { className: "complaint", role: "status" });
   place = make("output");
+  cells = make("div", { className: "cells" }, this.table);
   inputs = [];
+  expected = 0;
 
   constructor(send) {
     this.send = send;
@@ -18,11 +20,22 @@ export class TablePanel {
       mend("Complement", "Give what is missing from 1 to the cells that you left alone."),
       mend("Normalise", "Divide each row by its sum."));
     const head = make("div", { className: "row" }, this.choice, this.pager);
-    this.element = make("div", { className: "table" }, head, make("div", { className: "cells" }, this.table), this.complaint, this.tools);
+    this.element = make("div", { className: "table" }, head, this.cells, this.complaint, this.tools);
+  }
+
+  // Other cells are on their way, so nothing may be typed into these.
+  async expect(answer) {
+    this.expected += 1;
+    this.cells.inert = true;
+    await answer;
+    this.expected -= 1;
+    this.cells.inert = this.expected > 0;
+    this.show(this.data);
   }
 
   show(data) {
     this.data = data;
+    if (this.expected && this.layout) return;
     this.element.toggleAttribute("data-empty", !data.name);
     if (!data.name) return;
     fill(this.choice, data.tables, data.node);
@@ -72,8 +85,9 @@ export class TablePanel {
         input.typing = false;
         this.show(this.data);
       } else if (by && !event.isComposing) {
-        event.preventDefault();
         commit();
+        if (event.shiftKey || event.ctrlKey || event.metaKey) return; // A notebook runs its cell.
+        event.preventDefault();
         this.inputs[this.inputs.indexOf(input) + by]?.focus();
       }
     };

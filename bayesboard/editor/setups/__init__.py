@@ -100,6 +100,14 @@ def page_of(data: Mapping[str, Any]) -> str | None:
     return page if isinstance(page, str) and page in PAGES | LESSONS else None
 
 
+def shows_network(data: Mapping[str, Any]) -> bool:
+    """Lessons and typed constraints show nothing of the document."""
+    match data:
+        case {"page": "count", "setups": {"count": {"source": "typed"}}}:
+            return False
+    return page_of(data) not in LESSONS
+
+
 def follow_renaming(session: "Session", renaming: Renaming) -> None:
     for setup, address, field in _declared(session):
         if (stored := session.view.stored(*address)) is not None:

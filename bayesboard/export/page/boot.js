@@ -16,7 +16,7 @@
     unpack,
     fail,
     supply: (name, packed) => slot(name).resolve(packed),
-    lack: (address) => fail(`This page needs ${address.split("/").slice(-2).join("/")} beside it. Copy the whole folder.`),
+    lack: (address) => fail(`This page needs ${address.split("/").slice(-2).join("/")} beside it. Copy the whole folder. From disk, a sandboxed frame cannot load it.`),
     packed: (name) => slot(name).promise,
     text: async (name) => new Response(unpack(await slot(name).promise)).text(),
   };

@@ -31,17 +31,17 @@ def scenes_of(document: Document) -> tuple[Scene, ...]:
     return document.scenes or (Scene(document.title, document),)
 
 
-def _has_board(shown: Document) -> bool:
-    return setups.page_of(shown.view) not in setups.LESSONS
-
-
 def check(document: Document) -> None:
     """Refuses what a reader's browser could not hold, with the author's evidence or with none."""
     checked = set()
-    for shown in filter(_has_board, (one.document for one in scenes_of(document))):
+    for title, shown in (
+        (one.title, one.document) for one in scenes_of(document) if setups.shows_network(one.document.view)
+    ):
+        if not shown.model.variables and not document.scenes:
+            raise Refusal(f"“{title}” has no variables, so there is nothing to publish.")
         if scene.is_too_large(shown.model):
             raise TooLarge(
-                f"“{shown.title}” is too large for a web page, which draws up to {scene.MOST_DRAWN:,} nodes and edges."
+                f"“{title}” is too large for a web page, which draws up to {scene.MOST_DRAWN:,} nodes and edges."
             )
         for evidence in ({}, shown.evidence):
             if (subject := (shown.model, frozenset(evidence.items()))) not in checked:
@@ -49,7 +49,7 @@ def check(document: Document) -> None:
                 try:
                     infer(shown.model, evidence, memory=MEMORY)
                 except TooLarge as refusal:
-                    raise TooLarge(f"“{shown.title}” is too large for a browser’s memory. {refusal}") from None
+                    raise TooLarge(f"“{title}” is too large for a browser’s memory. {refusal}") from None
                 except Refusal:
                     budget.report()  # Impossible evidence may be the very lesson, but a cancelled job ends here.
 
@@ -82,7 +82,7 @@ def _script(parts: Mapping[str, object]) -> str:
 
 def _opening(shown: Document) -> list[dict[str, Any]] | None:
     """The engine's answer to the board's greeting."""
-    if not _has_board(shown):
+    if not setups.shows_network(shown.view):
         return None
     host = Host(shown, editable=False)
     replies = list(host.changes())

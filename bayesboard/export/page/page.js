@@ -9,7 +9,14 @@ import typeface from "../../board/vendor/typeface.js";
 import { Engine } from "./engine.js";
 
 const part = (id) => document.getElementById(id);
-const UNSEEN = ["hello", "select", "wait"]; // They leave the scene as it was.
+const UNSEEN = ["select", "turn", "wait"]; // They leave the scene as it was.
+
+// A text box keeps all but a remote's keys. Only a guess lets an arrow go, once its caret can move no further.
+function keeps(box, { key, repeat }) {
+  if (key.startsWith("Page")) return false;
+  const end = key === "ArrowRight" ? box.value.length : 0;
+  return key === " " || repeat || !box.closest(".quiz") || box.selectionStart !== end || box.selectionEnd !== end;
+}
 
 class Page {
   live = false; // Whether the engine has started.
@@ -30,6 +37,7 @@ class Page {
       document.querySelector("dialog").showModal();
       document.querySelector("dialog pre").textContent ||= await parts.text("licences");
     };
+    part("close").onclick = () => document.querySelector("dialog").close();
     addEventListener("keydown", (event) => this.key(event));
     addEventListener("hashchange", () => this.turn(() => this.open(this.linked)));
     this.say("Starting…");
@@ -49,7 +57,8 @@ class Page {
   move(way, skipping) {
     this.turn(() => {
       const index = this.index + (way === "forward" ? 1 : -1);
-      return (skipping || !this.shown.advance(way)) && this.scenes[index] && this.open(index);
+      if (!skipping && this.shown.advance(way)) return this.noteChange();
+      return this.scenes[index] && this.open(index);
     });
   }
 
@@ -62,7 +71,8 @@ class Page {
     document.querySelector("main").replaceChildren(holder);
     const opened = this.engine.ask("open", { index });
     const replaying = recording && !exploring;
-    [part("original").hidden, part("explore").hidden, part("download").hidden] = [!exploring, !replaying || !board, !board];
+    [part("original").hidden, part("explore").hidden, part("download").hidden] = [!exploring, !replaying || !board, !board && this.scenes.length < 2];
+    if (replaying) holder.onclick = () => this.noteChange();
     this.board = replaying ? null : new Board(holder, { post: (message) => this.post(message) });
     this.shown = this.board ?? new Recorded(holder, recording, { quiz: (question, onOver) => this.quiz(question, onOver) });
     for (const reply of this.board ? board : []) this.board.receive(reply);
@@ -87,8 +97,17 @@ class Page {
 
   post(message) {
     this.engine.post(message);
-    if (UNSEEN.includes(message.type)) return;
+    if (this.live) this.say("");
+    if (message.type === "hello") return;
+    if (!UNSEEN.includes(message.type)) this.noteChange();
+    this.sayKept();
+  }
+
+  noteChange() {
     part("original").hidden = false;
+  }
+
+  sayKept() {
     if (!this.live) this.say("Starting… Your click is kept.");
   }
 
@@ -114,6 +133,7 @@ class Page {
     };
     const quiz = new Quiz({
       guess: async (text) => {
+        this.sayKept();
         const verdict = await this.engine.ask("judge", { question, expected, text });
         if (verdict.tone === "right") end(label);
         return verdict;
@@ -130,6 +150,8 @@ class Page {
 
   async download() {
     const href = URL.createObjectURL(new Blob([await this.engine.ask("save")], { type: "application/json" }));
+    const unfinished = this.board?.parts.race.unfinished;
+    if (unfinished) this.say(`The table of “${unfinished}” is unfinished, so the file has its last complete numbers.`);
     make("a", { href, download: this.file }).click();
   }
 
@@ -138,8 +160,7 @@ class Page {
     if (event.defaultPrevented || event.altKey || document.querySelector("dialog").open) return;
     if (target === document.body) this.board?.key(event);
     const pressed = !event.ctrlKey && !event.metaKey && !event.defaultPrevented && pressOf(event, target, true);
-    // In a text box the arrows are for its text, if it has any.
-    if (!pressed || (isTyping(target) && !event.key.startsWith("Page") && (target.value || pressed === "play"))) return;
+    if (!pressed || (isTyping(target) && keeps(target, event))) return;
     event.preventDefault();
     if (pressed !== "play") this.move(pressed, event.shiftKey);
     else if (!event.repeat) this.shown.transport?.driver.press("play");

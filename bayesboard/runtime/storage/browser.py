@@ -24,7 +24,8 @@ _recents = component("runtime/storage/recents.js")
 
 
 def _saved(work: Work) -> dict[str, Any]:
-    model = work.document.model
+    model, scenes = work.document.model, work.document.scenes
+    network = f"{kind_of(model).heading}, {plural(len(model.variables), 'variable')}"
     try:
         body = packing.to_save(work)
     except TooLarge:
@@ -34,7 +35,7 @@ def _saved(work: Work) -> dict[str, Any]:
         "body": body,
         "pristine": work.pristine,
         "title": work.document.title,
-        "summary": f"{kind_of(model).heading}, {plural(len(model.variables), 'variable')}",
+        "summary": f"Deck of {plural(len(scenes), 'scene')}" if scenes else network,
     }
 
 

@@ -12,10 +12,11 @@ from bayesboard.decks import DECKS, deck_document
 from bayesboard.editor import opening, packing, presentation, setups
 from bayesboard.editor.history import Work
 from bayesboard.editor.session import Session
+from bayesboard.editor.view import Setup
 from bayesboard.runtime.connection import connection
 from bayesboard.runtime.storage import browser
-from bayesboard.text import markdown
-from bayesboard.views.binding import act, refusals_shown
+from bayesboard.text import markdown, plural
+from bayesboard.views.binding import act, bind, refusals_shown
 from bayesboard.views.shell import web_page
 from bayesboard.views.shell.saving import say_unfinished
 from bayesboard.views.uploads import upload_box
@@ -85,11 +86,19 @@ def _is_loopback(address: str) -> bool:
 
 def _link(session: Session, page: str, lesson: bool) -> None:
     document, view = session.document, setups.shared(session)
+    scenes = () if lesson else document.scenes
+    if scenes:
+        label = f"With the deck’s {plural(len(scenes), 'scene')}, notes and worked answers included"
+        scenes = scenes * bind(st.toggle, label, Setup(session, "menus", {"scenes": True})["scenes"])
 
     def pack() -> str:
-        return packing.lesson_fragment(view) if lesson else packing.to_fragment(replace(document, view=view))
+        return (
+            packing.lesson_fragment(view)
+            if lesson
+            else packing.to_fragment(replace(document, view=view, scenes=scenes))
+        )
 
-    fragment = session.memo("link", (document, view), pack)
+    fragment = session.memo("link", (document, view, scenes), pack)
     if lesson:
         st.markdown("This link opens this lesson as you have set it up.")
     else:
@@ -97,7 +106,7 @@ def _link(session: Session, page: str, lesson: bool) -> None:
         held = (
             "the whole model, its evidence and the typed constraints" if typed else "the whole model and its evidence"
         )
-        hidden = " The answers are hidden." * session.predict.on
+        hidden = " The answers are hidden." * (session.predict.on and not scenes)
         st.markdown(f"This link opens this page as you have set it up, with {held}.{hidden}")
     st.code(page + fragment, language=None)
     if _is_loopback(page):

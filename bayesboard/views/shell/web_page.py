@@ -64,7 +64,13 @@ def _on_screen(session: Session) -> tuple[Document, object]:
     document, view = session.document, setups.shared(session)
     if lesson := setups.LESSONS.get(session.view.page):  # As in its link, the open model stays out of it.
         return Document(BayesNet(), title=lesson, view=view), view
-    return replace(document, view=view), (document.scenes, document.title) if document.scenes else (document, view)
+    if not (document.scenes or setups.shows_network(view)):
+        return Document(BayesNet(), title="Typed constraints", view=view), view
+    return replace(document, view=view), (
+        document.scenes,
+        document.title,
+        document.description,
+    ) if document.scenes else (document, view)
 
 
 def _drop() -> None:
@@ -104,7 +110,7 @@ def show(session: Session, primary: bool = True) -> None:
     if (publication := st.session_state.get("publication")) and publication.subject != subject:
         _drop()
         publication = None
-    held = f"the {plural(len(document.scenes), 'scene')}" if document.scenes else "what is on screen"
+    held = f"this deck of {plural(len(document.scenes), 'scene')}" if document.scenes else "what is on screen"
     st.markdown(f"A web page holds {held} in one file. It works in any browser, with no server and no network.")
     waiting, after = st.empty(), st.empty()  # Else the last run's button would stand, faded, below the bar.
     if publication and publication.is_alive():

@@ -21,6 +21,7 @@ def show(session: Session, exact: Answer | None) -> None:
                 "Reveal all",
                 "reveal-all",
                 on_click=session.predict.reveal_all,
+                args=[questions[asked].uncovers],
                 disabled=session.predict.is_revealed("everything"),
             )
         if not session.predict.is_revealed("everything"):
