@@ -14,4 +14,13 @@ export async function typeset(element) {
     formula.toggleAttribute("data-set");
     katex.render(formula.textContent, formula, { ...OPTIONS, displayMode: formula.classList.contains("display") });
   }
+  await document.fonts.ready;
+  for (const formula of formulas) fit(formula);
+}
+
+// A fraction cannot break across lines, so one that is too wide is set smaller. Past a point, it scrolls.
+function fit(formula) {
+  const widest = Math.max(...[...formula.querySelectorAll(".base")].map((piece) => piece.offsetWidth));
+  const room = formula.parentElement?.clientWidth;
+  if (room && widest > room) formula.style.fontSize = `${Math.max(60, Math.floor((98 * room) / widest))}%`;
 }
