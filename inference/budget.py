@@ -1,9 +1,10 @@
 """Memory and attention for long jobs: refuse from the plan, take turns, report progress."""
 
 from collections.abc import Callable, Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, nullcontext
 from contextvars import ContextVar
 from threading import RLock
+from typing import Any
 
 from inference.errors import TooLarge
 
@@ -39,6 +40,17 @@ def report(done: float | None = None) -> None:
         watcher(done)
 
 
+@contextmanager
+def holding(lock: Any) -> Iterator[None]:
+    """A lock or a semaphore. The watcher can cancel the wait for it."""
+    while not lock.acquire(timeout=0.05):
+        report()
+    try:
+        yield
+    finally:
+        lock.release()
+
+
 def check(size: float, job: str) -> None:
     if size > memory_limit():
         raise TooLarge(f"{job} needs {format_bytes(size)} of memory; the limit is {format_bytes(memory_limit())}.")
@@ -48,16 +60,12 @@ def check(size: float, job: str) -> None:
 def reserve(size: float, job: str) -> Iterator[None]:
     """Run a job that needs `size` bytes. Large ones take turns, so many users cannot add up past the limit."""
     check(size, job)
-    large = size > LARGE_JOB
-    while large and not _large_jobs.acquire(timeout=0.1):
-        report()
-    try:
-        yield
-    except MemoryError:
-        raise TooLarge(f"{job} needs {format_bytes(size)} of memory, which this machine could not supply.") from None
-    finally:
-        if large:
-            _large_jobs.release()
+    with holding(_large_jobs) if size > LARGE_JOB else nullcontext():
+        try:
+            yield
+        except MemoryError:
+            message = f"{job} needs {format_bytes(size)} of memory, which this machine could not supply."
+            raise TooLarge(message) from None
 
 
 def format_bytes(size: float) -> str:

@@ -11,6 +11,7 @@ from streamlit.testing.v1 import AppTest
 from bayesboard.editor.history import Work
 from bayesboard.editor.session import Session
 from bayesboard.runtime.connection import Connection
+from bayesboard.views.recording.settings import WIDGETS
 
 ROOT = Path(__file__).parents[1]
 PREDICT = {"predict": True}
@@ -35,18 +36,8 @@ def run(at):
 
 def control(at, name):
     """The widget that is bound to this setting, such as "sample-seed"."""
-    kinds = (
-        "button_group",
-        "multiselect",
-        "number_input",
-        "select_slider",
-        "selectbox",
-        "slider",
-        "text_input",
-        "toggle",
-    )
     [found] = {
-        w.key: w for kind in kinds for w in getattr(at, kind) if re.fullmatch(rf"{name}-v\d+", w.key or "")
+        w.key: w for kind in WIDGETS for w in getattr(at, kind) if re.fullmatch(rf"{name}-v\d+", w.key or "")
     }.values()
     return found
 

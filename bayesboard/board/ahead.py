@@ -22,7 +22,7 @@ def made_ahead(make: Callable[P, str]) -> Callable[P, str]:
     def made(*arguments: P.args, **options: P.kwargs) -> str:
         if not supplied and _collected.get() is None:
             return make(*arguments, **options)
-        key = sha256(json.dumps([make.__module__, arguments, options]).encode()).hexdigest()
+        key = sha256(json.dumps([make.__module__, make.__name__, arguments, options]).encode()).hexdigest()
         text = supplied.get(key) or make(*arguments, **options)
         if (collected := _collected.get()) is not None:
             collected[key] = text

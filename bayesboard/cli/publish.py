@@ -1,7 +1,6 @@
 """`bayesboard publish`: which files it writes, and its progress bar. It imports much that other commands do without."""
 
 import os
-import re
 import shutil
 import sys
 from collections.abc import Iterator, Mapping, Sequence
@@ -108,7 +107,7 @@ def _names(files: Sequence[Path]) -> Iterator[str]:
     """Apart even on a disk that ignores case."""
     taken = {Path(index.NAME).stem}
     for file in files:
-        stem = Path(re.sub(r"(\.gz|\.txt)+$", "", file.name, flags=re.IGNORECASE)).stem
+        stem = formats.own_name(file.name).stem
         name = next(one for n in count(1) if (one := f"{stem}-{n}" if n > 1 else stem).casefold() not in taken)
         taken.add(name.casefold())
         yield name

@@ -18,8 +18,6 @@ Subject = Model | Document | str | os.PathLike[str]
 
 def document(subject: Subject, evidence: Mapping[str, object] | None) -> Document:
     """Evidence, if given, takes the place of the document's own."""
-    if evidence is not None and not isinstance(evidence, Mapping):
-        raise TypeError(f"Evidence is a dictionary, not a value of type {type(evidence).__name__}.")
     match subject:
         case Model():
             found = Document(subject, title=kind_of(subject).heading)
@@ -34,4 +32,11 @@ def document(subject: Subject, evidence: Mapping[str, object] | None) -> Documen
                 warnings.warn(note, formats.FileNote, stacklevel=3)
         case _:
             raise TypeError(f"Give a model, a document or a file's path, not a value of type {type(subject).__name__}.")
-    return replace(found, evidence=check_evidence(found.model, found.evidence if evidence is None else evidence))
+    return with_evidence(found, found.evidence if evidence is None else evidence)
+
+
+def with_evidence(found: Document, evidence: object) -> Document:
+    if not isinstance(evidence, Mapping | None):
+        raise TypeError(f"Evidence is a dictionary, not a value of type {type(evidence).__name__}.")
+    findings = check_evidence(found.model, evidence)
+    return found if findings == found.evidence else replace(found, evidence=findings)

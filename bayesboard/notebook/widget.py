@@ -15,6 +15,7 @@ import traitlets
 from bayesboard.board import modules
 from bayesboard.board.standalone import Host
 from bayesboard.notebook import displays
+from bayesboard.notebook.subjects import with_evidence
 from bayesboard.runtime import launch
 from inference import budget
 from inference.document import Document
@@ -46,13 +47,6 @@ class Findings(dict[str, Finding]):
         return dict, (dict(self),)
 
 
-def _with_evidence(document: Document, evidence: object) -> Document:
-    if not isinstance(evidence, Mapping | None):
-        raise TypeError(f"Evidence is a dictionary, not a value of type {type(evidence).__name__}.")
-    findings = check_evidence(document.model, evidence)
-    return document if findings == document.evidence else replace(document, evidence=findings)
-
-
 def _with_model(document: Document, model: object) -> Document:
     """Findings that still fit stay. So do the nodes' places, unless most nodes are new."""
     if not isinstance(model, Model):
@@ -72,7 +66,7 @@ def _with_model(document: Document, model: object) -> Document:
 def _with_document(_: Document, document: object) -> Document:
     if not isinstance(document, Document):
         raise TypeError(f"A board's document cannot be a value of type {type(document).__name__}.")
-    return _with_evidence(document, document.evidence)
+    return with_evidence(document, document.evidence)
 
 
 class _Part(traitlets.Any):
@@ -93,7 +87,7 @@ class _Part(traitlets.Any):
 class Board(anywidget.AnyWidget):
     """`evidence`, `model` and `document` can be read, assigned and observed. Each assignment is a step of undo."""
 
-    evidence = _Part(_with_evidence)
+    evidence = _Part(with_evidence)
     model = _Part(_with_model)
     document = _Part(_with_document)
     height = traitlets.Int(min=200).tag(sync=True)

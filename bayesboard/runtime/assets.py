@@ -22,9 +22,8 @@ PACKAGE = Path(__file__).parents[1]
 _ENTRIES = [path for layer in ("runtime", "views") for path in (PACKAGE / layer).rglob("*.js")]
 _USED = imported(path.relative_to(PACKAGE).as_posix() for path in _ENTRIES)
 _OURS = {path: (PACKAGE / path).read_bytes() for path in sorted(_USED) if path not in _LIBRARIES}
-_STAMP = hashlib.sha256(repr((_OURS, *map(version, ("pyvis", "vl-convert-python", "streamlit")))).encode()).hexdigest()[
-    :12
-]
+_VERSIONS = [version(name) for name in ("pyvis", "vl-convert-python", "streamlit")]
+_STAMP = hashlib.sha256(repr((_OURS, *_VERSIONS)).encode()).hexdigest()[:12]
 _making = {path: Lock() for path in (*_OURS, *_LIBRARIES)}
 _EARLY = [*_OURS, "board/vendor/vis.js"]
 

@@ -1,5 +1,5 @@
 // Keys that work on every page, unless the control in focus has its own use for them.
-import { isFree, pressOf } from "../board/player/transport.js";
+import { caretKeeps, isFree, pressOf } from "../board/player/transport.js";
 import { bus } from "./bus.js";
 import { GRID, isRunning, OPEN_CELL } from "./compat.js";
 
@@ -23,13 +23,11 @@ export function present(name) {
   bus.send("present", { name });
 }
 
-// A box keeps an arrow for as long as its caret can move that way, and a control that was reached by Tab keeps both.
-function keepsArrow(target, { key, repeat }) {
+// A control that was reached by Tab keeps both arrows.
+function keepsArrow(target, event) {
   if (target.closest?.(GRID)) return true;
   if (!target.matches?.(TYPING)) return !isFree(target) && Boolean(target.closest?.(`${ARROWS}, select, [role=radio], [data-arrows]`));
-  if (target.matches("[role=combobox]")) return false;
-  const end = key === "ArrowRight" ? target.value.length : 0;
-  return repeat || target.selectionStart !== end || target.selectionEnd !== end;
+  return !target.matches("[role=combobox]") && caretKeeps(target, event);
 }
 
 function presentersPress(event, target) {

@@ -7,9 +7,8 @@ import asyncio
 import json
 import signal
 import time
-from collections.abc import Callable, Hashable, Iterator, Mapping
+from collections.abc import Callable, Hashable, Mapping
 from concurrent.futures import ThreadPoolExecutor
-from contextlib import contextmanager
 from copy import deepcopy
 from functools import partial
 from secrets import token_urlsafe
@@ -62,18 +61,9 @@ class Stream:
         elif gesture["type"] == "drag" and self.on_drag:
             self.on_drag(*(sorted(ends) for _, ends in sorted(gesture["stretches"].items())))
 
-    @contextmanager
-    def _held(self) -> Iterator[None]:
-        while not self._lock.acquire(timeout=0.05):
-            budget.report()
-        try:
-            yield
-        finally:
-            self._lock.release()
-
     def run_on_screen(self) -> Any:
         """A copy, since the stream's own runs ahead."""
-        with self._held():
+        with budget.holding(self._lock):
             return deepcopy(self.playback.seek(self.count))
 
     def answer(self, request: Mapping[str, str], abandoned: Event) -> str:
@@ -82,7 +72,7 @@ class Stream:
                 raise Cancelled("Sampling was stopped.")
 
         try:
-            with budget.allow(launch.memory(), watch), self._held(), turn():
+            with budget.allow(launch.memory(), watch), budget.holding(self._lock), turn():
                 budget.report()
                 keyframes = self.playback.answer(request, audience.allowance(self.user, time.monotonic()))
                 audience.note_cost(self.playback.drawing_seconds)

@@ -9,7 +9,6 @@ from bayesboard.export.page import runtime
 from bayesboard.runtime import compat, katex
 from bayesboard.text import markdown
 from bayesboard.views import recording
-from inference import limits
 from inference.document import Document, Scene
 
 Stage = Callable[[str], object]
@@ -22,7 +21,6 @@ def deck(documents: Sequence[Document], title: str) -> Document:
     if len(documents) == 1:
         return documents[0]
     scenes = [scene for one in documents for scene in one.scenes or [Scene(one.title, one, markdown(one.description))]]
-    limits.check_scenes(len(scenes))
     return replace(scenes[0].document, title=title, description="", scenes=tuple(scenes))
 
 

@@ -80,10 +80,15 @@ _ADVICE = {
 }
 
 
+def own_name(filename: str) -> PurePath:
+    """Without the .gz or .txt that a download may have added."""
+    return PurePath(re.sub(r"(\.gz|\.txt)+$", "", filename, flags=re.I))
+
+
 def read(data: bytes, filename: str, encoding: str | None = None) -> Opened:
-    """The suffix gives the format. A download may have added .gz or .txt to it."""
+    """The suffix gives the format."""
     limits.check_file_size(len(data))
-    path = PurePath(re.sub(r"(\.gz|\.txt)+$", "", filename, flags=re.I))
+    path = own_name(filename)
     suffix = path.suffix.lower()
     if suffix not in _BY_SUFFIX:
         known = (

@@ -126,8 +126,8 @@ export class Graph {
     this.buttons.follow();
     this.painted = this.data;
     this.paints += 1;
-    // Arrowheads are placed before nodes are measured, so a change of size takes a second pass.
     if (this.wasZoomedOut !== zoomedOut) this.toolbar.hint();
+    // Arrowheads are placed before nodes are measured, so a change of size takes a second pass.
     if (this.glide.moving || this.resized || this.wasZoomedOut !== zoomedOut) this.redraw();
     [this.resized, this.wasZoomedOut] = [false, zoomedOut];
   }

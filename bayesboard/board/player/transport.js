@@ -26,6 +26,12 @@ for (const type of ["pointerdown", "keydown"]) {
 
 export const isFree = (target) => clicked || target === document.body;
 
+// A text box keeps an arrow for as long as its caret can move that way, or the key is held down.
+export function caretKeeps(box, { key, repeat }) {
+  const end = key === "ArrowRight" ? box.value.length : 0;
+  return repeat || box.selectionStart !== end || box.selectionEnd !== end;
+}
+
 // What a key asks of the bar. A control that was reached by keyboard keeps its keys; one that was merely clicked does not.
 // A presenter's remote sends Page Down.
 export function pressOf({ key }, target, presenting) {

@@ -24,12 +24,10 @@ class Picture:
         self._histograms: Histograms | None = None
 
     def __call__(self, race: Race, lit: bool) -> keyframes.Json:
-        charts = {}
-        texts = {
-            "standings": figures.standings(race, self.hidden),
-            "remarks": figures.remarks(race, self.hidden, brief=self.scale > 1),
-        }
-        texts = texts if race.entrants else {}
+        charts, texts = {}, {}
+        if race.entrants:
+            texts["standings"] = figures.standings(race, self.hidden)
+            texts["remarks"] = figures.remarks(race, self.hidden, brief=self.scale > 1)
         if self.names and self.as_numbers:
             texts["numbers"] = figures.numbers(race, self.names)
         elif self.names:

@@ -38,12 +38,8 @@ def _automatic(session: Session) -> list[str]:
 
 def plan(session: Session, exact: Answer | None, memory: int | None = None) -> Plan:
     """`exact` and `memory` are as a `Race` takes them."""
-    setup, predict, model, evidence = (
-        RaceSetup(session),
-        session.predict,
-        session.document.model,
-        session.document.evidence,
-    )
+    setup, predict = RaceSetup(session), session.predict
+    model, evidence = session.document.model, session.document.evidence
     names = [name for name in setup.watched or _automatic(session) if predict.shows(name)]
     unobserved = (name for name in model.variables if not isinstance(evidence.get(name), str))
     hidden = predict.on and not all(map(predict.shows, [None, *unobserved]))

@@ -1,10 +1,8 @@
 // Goes through the frames of views/recording/steps.py.
-import graphStyle from "../graph/graph.css";
-import graphMarkup from "../graph/graph.html";
-import { Graph } from "../graph/graph.js";
 import { unpack } from "../player/keyframes.js";
 import { Stepper } from "../player/stepper.js";
 import { button, make } from "../standalone/dom.js";
+import { graphIn } from "../standalone/picture.js";
 
 export class RecordedSteps {
   over = new Set(); // The questions whose answers may be shown.
@@ -60,13 +58,7 @@ export class RecordedSteps {
   }
 
   showGraph(entries) {
-    if (!this.graph) {
-      const root = this.picture.attachShadow({ mode: "open" });
-      root.append(make("style", {}, graphStyle, ".board { height: 100%; }"), make("template", { innerHTML: graphMarkup }).content);
-      // As on the live board, the wheel scrolls the page until the graph has been clicked.
-      this.picture.addEventListener("wheel", (event) => event.ctrlKey || root.activeElement || event.stopPropagation(), true);
-      this.graph = new Graph(root, () => 0);
-    }
+    this.graph ??= graphIn(this.picture, () => 0);
     const data = Object.fromEntries(Object.entries(entries).map(([name, text]) => [name, JSON.parse(text)]));
     this.graph.update({ ...data, answered: 0 });
   }

@@ -1,13 +1,11 @@
 // The whole board, for a host without Streamlit. It sends messages to host.py, and draws the parts that come back.
-import graphStyle from "../graph/graph.css";
-import graphMarkup from "../graph/graph.html";
-import { Graph } from "../graph/graph.js";
 import stageStyle from "../player/stage.css";
 import transportStyle from "../player/transport.css";
 import { pressOf } from "../player/transport.js";
 import boardStyle from "./board.css";
 import controlStyle from "./controls.css";
-import { button, make } from "./dom.js";
+import { button, make, shadowOf } from "./dom.js";
+import { graphIn } from "./picture.js";
 import { QuizPanel } from "./quiz.js";
 import { RacePanel } from "./race.js";
 import { TablePanel } from "./table.js";
@@ -15,12 +13,6 @@ import { TablePanel } from "./table.js";
 const SLOW = 150;
 
 export const isTyping = (target) => target.matches?.("input:not([type=checkbox], [type=range]), textarea");
-
-function shadowOf(element, ...styles) {
-  const root = element.attachShadow({ mode: "open" });
-  root.append(make("style", {}, styles.join("")));
-  return root;
-}
 
 export class Board {
   client = Math.random().toString(36).slice(2);
@@ -32,9 +24,7 @@ export class Board {
   constructor(element, { post }) {
     this.post = post;
     const picture = make("div", { className: "picture" });
-    const root = shadowOf(picture, graphStyle, ".board { height: 100%; } .empty span + span { display: none; }");
-    root.append(make("template", { innerHTML: graphMarkup }).content);
-    this.graph = new Graph(root, (type, fields) => this.gesture(type, fields));
+    this.graph = graphIn(picture, (type, fields) => this.gesture(type, fields));
     const send = (type, fields) => this.send(type, fields);
     this.panels = { Samplers: new RacePanel(send, this.graph), Table: new TablePanel(send) };
     ({ Samplers: this.race, Table: this.table } = this.panels);
@@ -45,8 +35,6 @@ export class Board {
     shadowOf(this.element, controlStyle, stageStyle, transportStyle, boardStyle).append(make("div", { className: "whole" }, picture, side));
     this.open("Samplers");
     this.element.addEventListener("keydown", (event) => this.key(event), true); // The graph lets no letter rise.
-    // The board lies in somebody's page, which the wheel scrolls until the graph has been clicked.
-    picture.addEventListener("wheel", (event) => event.ctrlKey || root.activeElement || event.stopPropagation(), true);
     this.send("hello");
   }
 

@@ -11,3 +11,9 @@ export function fill(select, options, value) {
   if (options !== select.listed) select.replaceChildren(...options.map(([key, title]) => new Option(title, key)));
   Object.assign(select, { listed: options, value });
 }
+
+export function shadowOf(element, ...styles) {
+  const root = element.attachShadow({ mode: "open" });
+  root.append(make("style", {}, styles.join("")));
+  return root;
+}

@@ -4,6 +4,7 @@ from collections.abc import Callable, Hashable, Iterator, Mapping
 from typing import Any
 
 from bayesboard.board.graph.data import graph_data
+from bayesboard.board.player.keyframes import Json
 from bayesboard.board.standalone.quiz import QuizPanel
 from bayesboard.board.standalone.race import RacePanel
 from bayesboard.board.standalone.table import TablePanel
@@ -12,8 +13,6 @@ from bayesboard.editor.history import Work
 from bayesboard.editor.selection import node_id
 from bayesboard.editor.session import Session
 from inference.document import Document
-
-Json = dict[str, Any]
 
 _READING = ("select", "hide-unary", "observe", "retract", "undo", "redo")
 """The gestures that leave the graph's nodes and edges as they are."""
@@ -34,15 +33,11 @@ class Host:
 
     def receive(self, message: Mapping[str, Any]) -> Iterator[Json]:
         """A message has a `type`, a `client`, a `number` and its `fields`. The type "hello" asks for everything."""
-        kind, fields, address = (
-            message["type"],
-            message.get("fields", {}),
-            [message.get("client"), message.get("number")],
-        )
+        kind, fields, address = message["type"], message.get("fields", {}), [message["client"], message["number"]]
         if kind == "keyframes":
             yield {"to": address, "answer": self.race.keyframes(**fields)}
             return
-        self._answered[message.get("client", "")] = message.get("number", 0)
+        self._answered[message["client"]] = message["number"]
         answer = None
         if kind == "hello":
             self._sent = {}

@@ -1,6 +1,5 @@
 """Predict, then reveal, beside the graph."""
 
-from contextlib import suppress
 from typing import Any
 
 from bayesboard.board.graph.questions import Question, of_graph
@@ -14,17 +13,16 @@ class QuizPanel:
         self.session = session
 
     def _questions(self) -> dict[str, Question]:
-        session, exact = self.session, None
-        with suppress(Refusal):
-            try:
-                exact = session.exact()
-            except ImpossibleEvidence:
-                return {}
-        return (
-            {}
-            if session.work.drafts
-            else session.memo("questions", session.subject, lambda: of_graph(session.document, exact))
-        )
+        session = self.session
+        if session.work.drafts:
+            return {}
+        try:
+            exact = session.exact()
+        except ImpossibleEvidence:
+            return {}
+        except Refusal:
+            exact = None
+        return session.memo("questions", session.subject, lambda: of_graph(session.document, exact))
 
     def data(self) -> dict[str, Any]:
         predict = self.session.predict

@@ -6,7 +6,8 @@ from dataclasses import replace
 from typing import Any
 
 from bayesboard.board import ahead
-from bayesboard.board.standalone.host import Host, Json
+from bayesboard.board.player.keyframes import Json
+from bayesboard.board.standalone.host import Host
 from bayesboard.board.standalone.questions import expected_of
 from bayesboard.editor import setups
 from bayesboard.editor.guesses import judge

@@ -8,6 +8,7 @@ from typing import Any
 
 from bayesboard.board import ahead
 from bayesboard.board.graph import scene
+from bayesboard.board.graph.data import graph_data
 from bayesboard.board.race import convergence, specs
 from bayesboard.board.standalone import Host
 from bayesboard.board.standalone.reader import MEMORY
@@ -34,9 +35,10 @@ def scenes_of(document: Document) -> tuple[Scene, ...]:
 def check(document: Document) -> None:
     """Refuses what a reader's browser could not hold, with the author's evidence or with none."""
     checked = set()
-    for title, shown in (
-        (one.title, one.document) for one in scenes_of(document) if setups.shows_network(one.document.view)
-    ):
+    for one in scenes_of(document):
+        title, shown = one.title, one.document
+        if not setups.shows_network(shown.view):
+            continue
         if not shown.model.variables and not document.scenes:
             raise Refusal(f"“{title}” has no variables, so there is nothing to publish.")
         if scene.is_too_large(shown.model):
@@ -86,5 +88,7 @@ def _opening(shown: Document) -> list[dict[str, Any]] | None:
         return None
     host = Host(shown, editable=False)
     replies = list(host.changes())
-    list(host.receive({"type": "hide-unary"}))  # The one other way in which a reader can have the graph drawn.
+    if replies[0]["parts"]["graph"]["hasUnary"]:  # The one other way in which a reader can have the graph drawn.
+        host.session.selection.hide_unary = not host.session.selection.hide_unary
+        graph_data(host.session)
     return replies

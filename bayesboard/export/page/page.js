@@ -1,5 +1,5 @@
 // A published page: its scenes, each on the live board or as it was recorded, and the bar below them.
-import { pressOf } from "../../board/player/transport.js";
+import { caretKeeps, pressOf } from "../../board/player/transport.js";
 import { Recorded } from "../../board/recorded/recorded.js";
 import { typeset } from "../../board/recorded/tex.js";
 import { Board, isTyping } from "../../board/standalone/board.js";
@@ -12,10 +12,8 @@ const part = (id) => document.getElementById(id);
 const UNSEEN = ["select", "turn", "wait"]; // They leave the scene as it was.
 
 // A text box keeps all but a remote's keys. Only a guess lets an arrow go, once its caret can move no further.
-function keeps(box, { key, repeat }) {
-  if (key.startsWith("Page")) return false;
-  const end = key === "ArrowRight" ? box.value.length : 0;
-  return key === " " || repeat || !box.closest(".quiz") || box.selectionStart !== end || box.selectionEnd !== end;
+function keeps(box, event) {
+  return !event.key.startsWith("Page") && (event.key === " " || !box.closest(".quiz") || caretKeeps(box, event));
 }
 
 class Page {

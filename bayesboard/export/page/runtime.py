@@ -78,7 +78,8 @@ def announcement(folder: Path | None) -> str:
 def load(folder: Path | None = None) -> Runtime:
     """From the folder, or else from the cache, which is filled first. `budget`'s watcher hears of a download."""
     if folder is None:
-        archive, wheel = _downloaded()
+        with budget.holding(_downloading):  # A class that publishes at once downloads once.
+            archive, wheel = _downloaded()
         return Runtime(_unpacked(archive), {NUMPY.name: wheel})
     try:
         if not folder.is_dir():
@@ -89,8 +90,6 @@ def load(folder: Path | None = None) -> Runtime:
 
 
 def _downloaded() -> list[bytes]:
-    while not _downloading.acquire(timeout=0.1):  # A class that publishes at once downloads once.
-        budget.report()
     try:
         files = {download: download.cached() for download in (PYODIDE, NUMPY)}
         total, done = sum(download.size for download, data in files.items() if not data), 0
@@ -105,8 +104,6 @@ def _downloaded() -> list[bytes]:
         return list(filter(None, files.values()))
     except NoDownload as failure:
         raise _lacking(str(failure)) from None
-    finally:
-        _downloading.release()
 
 
 def _unpacked(archive: bytes) -> dict[str, bytes]:

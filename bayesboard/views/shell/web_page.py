@@ -39,13 +39,8 @@ class Publication(Thread):
 
     def run(self) -> None:
         try:
-            while not _places.acquire(timeout=_REDRAW_SECONDS):
-                self._report(None)
-            try:
-                with budget.allow(launch.memory(), self._report):
-                    self.outcome = publishing.single(self.document, launch.runtime(), self._begin, _announced)
-            finally:
-                _places.release()
+            with budget.allow(launch.memory(), self._report), budget.holding(_places):
+                self.outcome = publishing.single(self.document, launch.runtime(), self._begin, _announced)
         except Exception as error:
             self.outcome = error
 
@@ -66,11 +61,8 @@ def _on_screen(session: Session) -> tuple[Document, object]:
         return Document(BayesNet(), title=lesson, view=view), view
     if not (document.scenes or setups.shows_network(view)):
         return Document(BayesNet(), title="Typed constraints", view=view), view
-    return replace(document, view=view), (
-        document.scenes,
-        document.title,
-        document.description,
-    ) if document.scenes else (document, view)
+    subject = (document.scenes, document.title, document.description) if document.scenes else (document, view)
+    return replace(document, view=view), subject
 
 
 def _drop() -> None:
