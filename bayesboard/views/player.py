@@ -20,12 +20,15 @@ _stage = component("views/stage.js", markup="board/player/stage")
 class Player:
     """Draws the controls where it is made. `settings` adds to the folded panel, and `show` draws the stage."""
 
-    def __init__(self, setup: Setup, unit: str = "Sample") -> None:
-        """`setup` has the fields of a `RunSetup`."""
+    def __init__(self, setup: Setup, unit: str = "Sample", bar: bool = True) -> None:
+        """`setup` has the fields of a `RunSetup`. Without the `bar`, only the settings are offered."""
         self.setup, self.name, limit = setup, setup["speed"].name, setup["limit"]
         self.most = limit.limits["max_value"]
         with st.container(horizontal=True, vertical_alignment="center", gap="xsmall", key="player"):
-            transport(self.name, setup["speed"])
+            if bar:
+                transport(self.name, setup["speed"])
+            else:
+                st.empty()  # The settings keep their place, and so stay open.
             self.settings = st.popover("Settings", icon=":material/tune:", key="run-settings")
         with self.settings.container(horizontal=True, width=round(340 * current().scale)):
             self.limit: int = bind(st.number_input, f"{unit} limit", limit, step=max(1, (limit.default or 1) // 10))

@@ -188,6 +188,7 @@ def test_predict_then_reveal():
     assert "Free parameters" not in page.open("Factorisation").words
     assert "By the" not in page.open("Independence").words
     assert "Right." in page.set("Your prediction", "Dependent").words
+    assert str(page.at.session_state.session.score) == "2 of 2 right"
 
 
 @pytest.mark.parametrize(

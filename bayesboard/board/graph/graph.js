@@ -40,7 +40,7 @@ export class Graph {
   }
 
   // `data` is from data.py, with `answered`: the number of the last gesture that it takes in.
-  // If it is `inert`, the graph can only be panned and zoomed.
+  // If it is `inert`, the graph can only be panned and zoomed. If it is for `reading`, a click on a bare name zooms in.
   update(data) {
     const before = this.data;
     const changed = (key) => JSON.stringify(data[key]) !== JSON.stringify(before?.[key]);

@@ -5,6 +5,7 @@ import { route, stroke } from "./links.js";
 const HANDLE = 8;
 const SLACK = 4;
 const CLICK_DELAY = 500;
+const ZOOM_DELAY = 350;
 
 const addsTo = (event) => event.shiftKey || event.ctrlKey || event.metaKey;
 
@@ -184,6 +185,8 @@ export class Pointer {
       graph.select(graph.selection.has(hit.id) ? others : [...others, hit.id], graph.selectedEdges);
     } else {
       graph.select([hit.id]);
+      // Not at once, or the second half of a double-click would land on a state.
+      if (graph.data.reading && graph.camera.zoomedOut) setTimeout(() => graph.network && graph.camera.jumpTo(hit.id), ZOOM_DELAY);
     }
   }
 

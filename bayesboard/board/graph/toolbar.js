@@ -130,7 +130,7 @@ export class Toolbar {
     const join = data.network ? "add an arc" : "join them";
     let text = "";
     if (linking) text = source ? "Now click the other node." : `Click one node, then another, to ${join}.`;
-    else if (camera.zoomedOut && data.selected && !data.editable) text = "Click a name to zoom in.";
+    else if (camera.zoomedOut && data.reading) text = "Click a name to zoom in.";
     else if (hover && camera.zoomedOut && !data.picking) text = "Double-click to zoom in.";
     else if (!hover && data.focus && !data.focus.optional) text = "Too large to draw whole: this is one node’s neighbourhood.";
     else if (!hover || !(data.editable || data.selected)) text = "";

@@ -65,9 +65,7 @@ export class Board {
 
   gesture(type, fields) {
     const intervenes = fields?.mode === "observe" && this.intervening.checked && this.graph.data.network;
-    // A reader of a large graph has no other way to a card that is only a name.
-    if (type === "select" && this.graph.camera.zoomedOut && !this.graph.data.editable) this.graph.camera.jumpTo(fields.node);
-    else if (type === "select") this.open("Table");
+    if (type === "select" && !(this.graph.data.reading && this.graph.camera.zoomedOut)) this.open("Table");
     if (type === "observe") setTimeout(() => this.graph.pending.length && this.graph.redraw(), SLOW); // Marks it as waiting.
     this.send(type, intervenes ? { ...fields, mode: "do" } : fields);
     return this.last;

@@ -86,7 +86,7 @@ class Host:
         data = graph_data(self.session, editable=self.editable)
         if not self.editable:
             selected = self.session.selected
-            data |= {"selected": selected and node_id(selected), "movable": False, "fit": "published"}
+            data |= {"selected": selected and node_id(selected), "movable": False, "reading": True, "fit": "published"}
         return data | {"question": self._question, "acknowledged": dict(self._answered)}
 
     def _changed(self, **parts: Json) -> Json:

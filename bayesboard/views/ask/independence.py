@@ -11,7 +11,7 @@ from bayesboard.board.graph.overlay import Link, Overlay
 from bayesboard.editor.guesses import State
 from bayesboard.editor.session import Session
 from bayesboard.editor.setups.ask import Independent
-from bayesboard.runtime.connection import is_recorded
+from bayesboard.runtime.connection import current, is_recorded
 from bayesboard.text import markdown, plain, plural
 from bayesboard.views import quiz, stepper
 from bayesboard.views.ask import cards, controls, typeset
@@ -70,7 +70,11 @@ def _guessed(holds: bool, subject: Hashable) -> bool:
     if is_recorded():
         return quiz.predict("whether they are independent", State(("yes", "no"), int(not holds)), subject)
     options, key = ["Independent", "Dependent"], f"ask-guess-{hash(subject):x}"
-    if guess := st.segmented_control("Your prediction", options, key=key):
+
+    def score() -> None:
+        current().score.note(subject, (st.session_state[key] == options[0]) == holds)
+
+    if guess := st.segmented_control("Your prediction", options, key=key, on_change=score):
         right = (guess == options[0]) == holds
         st.markdown(":green[:material/check_circle: Right.]" if right else ":orange[:material/cancel: Not right.]")
     return bool(guess)

@@ -14,7 +14,11 @@ function showPlace(part, { title, index, count, score }) {
   part(".score").textContent = score;
   part("[name=previous]").disabled = index === 0;
   part("[name=next]").disabled = index === count - 1;
-  part("nav").onclick = ({ target }) => target.closest("button:enabled") && present(target.closest("button").name);
+  part("nav").onclick = ({ target, detail }) => {
+    const button = target.closest("button:enabled");
+    if (detail) button?.blur(); // Or the next arrow key would draw a ring around it.
+    if (button) present(button.name);
+  };
 }
 
 export default function ({ data, parentElement }) {

@@ -55,7 +55,7 @@ def show(session: Session) -> None:
     blocked = blocked or isinstance(refusal, ImpossibleEvidence)
 
     setup = RaceSetup(session)
-    player = Player(setup)
+    player = Player(setup, bar=bool(setup.field) or not session.projector)  # An audience needs no dead controls.
     # On a projector the picture needs the room, so the choices fold away too.
     width = round(340 * session.scale)
     choices = player.settings.container(width=width) if session.projector else st.container(gap="xsmall")
