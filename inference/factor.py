@@ -8,6 +8,7 @@ import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
 from inference import limits
+from inference.axes import align
 from inference.display import Tabular
 from inference.errors import InvalidModel
 
@@ -84,8 +85,7 @@ class Factor(Tabular):
 
     def aligned(self, scope: Sequence[str]) -> Table:
         """The table arranged to broadcast over a scope that contains this one."""
-        own = [self.scope.index(name) for name in scope if name in self.scope]
-        return np.expand_dims(self.table.transpose(own), [i for i, name in enumerate(scope) if name not in self.scope])
+        return align(self.table, self.scope, scope)
 
 
 def cpt_name(factor: Factor) -> str:

@@ -13,7 +13,9 @@ import numpy as np
 from numpy.typing import NDArray
 
 from inference import budget, limits
+from inference.axes import align
 from inference.counting.constraints import Allowed, Linear, Problem
+from inference.exact.buckets import Buckets, Eliminated, bucket_elimination
 from inference.exact.plan import Plan, plan_elimination
 from inference.model import Variable
 
@@ -29,16 +31,8 @@ class Counts:
     table: NDArray[Any]
     name: str = ""
 
-    def over(self, scope: Sequence[int]) -> NDArray[Any]:
-        """Arranged to broadcast over a scope that contains this one."""
-        own = self.table.transpose([self.scope.index(v) for v in scope if v in self.scope])
-        return own[(*(slice(None) if v in self.scope else None for v in scope), ...)]
 
-
-class Summed(NamedTuple):
-    variable: int
-    used: tuple[Counts, ...]
-    made: Counts
+Summed = Eliminated[int, Counts]
 
 
 @dataclass(frozen=True, eq=False)
@@ -120,40 +114,38 @@ def _running_totals(constraint: Linear, variables: list[Variable]) -> Iterator[A
         totals, before = reached, (len(variables) - 1,)
 
 
+class _Bound(NamedTuple):
+    scope: tuple[int, ...]
+    bits: float
+
+
 def memory(job: Tabulated) -> float:
     """Bytes at most. A count cannot exceed the number of assignments to the variables summed out below it."""
-    rank = {variable: i for i, variable in enumerate(job.plan.order)}
-    below, kept, scratch = [0.0] * (len(rank) + 1), 0.0, 0.0
-    for i, step in enumerate(job.plan.steps):
-        size = len(job.variables[step.variable])
-        bits = below[i] + (math.log2(size) if step.variable < len(job.problem.variables) else 0)
-        below[min(map(rank.__getitem__, step.neighbours), default=-1)] += bits
+    buckets: Buckets[int, _Bound] = Buckets(job.plan.order)
+    kept, scratch = 0.0, 0.0
+    for step, (variable, below) in zip(job.plan.steps, buckets, strict=True):
+        size = len(job.variables[variable])
+        bits = sum(bound.bits for bound in below) + (math.log2(size) if variable < len(job.problem.variables) else 0)
+        buckets.place(_Bound(step.neighbours, bits))
         table = step.cells // size * (8 if bits < _INT64_BITS else 40 + bits / 7)
         kept, scratch = kept + table, max(scratch, 3 * table)
     return kept + scratch
 
 
 def run(job: Tabulated) -> Counted:
-    rank = {variable: i for i, variable in enumerate(job.plan.order)}
-    buckets: list[list[Counts]] = [[] for _ in range(len(rank) + 1)]
+    def line_up(used: Sequence[Counts], scope: tuple[int, ...]) -> list[NDArray[Any]]:
+        """Long integers are costly, so their product is formed only one state at a time, as it is summed."""
+        return [align(counts.table, counts.scope, (scope[0], *sorted(scope[1:]))) for counts in used]
 
-    def place(counts: Counts) -> None:
-        buckets[min(map(rank.__getitem__, counts.scope), default=-1)].append(counts)
+    def collapse(aligned: list[NDArray[Any]], scope: tuple[int, ...]) -> Counts:
+        return Counts(tuple(sorted(scope[1:])), _sum_out(aligned, len(job.variables[scope[0]])))
 
-    for counts in job.tables:
-        place(counts)
-    steps, done = [], 0
     with budget.reserve(memory(job), _JOB):
-        for planned, used in zip(job.plan.steps, buckets, strict=False):
-            scope, size = (planned.variable, *planned.neighbours), len(job.variables[planned.variable])
-            made = Counts(planned.neighbours, _sum_out((c.over(scope) for c in used), size, done / job.plan.cells))
-            place(made)
-            steps.append(Summed(planned.variable, tuple(used), made))
-            done += planned.cells
-    return Counted(job, tuple(steps), tuple(buckets[-1]))
+        done = bucket_elimination(job.tables, job.plan, line_up, collapse)
+    return Counted(job, done.steps, done.left)
 
 
-def _sum_out(aligned: Iterable[NDArray[Any]], size: int, progress: float) -> NDArray[Any]:
+def _sum_out(aligned: Iterable[NDArray[Any]], size: int) -> NDArray[Any]:
     """The product, summed over its first axis. Python's integers take over where 64 bits could overflow."""
     tables = sorted(aligned, key=lambda table: (table.dtype != bool, table.size))
     bound = size * math.prod(max(int(table.max()), 1) for table in tables)
@@ -162,7 +154,7 @@ def _sum_out(aligned: Iterable[NDArray[Any]], size: int, progress: float) -> NDA
     if not tables:
         return (total + size)[0, ...]
     for state in range(size):
-        budget.report(progress)
+        budget.report()
         allowed = reduce(np.logical_and, (t[state : state + 1] for t in tables if t.dtype == bool), np.array(True))
         counts = [t[state : state + 1].astype(kind, copy=False) for t in tables if t.dtype != bool]
         np.add(total, reduce(np.multiply, counts) if counts else 1, out=total, where=allowed)

@@ -8,6 +8,7 @@ import math
 from collections.abc import Collection, Sequence
 from typing import NamedTuple
 
+from inference.exact.buckets import Buckets
 from inference.exact.plan import Plan
 from inference.exact.problem import Problem
 
@@ -19,6 +20,10 @@ class Operations(NamedTuple):
     @property
     def total(self) -> int:
         return self.multiplications + self.additions
+
+
+class _Table(NamedTuple):
+    scope: tuple[str, ...]
 
 
 def together(steps: Sequence[Operations]) -> Operations:
@@ -39,10 +44,8 @@ def _cells(problem: Problem, names: Collection[str]) -> int:
 
 def by_elimination(problem: Problem, plan: Plan[str], query: Collection[str]) -> list[Operations]:
     """For each step of the plan, and then for the product of the tables that are left."""
-    rank, end = {name: i for i, name in enumerate(plan.order)}, len(plan.order)
-    tables = [0] * (end + 1)
-    for scope in [*_scopes(problem), *(step.neighbours for step in plan.steps)]:
-        tables[min((rank.get(name, end) for name in scope), default=end)] += 1
+    buckets = Buckets(plan.order, map(_Table, [*_scopes(problem), *(step.neighbours for step in plan.steps)]))
+    tables = [*(len(bucket) for _, bucket in buckets), len(buckets.left)]
     sizes = [(step.cells, step.cells // problem.sizes[step.variable]) for step in plan.steps]
     sizes.append((_cells(problem, query),) * 2)
     return [_sum_of_products(count, *cells) for count, cells in zip(tables, sizes, strict=True)]

@@ -2,7 +2,7 @@
 
 import math
 import random
-from collections.abc import Collection, Hashable, Iterable, Mapping, Sequence
+from collections.abc import Collection, Hashable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from heapq import heapify, heappop, heappush
@@ -53,6 +53,15 @@ class Plan(Generic[V]):
     @property
     def width(self) -> int:
         return max((len(step.neighbours) for step in self.steps), default=0)
+
+    def reporting(self, steps: Iterable[PlannedStep[V]]) -> Iterator[PlannedStep[V]]:
+        """Its steps, in any order, with the share of the work that is done reported as they are taken."""
+        done = 0
+        for i, step in enumerate(steps):
+            if step.cells > 100_000 or not i % 256:
+                budget.report(done / self.cells)
+            yield step
+            done += step.cells
 
 
 def plan_elimination(

@@ -6,6 +6,7 @@ from typing import Literal
 
 import numpy as np
 
+from inference.axes import align, combine
 from inference.factor import Table
 
 Axes = int | tuple[int, ...]
@@ -22,20 +23,12 @@ class Potential:
 
     def aligned(self, scope: Sequence[str]) -> Table:
         """The logarithms arranged to broadcast over a scope that contains this one."""
-        own = self.logs.transpose([self.scope.index(name) for name in scope if name in self.scope])
-        return own[(*(slice(None) if name in self.scope else None for name in scope), ...)]
+        return align(self.logs, self.scope, scope)
 
 
 def product(potentials: Iterable[Potential], scope: Sequence[str], sizes: Mapping[str, int]) -> Table:
     """A new array of logarithms over `scope`."""
-    shape = tuple(sizes[name] for name in scope)
-    total = np.zeros(())
-    # Small tables first, so that few of the additions are at full size.
-    for potential in sorted(potentials, key=lambda potential: potential.logs.size):
-        total = np.add(
-            total, potential.aligned(scope), out=total if scope and total.shape == shape else None, order="C"
-        )
-    return np.asarray(total) if total.shape == shape else np.broadcast_to(total, shape).copy()
+    return combine(np.add, (potential.aligned(scope) for potential in potentials), tuple(sizes[name] for name in scope))
 
 
 def log(table: Table) -> Table:

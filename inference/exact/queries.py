@@ -11,7 +11,8 @@ from inference import budget
 from inference.display import Tabular
 from inference.errors import InvalidModel, Refusal, TooLarge
 from inference.evidence import Evidence
-from inference.exact.elimination import Eliminated, eliminate, reserve
+from inference.exact.buckets import Eliminated
+from inference.exact.elimination import eliminate, log_total, reserve
 from inference.exact.plan import plan_elimination
 from inference.exact.potential import Potential, log, probabilities, product
 from inference.exact.problem import reduce, require_possible
@@ -81,13 +82,13 @@ def marginal_map(model: Model, names: Sequence[str], evidence: Evidence) -> Expl
     plan = plan_elimination(problem.scopes.values(), problem.sizes, last=free)
     with reserve(problem, plan):
         done = eliminate(problem, plan, maximise=free)
-    weight = require_possible(done.log_total, problem)
+    weight = require_possible(log_total(done), problem)
     best = best_states(step for step in reversed(done.steps) if step.variable in free) | dict(problem.observed)
     del done  # Its tables must not outlive their reservation while Z is found.
     return Explanation({v.name: v.states[best[v.name]] for v in variables}, weight, weight - log_z(model, evidence))
 
 
-def best_states(backwards: Iterable[Eliminated]) -> dict[str, int]:
+def best_states(backwards: Iterable[Eliminated[str, Potential]]) -> dict[str, int]:
     """Trace a maximising elimination back, from its last step to its first."""
     best: dict[str, int] = {}
     for step in backwards:
@@ -112,7 +113,7 @@ def draw(model: Model, evidence: Evidence, count: int, seed: int | None = None) 
     plan = plan_elimination(problem.scopes.values(), problem.sizes)
     with reserve(problem, plan, count * len(model.variables) // 4):
         done = eliminate(problem, plan)
-        require_possible(done.log_total, problem)
+        require_possible(log_total(done), problem)
         sources = {step.variable: step.used for step in reversed(done.steps)} | effects(model, evidence)
         rng = np.random.default_rng(seed)
         draws = np.zeros((len(model.variables), count), np.int16)

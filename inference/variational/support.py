@@ -9,7 +9,7 @@ from inference.counting.constraints import Allowed
 from inference.counting.solving import solve
 from inference.errors import NoEstimate, TooLarge
 from inference.evidence import Evidence
-from inference.exact.elimination import eliminate, reserve
+from inference.exact.elimination import eliminate, log_total, reserve
 from inference.exact.plan import plan_elimination
 from inference.exact.problem import Problem, impossible, reduce, require_possible
 from inference.exact.queries import best_states
@@ -28,7 +28,7 @@ def best_assignment(problem: Problem) -> dict[str, int] | None:
             done = eliminate(problem, plan, maximise=problem.sizes)
     except TooLarge:
         return None
-    require_possible(done.log_total, problem)
+    require_possible(log_total(done), problem)
     return best_states(reversed(done.steps))
 
 
