@@ -1,5 +1,6 @@
 """Inference in Bayes nets and factor graphs. This package knows nothing of the app."""
 
+from inference.analysis import Sensitivity, sensitivity
 from inference.answer import Answer
 from inference.errors import (
     BadFile,
@@ -32,6 +33,7 @@ __all__ = [
     "InvalidModel",
     "NoEstimate",
     "Refusal",
+    "Sensitivity",
     "TooLarge",
     "UnknownName",
     "Variable",
@@ -39,4 +41,5 @@ __all__ = [
     "infer",
     "load",
     "save",
+    "sensitivity",
 ]
