@@ -1,6 +1,8 @@
 """Trying a gesture on a copy of the session, to show the cards' answer to it ahead of the gesture itself."""
 
 import time
+from collections.abc import Callable
+from contextlib import suppress
 
 from bayesboard.editor.history import History
 from bayesboard.editor.memo import Cancelled
@@ -17,17 +19,15 @@ def copy_of(session: Session) -> Session:
     return Session(History(session.work), view=View(predict=session.view.predict))
 
 
-def is_quick(session: Session) -> bool:
-    """Whether its exact answer, or the refusal of one, comes with no need of a progress bar. It keeps either."""
-    deadline = time.monotonic() + _LONGEST_SECONDS
+def is_quick(work: Callable[[], object]) -> bool:
+    """Whether it ends, or is refused, with no need of a progress bar. A session's memo keeps either outcome."""
+    deadline, is_late = time.monotonic() + _LONGEST_SECONDS, False
 
     def hurry(_: float | None) -> None:
-        if time.monotonic() > deadline:
+        nonlocal is_late
+        if is_late := time.monotonic() > deadline:
             raise Cancelled("This needs a progress bar.")
 
-    try:
-        with budget.allow(watcher=hurry):
-            session.exact()
-    except Refusal as refusal:
-        return not isinstance(refusal, Cancelled)
-    return True
+    with suppress(Refusal), budget.allow(watcher=hurry):
+        work()
+    return not is_late

@@ -3,7 +3,7 @@
 from collections.abc import Callable
 from typing import Any
 
-from bayesboard.editor import actions, alignment, annotating, asking, bars, building, cases, clipboard, layout
+from bayesboard.editor import actions, alignment, annotating, asking, bars, building, cases, clipboard, layout, matters
 from bayesboard.editor.selection import node_of
 from bayesboard.editor.session import Session
 from inference import edits
@@ -154,4 +154,5 @@ GESTURES: dict[str, Callable[[Session, Event], None]] = {
     **bars.GESTURES,
     **asking.GESTURES,
     **cases.GESTURES,
+    **matters.GESTURES,
 }

@@ -28,7 +28,7 @@ def preview(tab: Connection, click: Mapping[str, str]) -> dict[str, Any] | None:
     if session.view.predict or twin.work.drafts or twin.question != click.get("question"):
         return None
     GESTURES["observe"](twin, {name: click.get(name, "") for name in ("node", "state", "mode")})
-    if not twins.is_quick(twin) or (shown := answers(twin, like=session))["alarm"]:
+    if not twins.is_quick(twin.exact) or (shown := answers(twin, like=session))["alarm"]:
         return None
     tab.previewed = twin
     return None if twin.notice else {**shown, "question": twin.question}

@@ -11,7 +11,7 @@ import streamlit as st
 from bayesboard.editor.session import Session
 from bayesboard.runtime.connection import Connection, connection
 
-GRAPH, RACE, OUTBOX = "graph", "race", "outbox"
+GRAPH, PANE, OUTBOX = "graph", "pane", "outbox"
 """The keys of the fragments that depend on the evidence."""
 
 _UNSEEN = {"rest", "speed"}
@@ -34,5 +34,7 @@ def in_part(tab: Connection, events: Sequence[dict[str, Any]], page_seen: int | 
     types = {event["type"] for event in events} - _UNSEEN
     if not types:
         st.rerun([OUTBOX])
+    if types == {"ask-matters"} and tab.answers_apart and not session.notice:
+        st.rerun([PANE, OUTBOX])
     if types == {"observe"} and tab.answers_apart and twin and not session.notice:
-        st.rerun([GRAPH, RACE, OUTBOX])  # The outbox acknowledges the click, so a run that is cut short is made again.
+        st.rerun([GRAPH, PANE, OUTBOX])  # The outbox acknowledges the click, so a run that is cut short is made again.

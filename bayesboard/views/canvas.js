@@ -5,6 +5,7 @@ import { LAYERS } from "../board/graph/layers.js";
 import { bus } from "../runtime/bus.js";
 import { whenRemoved } from "../runtime/compat.js";
 import { player } from "./transport.js";
+import { followMatters } from "./workbench/matters.js";
 import { Prompts } from "./workbench/prompts.js";
 
 LAYERS.push(Prompts); // Notebooks and published pages have none.
@@ -16,6 +17,7 @@ const TRIAL_MS = 5000;
 function show(graph, data) {
   graph.update({ ...data, answered: bus.answered(data.acknowledged) });
   player.follow(data.question);
+  followMatters();
 }
 
 // Promises the reply of runtime/preview.py, or null.

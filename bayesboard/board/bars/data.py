@@ -69,7 +69,7 @@ def trial(session: Session, event: Mapping[str, Any]) -> Json | None:
         bars.set_bar(twin, event)
     except Refusal:
         return None
-    slow = bool(event.get("slow")) or not (twin.work.drafts or twins.is_quick(twin))
+    slow = bool(event.get("slow")) or not (twin.work.drafts or twins.is_quick(twin.exact))
     shown = {"status": "The beliefs will follow when you let go"} if slow else answers(twin, like=session)
     return {
         "row": _row(twin.sheet(event["table"]), event["row"], event["scale"]),

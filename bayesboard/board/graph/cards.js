@@ -65,7 +65,8 @@ function colours(graph, id) {
   const finding = entry(data.findings, nameOf(id));
   const observed = finding?.tag === "observed";
   const [solid, lettering] = observed ? [theme.ink, theme.paper] : [finding?.colour, finding ? "#fff" : theme.ink];
-  return { finding, solid, lettering, strength: observed ? 0.88 : 1, own: entry(data.colours, nameOf(id)) };
+  const [shade] = graph.ask("shade", nameOf(id));
+  return { finding, solid, lettering, strength: observed ? 0.88 : 1, own: entry(data.colours, nameOf(id)), shade };
 }
 
 // While `sampling`, the bars are the rows that a sample is drawn from.
@@ -142,10 +143,11 @@ function drawName(graph, context, id, left, top, grow) {
   const { theme, camera } = graph;
   const { type, opacity, bar, card: look } = graph.data.look;
   const [{ card }, [width, height]] = [graph.nodes.get(id), graph.sizeOf(id)];
-  const { solid, lettering, strength, own } = colours(graph, id);
+  const { solid, lettering, strength, own, shade } = colours(graph, id);
   const whole = (...paint) => box(context, left, top, width, height, look.radius, ...paint);
   whole(theme.paper, own ?? (camera.zoom < 0.15 ? theme.line : theme.border), grow);
   if (solid || own) faintly(context, solid ? strength : opacity.band, () => whole(solid ?? own));
+  if (shade && !solid) whole(shade);
   const size = card.states.length ? Math.min(type.state / camera.zoom, 30) : type.title;
   context.font = `600 ${size}px ${theme.font}`;
   if (size * camera.zoom > 3.5) write(context, card.title, left + width / 2, top + height / 2 + 1, lettering, "center", width - 2 * bar.inset);
@@ -158,11 +160,12 @@ function drawCard(graph, context, id, left, top) {
   const { card } = graph.nodes.get(id);
   const [width, height] = card.size;
   const [name, start, end] = [nameOf(id), left + indent, left + width - indent];
-  const { finding, solid, lettering, strength, own } = colours(graph, id);
+  const { finding, solid, lettering, strength, own, shade } = colours(graph, id);
   const larger = data.scale > 1 && !entry(data.beliefs, name) ? 3 : 0;
   const band = (fill) => box(context, left, top, width, header, [radius, radius, 0, 0], fill);
   box(context, left, top, width, height, radius, theme.paper);
   if (own) box(context, left, top + header, width, height - header, [0, 0, radius, radius], tint(own, opacity.wash));
+  if (shade) box(context, left, top, width, height, radius, shade);
   faintly(context, strength, () => {
     band(solid ?? (own ? tint(own, opacity.band) : tint(theme.faint, opacity.header)));
     if (finding?.tag === "soft") context.setLineDash(look.dashes);

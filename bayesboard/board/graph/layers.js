@@ -13,11 +13,13 @@
 //   key(event)                 true if it has used a key that was pressed on the canvas
 //   hasSelection()             true while the arrow keys move a thing of its own
 //   changes(name)              how a variable's bars differ from their ghosts
+//   shade(name)                a colour to lay under what a variable's card says
 //   destroy()
 import { Cases } from "./cases.js";
 import { Descriptions } from "./descriptions.js";
 import { Ghosts } from "./ghosts.js";
 import { Groups } from "./groups.js";
 import { Notes } from "./notes.js";
+import { Shading } from "./shading.js";
 
-export const LAYERS = [Ghosts, Descriptions, Groups, Notes, Cases];
+export const LAYERS = [Ghosts, Shading, Descriptions, Groups, Notes, Cases];

@@ -2,6 +2,8 @@
 import { BarDrags } from "../bars/drags.js";
 import barStyle from "../bars/rows.css";
 import comparisonStyle from "../comparison.css";
+import mattersStyle from "../matters/matters.css";
+import { MattersPanel } from "../matters/panel.js";
 import stageStyle from "../player/stage.css";
 import transportStyle from "../player/transport.css";
 import { pressOf } from "../player/transport.js";
@@ -15,6 +17,7 @@ import { RacePanel } from "./race.js";
 import { TablePanel } from "./table.js";
 
 const SLOW = 150;
+const MATTERS = "What matters";
 
 export const isTyping = (target) => target.matches?.("input:not([type=checkbox], [type=range]), textarea");
 
@@ -34,20 +37,21 @@ export class Board {
       this.race.player.follow(this.graph.data.question, this.graph.data.dragging);
       this.table.draw();
     });
-    this.panels = { Samplers: new RacePanel(send, this.graph), Cases: new CasesPanel(this.graph), Table: new TablePanel(send, drags) };
+    this.matters = new MattersPanel(send, () => this.open("Table"));
+    this.panels = { Samplers: new RacePanel(send, this.graph), Cases: new CasesPanel(this.graph), [MATTERS]: this.matters, Table: new TablePanel(send, drags) };
     ({ Samplers: this.race, Cases: this.cases, Table: this.table } = this.panels);
     this.quiz = new QuizPanel(send);
     this.notice = make("p", { className: "notice", role: "alert" });
-    const side = make("div", { className: "side" }, this.makeTabs(), this.notice, this.quiz.element, this.race.element, this.cases.element, this.table.element);
+    const side = make("div", { className: "side" }, this.makeTabs(), this.notice, this.quiz.element, ...Object.values(this.panels).map((panel) => panel.element));
     this.element = element.appendChild(make("div"));
-    shadowOf(this.element, controlStyle, stageStyle, transportStyle, comparisonStyle, barStyle, boardStyle).append(make("div", { className: "whole" }, picture, side));
+    shadowOf(this.element, controlStyle, stageStyle, transportStyle, comparisonStyle, mattersStyle, barStyle, boardStyle).append(make("div", { className: "whole" }, picture, side));
     this.open("Samplers");
     this.element.addEventListener("keydown", (event) => this.key(event), true); // The graph lets no letter rise.
     this.send("hello");
   }
 
   makeTabs() {
-    this.tabs = Object.keys(this.panels).map((name) => button(name, () => this.open(name), { className: "tab", hidden: name === "Cases" }));
+    this.tabs = Object.keys(this.panels).map((name) => button(name, () => this.open(name), { className: "tab", hidden: name === "Cases" || name === MATTERS }));
     // A touch screen has no Alt key.
     this.intervening = make("input", { type: "checkbox" });
     this.intervene = make("label", { title: "A click on a state sets it by do(), as Alt-click does." }, this.intervening, "Intervene");
@@ -60,6 +64,14 @@ export class Board {
       tab.ariaPressed = tab.textContent === name;
       this.panels[tab.textContent].element.hidden = tab.textContent !== name;
     }
+    if (this.table.shown) this.table.mark(this.table.shown);
+  }
+
+  // A tab that is there only while it has something to show.
+  offer(name, offered, opened) {
+    this.tabs.find(({ textContent }) => textContent === name).hidden = !offered;
+    if (opened) this.open(name);
+    else if (!offered && !this.panels[name].element.hidden) this.open("Samplers");
   }
 
   // Promises Python's answer.
@@ -75,6 +87,7 @@ export class Board {
     const intervenes = fields?.mode === "observe" && this.intervening.checked && this.graph.data.network;
     if (type === "select" && !(this.graph.data.reading && this.graph.camera.zoomedOut)) this.open("Table");
     if (type === "pin" || type === "compare-cases") this.open("Cases");
+    if (type === "what-matters" && this.parts.matters.target) this.open(MATTERS);
     if (type === "observe") setTimeout(() => this.graph.pending.length && this.graph.redraw(), SLOW); // Marks it as waiting.
     const answer = this.send(type, intervenes ? { ...fields, mode: "do" } : fields);
     const number = this.last;
@@ -106,11 +119,14 @@ export class Board {
     },
     race: (data, before) => this.race.show(data, before),
     cases: (data, before) => {
-      const tab = this.tabs.find(({ textContent }) => textContent === "Cases");
-      tab.hidden = !data.names;
-      if (data.open && !before?.open) this.open("Cases");
-      else if (tab.hidden && !this.cases.element.hidden) this.open("Samplers");
+      this.offer("Cases", data.names, data.open && !before?.open);
       this.cases.show(data, before);
+    },
+    matters: (data, before) => {
+      this.offer(MATTERS, data.target, data.target && !before?.target);
+      this.matters.show(data);
+      this.graph.matters = data.graph;
+      this.graph.redraw();
     },
     quiz: (data) => this.quiz.show(data),
     notice: ({ text, tone, offer }) => {
@@ -143,10 +159,10 @@ export class Board {
     return this.race.transport;
   }
 
-  // Says whether the board has a step of its own that way. Its one step is to run the race, unless Predict, the cases or the fold hide that.
+  // Says whether the board has a step of its own that way. Its one step is to run the race, unless Predict, another pane or the fold hide that.
   advance(way) {
     const { player } = this.race;
-    const fresh = way === "forward" && !this.advanced && !player.playing && !player.shown?.count && !player.state.disabled.play && !this.parts.quiz.asked && this.cases.element.hidden && !this.parts.table.open;
+    const fresh = way === "forward" && !this.advanced && !player.playing && !player.shown?.count && !player.state.disabled.play && !this.parts.quiz.asked && this.cases.element.hidden && this.matters.element.hidden && !this.parts.table.open;
     this.advanced ||= fresh;
     if (fresh) this.play();
     return fresh;
@@ -155,6 +171,7 @@ export class Board {
   destroy() {
     this.race.destroy();
     this.cases.destroy();
+    this.matters.destroy();
     this.graph.destroy();
     this.element.remove();
   }

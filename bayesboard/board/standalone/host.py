@@ -6,17 +6,18 @@ from typing import Any
 from bayesboard.board.bars.data import of_roots, trial
 from bayesboard.board.graph.data import graph_data
 from bayesboard.board.player.keyframes import Json
-from bayesboard.board.standalone import cases
+from bayesboard.board.standalone import cases, matters
 from bayesboard.board.standalone.quiz import QuizPanel
 from bayesboard.board.standalone.race import RacePanel
 from bayesboard.board.standalone.table import TablePanel
 from bayesboard.editor.gestures import GESTURES
 from bayesboard.editor.history import Work
+from bayesboard.editor.matters import GESTURES as _OF_MATTERS
 from bayesboard.editor.selection import node_id
 from bayesboard.editor.session import Session
 from inference.document import Document
 
-_READING = ("select", "hide-unary", "observe", "retract", "set-bar", "show-case", "undo", "redo")
+_READING = ("select", "hide-unary", "observe", "retract", "set-bar", "show-case", "undo", "redo", *_OF_MATTERS)
 """The gestures that leave the graph's nodes and edges as they are."""
 
 
@@ -57,7 +58,7 @@ class Host:
     def _apply(self, kind: str, fields: Json) -> object:
         session = self.session
         actions: dict[str, Callable[..., object]] = {
-            "accept": session.accept_offer,
+            "accept": self._accept,
             "type": self.table.type_cell,
             "mend": self.table.mend,
             "turn": lambda name, page: self.table.pages.update({name: page}),
@@ -76,16 +77,21 @@ class Host:
             GESTURES[kind](session, fields)
         return None
 
+    def _accept(self) -> None:
+        self.session.notice = self.session.notice or matters.way_back(self.session)
+        self.session.accept_offer()
+
     def changes(self) -> Iterator[Json]:
         """Since the last time. The graph goes first and alone, so that a click does not wait for the next race."""
         session = self.session
         if session.subject != self._subject:
             self._subject, self._question = session.subject, self._question + 1
         yield self._changed(graph=self._graph())
-        notice = session.notice
+        notice = session.notice or matters.way_back(session)
         yield self._changed(
             table=self.table.data(),
             cases=cases.data(session),
+            matters=matters.data(session, self.editable),
             race=self.race.data(self._question),
             quiz=self.quiz.data(),
             notice={"text": notice.text, "tone": notice.tone, "offer": notice.action and notice.action[0]}

@@ -46,12 +46,22 @@ export class TablePanel {
     if (this.bars.load(data.bars) || layout !== this.layout) this.build(data);
     Object.assign(this, { layout, shown: data });
     this.draw();
+    this.mark(data);
     this.complaint.textContent = data.complaint;
     this.tools.hidden = !data.mendable;
     this.pager.hidden = data.pages < 2;
     this.place.textContent = `${data.page + 1} of ${data.pages.toLocaleString("en")}`;
     this.pager.firstChild.disabled = data.page === 0;
     this.pager.lastChild.disabled = data.page === data.pages - 1;
+  }
+
+  // The cell of the tornado's chosen bar.
+  mark({ current, first }) {
+    const input = current && this.inputs[current[0] - first];
+    for (const other of this.inputs) other.ariaCurrent = other === input ? "true" : null;
+    if (!input || String(current) === this.visited || !input.checkVisibility()) return;
+    this.visited = String(current);
+    input.scrollIntoView({ block: "nearest", inline: "nearest" });
   }
 
   // The numbers, with those of a row whose bar is being dragged.

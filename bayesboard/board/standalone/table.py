@@ -6,6 +6,7 @@ import numpy as np
 
 from bayesboard.board.bars.data import of_rows
 from bayesboard.editor import table_tools
+from bayesboard.editor.matters import marked_cell
 from bayesboard.editor.selection import node_id
 from bayesboard.editor.session import Session
 from bayesboard.editor.setups.workbench import FOLDED
@@ -29,11 +30,14 @@ class TablePanel:
     def __init__(self, session: Session) -> None:
         self.session = session
         self.pages: dict[str, int] = {}
+        self._visit = -1
 
     def _rows(self, sheet: Sheet) -> tuple[Rows, int, int]:
         """Those on show, the number of their page, and how many pages there are."""
         size = max(1, _PAGE_CELLS // (len(sheet.columns) + len(sheet.row_variables)))
         pages = -(-len(sheet.stored) // size)
+        if (cell := marked_cell(self.session, sheet.name)) and self._visit != self.session.selection.visits:
+            self.pages[sheet.name], self._visit = cell[0] // size, self.session.selection.visits
         page = max(0, min(self.pages.get(sheet.name, 0), pages - 1))
         return np.arange(page * size, min((page + 1) * size, len(sheet.stored))), page, pages
 
@@ -44,6 +48,7 @@ class TablePanel:
         model, sheet = session.document.model, session.sheet(name)
         (rows, page, pages), width = self._rows(sheet), len(sheet.columns)
         states = list(zip(sheet.row_variables, sheet.row_states(rows), strict=True))
+        cell = marked_cell(session, name)
         return {
             "tables": session.memo("tables", model, self._titles),
             "name": name,
@@ -56,6 +61,7 @@ class TablePanel:
             "cells": [sheet.text(row * width + column) for row in rows.tolist() for column in range(width)],
             "bars": of_rows(sheet, rows),
             "marked": [row in sheet.problems for row in rows.tolist()],
+            "current": cell and [cell[0] * width + cell[1], session.selection.visits],
             "complaint": sheet.complaint,
             "mendable": sheet.conditional and bool(sheet.problems),
             "page": page,

@@ -10,7 +10,7 @@ from typing import TYPE_CHECKING, Any
 
 from bayesboard.editor.fields import Field, Position
 from bayesboard.editor.renaming import Renaming
-from bayesboard.editor.setups import ask, cases, count, eliminate, messages, sample, workbench  # noqa: F401
+from bayesboard.editor.setups import ask, cases, count, eliminate, matters, messages, sample, workbench  # noqa: F401
 from bayesboard.editor.view import Setup
 
 if TYPE_CHECKING:

@@ -1,16 +1,20 @@
 """The set-up of the workbench's graph, panel and race."""
 
 from collections.abc import Callable
-from typing import Any, NamedTuple
+from typing import TYPE_CHECKING, Any, NamedTuple
 
 from bayesboard.editor.fields import Choice, Field, Names, Number, Several, Switch, Text, incidental, of_model
 from bayesboard.editor.renaming import Renaming
+from bayesboard.editor.setups.matters import Matters
 from bayesboard.editor.setups.run import RunSetup
 from bayesboard.editor.view import Setup
-from inference.document import Document, Node
+from inference.document import Node
 from inference.query import METHODS
 from inference.sampling.settings import MOST_BURN_IN, MOST_CHAINS, MOST_THINNING, ORDERS, Settings
 from inference.variational.belief_propagation import DAMPING
+
+if TYPE_CHECKING:
+    from bayesboard.editor.session import Session
 
 TABS = {"table": "Table", "fill": "Fill", "states": "States", "evidence": "Evidence", "graph": "Graph"}
 MOST_WATCHED = 12
@@ -19,17 +23,21 @@ RIVALS = {name: method.title for name, method in METHODS.items() if name != "exa
 
 class Pane(NamedTuple):
     title: str
-    suits: Callable[[Document], object]
+    suits: Callable[["Session"], object]
 
 
-PANES = {"run": Pane("Run", lambda _: True), "cases": Pane("Cases", lambda document: document.cases)}
+PANES = {
+    "run": Pane("Run", lambda _: True),
+    "cases": Pane("Cases", lambda session: session.document.cases),
+    "matters": Pane("What matters", lambda session: Matters(session).target),
+}
 """What can stand beside the graph. views/workbench/panes.py draws them."""
 FOLDED = "table"
 """With the panes folded away, the selected node's panel stands there."""
 
 
-def panes_of(document: Document) -> dict[str, str]:
-    return {name: pane.title for name, pane in PANES.items() if pane.suits(document)}
+def panes_of(session: "Session") -> dict[str, str]:
+    return {name: pane.title for name, pane in PANES.items() if pane.suits(session)}
 
 
 class AnyNode(Field[Node | None]):
@@ -67,7 +75,7 @@ class Workbench(Setup, page="workbench"):
     begun_empty = incidental(of_model(Switch(False)))
     pane = incidental(
         Choice(
-            lambda setup: [*panes_of(setup.session.document), FOLDED],
+            lambda setup: [*panes_of(setup.session), FOLDED],
             lambda setup: FOLDED if setup.begun_empty else "run",
         )
     )

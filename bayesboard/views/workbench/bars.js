@@ -9,6 +9,9 @@ const MARGIN = 10;
 const CELL_PADDING = 8;
 const SPARE_ROWS = 4;
 const RESIZE_MS = 200;
+const BESIDE_THE_PANE = matchMedia("(min-width: 1001px)"); // In one column, going to a cell would scroll its curve away.
+
+let visited = 0;
 
 const pixels = (box) => Object.fromEntries(Object.entries(box).map(([side, length]) => [side, `${length}px`]));
 
@@ -16,7 +19,8 @@ class GridBars {
   rows = new RowBars(() => bus.drags, (place) => this.reveal(place));
   numbers = make("div", { className: "dragged-numbers", ariaHidden: true }); // The editor's own wait for the end of a drag.
   more = make("div", { className: "more-columns", ariaHidden: true }, "›");
-  element = make("div", { className: "row-bars" }, this.numbers, this.more);
+  mark = make("div", { className: "marked-cell", hidden: true });
+  element = make("div", { className: "row-bars" }, this.numbers, this.mark, this.more);
 
   // `table` holds the editor, which may come later and be made anew.
   constructor(table) {
@@ -65,9 +69,27 @@ class GridBars {
     this.header = this.table.querySelector(GRID_HEADER).offsetHeight - 1;
     Object.assign(this.element.style, pixels({ width: this.edges.at(-1), height: this.topOf(data.count) }));
     this.table.style.setProperty("--table-top", `${this.table.getBoundingClientRect().top + this.scrolled()}px`);
+    this.placeMark();
     this.fill();
     clearTimeout(this.timer);
     this.timer = setTimeout(() => this.reportRoom(), RESIZE_MS);
+  }
+
+  // The cell of the tornado's chosen bar. The editor may be made anew for it, and grows to its size in steps.
+  placeMark() {
+    const { scroller, edges, mark, data } = this;
+    mark.hidden = !data.marked;
+    if (!data.marked) return;
+    const { place, column } = data.marked;
+    const [left, right] = edges.slice(data.columns.labels.length + column);
+    Object.assign(mark.style, pixels({ top: this.topOf(place), height: data.rowHeight + 1, left, width: right - left + 1 }));
+    const shown = JSON.stringify([data.marked, scroller.scrollHeight, scroller.clientHeight]);
+    if (shown === scroller.markShown) return;
+    scroller.markShown = shown;
+    scroller.scrollTop = this.topOf(place + 0.5) - (this.header + scroller.clientHeight) / 2;
+    scroller.scrollLeft = Math.min(Math.max(scroller.scrollLeft, right - scroller.clientWidth), left - edges[data.columns.pinned]);
+    if (data.marked.visit > visited && BESIDE_THE_PANE.matches && !bus.presenting) mark.scrollIntoView({ block: "nearest" });
+    visited = data.marked.visit;
   }
 
   // How far the page is scrolled.

@@ -10,6 +10,7 @@ from bayesboard.editor.view import Setting
 from bayesboard.text import markdown
 from bayesboard.views.binding import bind
 from bayesboard.views.workbench.cases import pin_button
+from bayesboard.views.workbench.matters import open_button
 from inference import edits, ranges
 from inference.document import Node
 from inference.evidence import Do, Likelihood, OneOf, can_intervene
@@ -76,4 +77,6 @@ def show(session: Session, node: Node) -> None:
                 format_func=lambda state: f"do({name} = {state})" if state else "None",
                 help="Sets the variable from outside, which cuts the arcs into it.",
             )
-    pin_button(session)
+    with st.container(horizontal=True):
+        pin_button(session)
+        open_button(session, name)

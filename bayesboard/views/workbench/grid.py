@@ -16,6 +16,7 @@ from bayesboard.board.bars.data import of_rows
 from bayesboard.editor import table_tools
 from bayesboard.editor.cells import refuse_paste
 from bayesboard.editor.drafts import Draft
+from bayesboard.editor.matters import marked_cell
 from bayesboard.editor.session import Session
 from bayesboard.editor.sheet import Rows, Sheet
 from bayesboard.runtime import assets, styles
@@ -127,6 +128,13 @@ def _note_room() -> None:
         st.session_state["table room"] = int(room)
 
 
+def _mark(session: Session, name: str, rows: Rows) -> dict[str, int] | None:
+    """The marked cell, if it is among these rows."""
+    if not (cell := marked_cell(session, name)) or cell[0] not in rows:
+        return None
+    return {"place": int(np.searchsorted(rows, cell[0])), "column": cell[1], "visit": session.selection.visits}
+
+
 def _editor(session: Session, sheet: Sheet, rows: Rows, tall: bool) -> None:
     grid = _grid_for(session, sheet.name, rows)
     session.cells.flush, session.cells.paste = partial(_absorb, session, grid), partial(_paste, session, grid)
@@ -153,6 +161,7 @@ def _editor(session: Session, sheet: Sheet, rows: Rows, tall: bool) -> None:
         "room": room,
         "count": len(rows),
         "rowHeight": _ROW_HEIGHT,
+        "marked": _mark(session, sheet.name, rows),
         "acknowledged": connection().acknowledged,
     }
     _bars(key="table-bars", data=data, on_room_change=act(_note_room))
@@ -160,7 +169,8 @@ def _editor(session: Session, sheet: Sheet, rows: Rows, tall: bool) -> None:
         st.rerun()  # Typed while the server was away.
 
 
-def _filter(sheet: Sheet) -> Mapping[str, str]:
+def _filter(sheet: Sheet, visit: int) -> Mapping[str, str]:
+    """Going to a marked cell clears it."""
     if len(sheet.stored) <= _FILTER_ROWS:
         return {}
     wanted = {}
@@ -171,7 +181,7 @@ def _filter(sheet: Sheet) -> Mapping[str, str]:
                 variable.states,
                 index=None,
                 format_func=f"{variable.name} = ".__add__,
-                key=f"filter-{sheet.name!r}-{variable.name!r}",
+                key=f"filter-{sheet.name!r}-{variable.name!r}-{visit}",
                 placeholder=f"{variable.name}: any",
                 label_visibility="collapsed",
                 width=170,
@@ -212,10 +222,12 @@ def show(session: Session, name: str, tall: bool = False) -> None:
         menders = st.container(horizontal=True, gap="xsmall", width="content", wrap=False)
         menu = st.container(width="content", key="chrome-tools")
     with st.container(gap="xsmall", key="table-filters"):
-        rows = sheet.rows_where(_filter(sheet))
+        visit = session.selection.visits
+        rows = sheet.rows_where(_filter(sheet, visit))
         size = max(1, _PAGE_CELLS // (len(sheet.columns) + len(sheet.row_variables)))
         pages = -(-len(rows) // size)
-        page = pager("table", pages, name) if pages > 1 else 1
+        first = 1 + mark["place"] // size if (mark := _mark(session, name, rows)) else 1
+        page = pager("table", pages, (name, visit), first) if pages > 1 else 1
     with st.container(gap=None, key="table-cells"):
         styles.add(*_SHEETS, *[Path(__file__).with_name("tall.css")] * tall)  # Another key would remount the editor.
         _editor(session, sheet, rows[(page - 1) * size : page * size], tall)

@@ -14,21 +14,16 @@ from bayesboard.views.workbench import options, remarks
 from inference import budget
 
 
-def _offer_redraw(session: Session, outlook: remarks.Outlook) -> None:
-    if outlook.exact and session.selection.tab != "evidence":
-        redraw.offer(session)
-
-
 def show_folded(session: Session) -> None:
     outlook = remarks.outlook(session)
     if not connection().author.presentation:  # A scene that folds the run away is about something else.
         folded_bar(RaceSetup(session), ready=not outlook.blocked)
-    st.fragment(st.empty, key=redraw.RACE)()  # A click asks for this fragment, though it has nothing to draw.
-    _offer_redraw(session, outlook)
+    st.fragment(st.empty, key=redraw.PANE)()  # A click asks for this fragment, though it has nothing to draw.
+    remarks.offer_redraw(session)
 
 
 def show(session: Session) -> None:
-    exact, refusal, blocked = outlook = remarks.outlook(session)
+    exact, refusal, blocked = remarks.outlook(session)
     setup = RaceSetup(session)
     player = Player(setup, bar=bool(setup.field) or not session.projector)  # An audience needs no dead controls.
     with player.settings:
@@ -39,7 +34,7 @@ def show(session: Session) -> None:
     if blocked:
         return
 
-    @st.fragment(key=redraw.RACE)
+    @st.fragment(key=redraw.PANE)
     def race() -> None:
         memory = budget.LARGE_JOB if isinstance(refusal, Cancelled) else None  # Not the cancelled job again.
         start, subject, picture = plan(session, exact and session.exact(), memory)
@@ -54,4 +49,4 @@ def show(session: Session) -> None:
     if session.projector:  # The picture needs the room.
         with player.settings:
             options.blocks_switch(setup)
-    _offer_redraw(session, outlook)
+    remarks.offer_redraw(session)

@@ -8,14 +8,19 @@ import streamlit as st
 from bayesboard.editor.session import Session
 from bayesboard.editor.setups.workbench import FOLDED, panes_of
 from bayesboard.views.binding import act, choose
-from bayesboard.views.workbench import cases, methods
+from bayesboard.views.workbench import cases, matters, methods
 
-_DRAW: dict[str, Callable[[Session], None]] = {"run": methods.show, "cases": cases.show, FOLDED: methods.show_folded}
+_DRAW: dict[str, Callable[[Session], None]] = {
+    "run": methods.show,
+    "cases": cases.show,
+    "matters": matters.show,
+    FOLDED: methods.show_folded,
+}
 """By the names in `PANES`. A click on a state draws the whole page again, unless the pane calls `redraw.offer`."""
 
 
 def show(session: Session) -> None:
-    setting, offered = session.selection["pane"], panes_of(session.document)
+    setting, offered = session.selection["pane"], panes_of(session)
     folded = setting.value == FOLDED
     if len(offered) > 1 and not folded:
         choose(st.container(key="panes"), "Pane", replace(setting, limits={"options": offered}))

@@ -1,19 +1,20 @@
 """Why the workbench has no answers, with the way back to them; and Predict's question. Every pane shows these."""
 
-from collections.abc import Sequence
+from hashlib import sha256
 from typing import NamedTuple
 
 import streamlit as st
 
+from bayesboard.board.matters import words
+from bayesboard.editor import matters
 from bayesboard.editor.session import Session
+from bayesboard.runtime import redraw
 from bayesboard.text import markdown
 from bayesboard.views.binding import act
 from bayesboard.views.workbench import predictions
 from inference import edits
 from inference.answer import Answer
-from inference.errors import ImpossibleEvidence, Refusal, TooLarge
-from inference.evidence import describe
-from inference.query import infer
+from inference.errors import ImpossibleEvidence, Refusal
 
 
 class Outlook(NamedTuple):
@@ -48,26 +49,24 @@ def show(session: Session) -> None:
             predictions.show(session, exact)
 
 
+def offer_redraw(session: Session) -> None:
+    """For a pane that draws all its answers in the fragment `redraw.PANE`."""
+    if outlook(session).exact and session.selection.tab != "evidence":
+        redraw.offer(session)
+
+
 def _way_back(session: Session) -> None:
-    model, evidence = session.document.model, session.document.evidence
-
-    def is_possible(without: Sequence[str]) -> bool:
-        try:
-            infer(model, {name: finding for name, finding in evidence.items() if name not in without})
-        except Refusal as refusal:
-            return isinstance(refusal, TooLarge)
-        return True
-
-    names = list(evidence)
-    enough = session.memo("way back", session.subject, lambda: next(filter(is_possible, (names[-1:], names)), None))
-    if not enough:
+    found = matters.conflicting(session)
+    if (found and not found.findings) or not session.document.evidence:
         st.error("**No assignment is possible.** Some factor is 0 for each of them, so Z = 0.")
         st.button("Undo", "way-back", on_click=act(session.undo), type="primary", disabled=not session.history.past)
         return
-    listed = ", ".join(describe(name, evidence[name]) for name in names[-8:])
-    st.error(f"**The evidence is impossible.** It has probability 0: {markdown('…, ' * (len(names) > 8) + listed)}.")
-    label = markdown(describe(names[-1], evidence[names[-1]])) if len(enough) == 1 else "all evidence"
-    st.button(f"Retract {label}", "way-back", on_click=act(session.edit, edits.retract, enough), type="primary")
+    st.error(f"**The evidence is impossible.** {markdown(words.conflict(found)) if found else 'It has probability 0.'}")
+    with st.container(horizontal=True, gap="xsmall", key="way-back"):
+        for i, (name, label) in enumerate(words.retractions(found.findings if found else session.document.evidence)):
+            retract = act(session.edit, edits.retract, [name])
+            key = f"way-back-{sha256(name.encode()).hexdigest()[:12]}"  # A second click cannot fall on its successor.
+            st.button(markdown(label), key, on_click=retract, type="secondary" if i else "primary")
 
 
 def _unfinished(session: Session) -> None:
