@@ -3,13 +3,14 @@
 from collections.abc import Mapping
 from contextlib import suppress
 from decimal import Decimal
+from numbers import Real
 
 from inference import budget
 from inference.counting import dynamic
-from inference.counting.components import count_by_components
+from inference.counting.components import WORK, count_by_components
 from inference.counting.constraints import Problem, support
 from inference.counting.propagation import State
-from inference.errors import TooLarge
+from inference.errors import Refusal, TooLarge
 from inference.evidence import check_evidence
 from inference.model import Model
 
@@ -17,13 +18,18 @@ _CELLS_PER_CHECK = 50
 """Tables get through about this many cells while a search checks one domain."""
 
 
-def count(model: Model, evidence: Mapping[str, object] | None = None) -> int:
-    """The size of the support: how many assignments have positive weight and agree with the evidence."""
-    return count_solutions(support(model, check_evidence(model, evidence)))
+def count(model: Model, evidence: Mapping[str, object] | None = None, *, work: float = WORK) -> int:
+    """The size of the support: how many assignments have positive weight and agree with the evidence.
+
+    Where tables do not fit in memory, a search may make `work` checks of a variable's states. `math.inf` is no limit.
+    """
+    return count_solutions(support(model, check_evidence(model, evidence)), work)
 
 
-def count_solutions(problem: Problem) -> int:
+def count_solutions(problem: Problem, work: float = WORK) -> int:
     """By tables if they fit in memory, and by search if not. A search first gets as long as large tables would take."""
+    if not isinstance(work, Real) or not work >= 1:
+        raise Refusal(f"The limit on work must be a number, 1 or more, and not “{work}”.")
     state = State(problem)
     if state.propagate(sorted(state.open)).conflict is not None:
         return 0
@@ -32,10 +38,10 @@ def count_solutions(problem: Problem) -> int:
         job = dynamic.tabulate(problem)
         budget.check(dynamic.memory(job), "Counting")
     except TooLarge:
-        return count_by_components(problem)
+        return count_by_components(problem, work)
     if job.plan.cells > 1_000_000:
         with suppress(TooLarge):
-            return count_by_components(problem, job.plan.cells // _CELLS_PER_CHECK)
+            return count_by_components(problem, min(work, job.plan.cells // _CELLS_PER_CHECK))
     return dynamic.run(job).total
 
 

@@ -1,7 +1,9 @@
 """Constraint problems. A variable's domain is a bit mask of the states still open to it."""
 
+import math
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
+from itertools import compress
 from typing import NamedTuple
 
 import numpy as np
@@ -41,14 +43,15 @@ class Allowed:
 
     def revise(self, domains: tuple[int, ...]) -> Revision | None:
         """None if nothing is allowed. On a clause, this is unit propagation."""
-        states = list(map(members, domains))
-        table = self.table[np.ix_(*states)]
-        if not table.any():
+        states, table, axes = list(map(members, domains)), self.table, range(len(domains))
+        for axis in axes:
+            if len(states[axis]) < table.shape[axis]:
+                table = table.take(states[axis], axis)
+        if not (allowed := np.count_nonzero(table)):
             return None
-        axes = range(table.ndim)
-        kept = [np.flatnonzero(table.any(axis=(*axes[:axis], *axes[axis + 1 :]))).tolist() for axis in axes]
-        left = tuple(domain_of(listed[i] for i in places) for listed, places in zip(states, kept, strict=True))
-        return Revision(left, bool(table[np.ix_(*kept)].all()))
+        supported = (table.any(axis=(*axes[:axis], *axes[axis + 1 :])).tolist() for axis in axes)
+        left = tuple(map(domain_of, map(compress, states, supported)))
+        return Revision(left, int(allowed) == math.prod(map(int.bit_count, left)))
 
     def restricted(self, states: Sequence[list[int]]) -> "Allowed":
         """To these states of the problem's variables, and to the variables that then make a difference."""

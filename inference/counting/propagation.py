@@ -1,5 +1,6 @@
 """The state of a search: what is still open, narrowed by propagation and restored on backtracking."""
 
+import math
 from collections import deque
 from collections.abc import Iterable
 from functools import lru_cache
@@ -31,7 +32,7 @@ class Mark(NamedTuple):
 class State:
     """Variables and constraints go by their positions in the problem."""
 
-    def __init__(self, problem: Problem) -> None:
+    def __init__(self, problem: Problem, limit: float = math.inf) -> None:
         self.scopes = [constraint.scope for constraint in problem.constraints]
         self.domains = [(1 << len(variable)) - 1 for variable in problem.variables]
         self.open = set(range(len(self.scopes)))
@@ -42,6 +43,9 @@ class State:
                 self.watching[variable].append(constraint)
         self.work = 0
         """Domains looked at: a measure of time that is the same on every machine."""
+        self.limit = limit
+        """The work of which progress is a share. It is for the search to stop there."""
+        self._next_report = _REPORT_WORK
         self._narrowed: list[tuple[int, int]] = []
         self._satisfied: list[int] = []
 
@@ -53,9 +57,10 @@ class State:
         self._revise = revise
 
     def spend(self, work: int) -> None:
-        if (self.work + work) // _REPORT_WORK > self.work // _REPORT_WORK:
-            budget.report()
         self.work += work
+        if self.work >= self._next_report:
+            self._next_report = self.work + _REPORT_WORK
+            budget.report(min(self.work / self.limit, 1) if self.limit < math.inf else None)
 
     def mark(self) -> Mark:
         return Mark(len(self._narrowed), len(self._satisfied))
@@ -65,6 +70,14 @@ class State:
             self.domains[variable] = domain
         self.open.update(self._satisfied[mark.satisfied :])
         del self._narrowed[mark.narrowed :], self._satisfied[mark.satisfied :]
+
+    def touched_since(self, mark: Mark) -> set[int]:
+        """The variables that were narrowed, and the undecided ones that lost a constraint."""
+        loosened = {
+            variable for constraint in self._satisfied[mark.satisfied :] for variable in self.scopes[constraint]
+        }
+        narrowed = {variable for variable, _ in self._narrowed[mark.narrowed :]}
+        return narrowed.union(variable for variable in loosened if self.domains[variable].bit_count() > 1)
 
     def choose(self, variable: int, state: int) -> Propagated:
         self._narrowed.append((variable, self.domains[variable]))

@@ -1,6 +1,7 @@
 import itertools
 import math
 import random
+import tracemalloc
 from collections import Counter
 
 import networkx as nx
@@ -11,10 +12,10 @@ from hypothesis import strategies as st
 
 import inference
 from inference import budget
-from inference.counting import count, count_solutions, digits, dpll, dynamic, forecast
+from inference.counting import components, count, count_solutions, digits, dpll, dynamic
 from inference.counting.components import count_by_components
 from inference.counting.constraints import support
-from inference.errors import TooLarge
+from inference.errors import Refusal, TooLarge
 from inference.factor import Factor
 from inference.language.constraints import read_constraints
 from inference.model import FactorGraph, Variable
@@ -103,20 +104,56 @@ def test_a_search_that_is_stopped_says_so():
         count_by_components(queens(8), work=1000)
 
 
-def test_a_hopeless_count_is_refused_long_before_the_limit(monkeypatch):
-    monkeypatch.setattr(forecast, "FIRST_LOOK", 300_000)
-    problem, reports = pairs(nx.gnm_random_graph(80, 160, 1), 1 - np.eye(4)), itertools.count()
-
-    def watch(_):
-        assert next(reports) < 100  # One comes with every 50,000 checks.
-
-    with budget.allow(watcher=watch), pytest.raises(TooLarge, match="limit of 150,000,000 checks"):
-        count_by_components(problem)
+def test_a_search_stops_at_its_limit_and_reports_the_share_spent():
+    model, heard = pairwise(nx.gnm_random_graph(80, 160, 1), 1 - np.eye(4)), []
+    with budget.allow(watcher=heard.append), pytest.raises(TooLarge, match="limit of 500,000 checks"):
+        count(model, work=500_000)
+    shares = [share for share in heard if share is not None][-9:]
+    assert shares == sorted(shares) and shares[0] < 0.25 and 0.9 < shares[-1] <= 1
 
 
-def test_a_lopsided_search_is_not_taken_for_hopeless(monkeypatch):
-    # Sets of pairwise strangers in four groups. Each first choice, "leave out", holds nearly all the work.
-    monkeypatch.setattr(forecast, "FIRST_LOOK", 100_000)
+def test_the_limit_can_be_lifted_and_does_not_bind_tables():
+    model = pairwise(nx.complete_graph(40), [[1, 1], [1, 0]])
+    with pytest.raises(TooLarge, match="limit of 1,000 checks"):
+        count(model, work=1e3)
+    assert count(model, work=math.inf) == 41
+    assert count(chain(4), work=1) == 8
+
+
+@pytest.mark.parametrize("work", [0, -1, math.nan, "many", None])
+def test_a_limit_that_is_no_amount_is_refused(work):
+    with pytest.raises(Refusal, match="1 or more"):
+        count(chain(4), work=work)
+
+
+def test_a_search_whose_first_branch_holds_nearly_all_the_work_is_finished():
+    # Nine guests take different seats out of twelve, unless one of eight hosts insists on the seating plan.
+    # Until the very end, less than 1/256 of the tree is done.
+    guests = [f"g{i}" for i in range(9)]
+    rules = [f"{a} != {b}" for a, b in itertools.combinations(guests, 2)]
+    rules += [f"not host{host} or {guest} = {seat}" for host in range(8) for seat, guest in enumerate(guests, 1)]
+    problem = read_constraints("\n".join([f"{', '.join(guests)} in 1..12", *rules]))
+    assert count_solutions(problem) == math.perm(12, 9) + 2**8 - 1
+
+
+def test_a_deep_search_holds_the_problem_only_once():
+    problem, peaks = support(chain(1000), {}), []
+    for work in (50_000, 400_000):  # Some 8 and 70 levels down.
+        tracemalloc.start()
+        with pytest.raises(TooLarge):
+            count_by_components(problem, work)
+        peaks.append(tracemalloc.get_traced_memory()[1])
+        tracemalloc.stop()
+    assert peaks[1] < 1.5 * peaks[0]
+
+
+def test_forgetting_changes_no_count(monkeypatch):
+    monkeypatch.setattr(components, "_REMEMBERED", 2000)
+    assert count_by_components(pairs(nx.grid_2d_graph(5, 5), [[1, 1], [1, 0]])) == 55447  # Hard squares.
+
+
+def test_parts_that_share_no_variable_are_counted_apart():
+    # Sets of pairwise strangers in four groups.
     groups = [nx.gnp_random_graph(40, 0.5, seed) for seed in range(4)]
     expected = math.prod(1 + sum(1 for _ in nx.enumerate_all_cliques(nx.complement(group))) for group in groups)
     assert count_by_components(pairs(nx.disjoint_union_all(groups), [[1, 1], [1, 0]])) == expected

@@ -1,12 +1,16 @@
 import html
 import re
+from functools import partial
 
 import pytest
+import streamlit as st
 
 import inference
 from bayesboard.editor.setups.count import EXAMPLES
+from bayesboard.runtime.jobs import halt
+from bayesboard.views.count import long_count
 from inference import BayesNet, Factor, FactorGraph, Variable
-from inference.counting import count
+from inference.counting import count, count_solutions, dpll
 from inference.document import Document
 from tests.exact.reading import column, unarranged
 from tests.headless import PREDICT, canvas
@@ -141,11 +145,32 @@ def test_a_long_sum_is_counted_by_running_totals():
     assert "running totals" in page.open("Dynamic programming").go("forward").words
 
 
-def test_a_problem_too_large_to_show_is_counted_on_request():
+def test_a_problem_too_large_to_show_is_counted_on_request_and_not_after_cancel(monkeypatch):
     all_but_one = [f"x{a} or x{b}" for a in range(26) for b in range(a)]
     page = Count("clause-chain").type("\n".join([*all_but_one, *(f"y{i} or z{i}" for i in range(30))]))
     assert column(page.tables[0], "count") == ["stopped unfinished", "not run"]
+    session, begun = page.at.session_state.session, []
+
+    def cancelled(problem):
+        begun.append(problem)
+        halt(session)
+        st.rerun()
+
+    with monkeypatch.context() as patch:
+        patch.setattr(long_count, "count_solutions", cancelled)
+        assert "The count was cancelled." in page.press("count-anyway").words
+        assert "Choose" in page.go("forward").words
+        assert (len(begun), session.memo.halted, session.notice) == (1, False, None)
     assert page.press("count-anyway").verdict.startswith(f"{27 * 3**30} solutions")
+
+
+def test_a_count_past_the_limit_names_it_and_the_way_on(monkeypatch):
+    monkeypatch.setattr(dpll, "search", partial(dpll.search, work=-(10**9)))
+    monkeypatch.setattr(long_count, "count_solutions", partial(count_solutions, work=1000))
+    page = Count("clause-chain").type("\n".join(f"x{a} or x{b}" for a in range(32) for b in range(a)))
+    words = re.sub("[,\u2060]", "", page.press("count-anyway").words)
+    assert "limit of 1000 checks" in words and "--work" in words
+    assert column(page.tables[0], "count") == ["stopped unfinished", "not run"]
 
 
 def test_predict_then_reveal():

@@ -7,12 +7,13 @@ import streamlit as st
 
 from bayesboard.editor.session import Session
 from bayesboard.editor.setups.count import Count
-from bayesboard.text import markdown, plural
+from bayesboard.text import plural
 from bayesboard.views import quiz
+from bayesboard.views.count import long_count
 from bayesboard.views.steps import tables
 from bayesboard.views.steps.integers import brief
 from inference import budget
-from inference.counting import count_solutions, digits, dpll, dynamic
+from inference.counting import digits, dpll, dynamic
 from inference.counting.constraints import Problem
 from inference.errors import TooLarge
 
@@ -46,7 +47,7 @@ def solve(session: Session, problem: Problem, in_order: bool) -> Results:
 def show(session: Session, results: Results) -> bool:
     """Whether counts may be shown."""
     problem = results.search.problem
-    total = results.complete.total if results.complete else _count_on_request(session, results)
+    total = results.complete.total if results.complete else long_count.on_request(session, results.search)
     setup = Count(session)  # The question is known by its text, so that a score counts it only once.
     revealed = quiz.predict("the number of solutions", total, ("count", setup.source == "typed" and setup.texts[0]))
     if revealed and total is not None:
@@ -58,22 +59,6 @@ def show(session: Session, results: Results) -> bool:
     rows = [(method, work, count if revealed else tables.HIDDEN) for method, work, count in rows]
     tables.show_rows("work", ["method", "work", "count"], len(rows), rows.__getitem__, labels=2)
     return revealed
-
-
-def _count_on_request(session: Session, results: Results) -> int | None:
-    problem = results.search.problem
-    wanted: set[bool] = session.memo("count wanted", problem, set)
-    known = "**Z > 0.** " * (bool(results.search.found) and not session.predict.on)
-    if not wanted:
-        with st.container(horizontal=True, vertical_alignment="center"):
-            st.markdown(f"{known}The count needs more work than this page can show.", width="content")
-            st.button("Count without the steps", "count-anyway", on_click=wanted.add, args=[True], type="primary")
-        return None
-    try:
-        return session.memo("long count", problem, lambda: count_solutions(problem))
-    except TooLarge as refusal:
-        st.markdown(known + markdown(refusal))
-        return None
 
 
 def _search_row(search: dpll.Search) -> tuple[str, str, str]:
