@@ -6,7 +6,7 @@ import os
 import sys
 import warnings
 from collections.abc import Callable, Sequence
-from contextlib import suppress
+from contextlib import closing, suppress
 from dataclasses import replace
 from pathlib import Path
 from typing import NoReturn
@@ -118,8 +118,14 @@ def _ask(arguments: argparse.Namespace) -> None:
 
 
 def _count(arguments: argparse.Namespace) -> None:
+    from bayesboard.cli.progress import Progress
+
     opened, evidence = _problem(arguments)
-    total = counting.count(opened.document.model, evidence)
+    with closing(Progress("Counting, may end sooner", delay=1)) as progress, budget.allow(watcher=progress):
+        try:
+            total = counting.count(opened.document.model, evidence, work=arguments.work)
+        except counting.OutOfWork as refusal:
+            raise Refusal(f"{refusal} Raise it with --work.") from None
     _notes(opened)
     print(counting.digits(total))
 
@@ -222,6 +228,9 @@ def _command_parser(command: str) -> _Parser:
     if command == "report":
         parser.add_argument("out", type=Path, help="NAME.html")
         parser.add_argument("--compare", nargs="+", default=[], metavar="VAR", help="compare the cases on these")
+    if command == "count":
+        about = f"checks of a variable's states that a search may make; default {counting.WORK:,}"
+        parser.add_argument("--work", type=_positive, default=counting.WORK, metavar="N", help=about)
     if command == "ask":
         parser.add_argument("question")
     if command == "infer":

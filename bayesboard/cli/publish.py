@@ -1,16 +1,14 @@
-"""`bayesboard publish`: which files it writes, and its progress bar. It imports much that other commands do without."""
+"""`bayesboard publish`: which files it writes. It imports much that other commands do without."""
 
 import os
 import shutil
-import sys
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import closing, contextmanager, suppress
 from itertools import count
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
-from tqdm import tqdm
-
+from bayesboard.cli.progress import Progress
 from bayesboard.editor import layout
 from bayesboard.export.page import index
 from bayesboard.text import plural
@@ -19,32 +17,11 @@ from inference import budget, formats
 from inference.errors import BadFile, Refusal
 
 
-class _Progress:
-    """Only a terminal gets the bar."""
-
-    def __init__(self) -> None:
-        shape = "{desc}{percentage:3.0f}% |{bar}| {elapsed}"
-        self.bar = tqdm(total=1, bar_format=shape, ncols=72, miniters=0, leave=False, disable=None)
-
-    def stage(self, name: str) -> None:
-        self.bar.reset()
-        self.bar.set_description(name)
-
-    def announce(self, text: str) -> None:
-        self.bar.write(text, file=sys.stderr)
-
-    def __call__(self, done: float | None) -> None:
-        self.bar.update(0 if done is None else min(done, 1) - self.bar.n)
-
-    def close(self) -> None:
-        self.bar.close()
-
-
 def run(files: Sequence[Path], out: Path, encoding: str | None, runtime: Path | None, note: publishing.Stage) -> None:
     _check(out)
     opened, target = [_open(file, encoding, named=len(files) > 1) for file in files], out.resolve()
     documents, notes = [one.document for one in opened], [text for one in opened for text in one.notes]
-    with _writing(out, target) as draft, closing(_Progress()) as progress, budget.allow(watcher=progress):
+    with _writing(out, target) as draft, closing(Progress()) as progress, budget.allow(watcher=progress):
         if _is_single(out):
             deck = publishing.deck(documents, out.stem)
             made = {target.name: publishing.single(deck, runtime, progress.stage, progress.announce)}

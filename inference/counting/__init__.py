@@ -7,12 +7,14 @@ from numbers import Real
 
 from inference import budget
 from inference.counting import dynamic
-from inference.counting.components import WORK, count_by_components
+from inference.counting.components import WORK, OutOfWork, count_by_components
 from inference.counting.constraints import Problem, support
 from inference.counting.propagation import State
 from inference.errors import Refusal, TooLarge
 from inference.evidence import check_evidence
 from inference.model import Model
+
+__all__ = ["WORK", "OutOfWork", "count", "count_solutions", "digits"]
 
 _CELLS_PER_CHECK = 50
 """Tables get through about this many cells while a search checks one domain."""
@@ -40,7 +42,7 @@ def count_solutions(problem: Problem, work: float = WORK) -> int:
     except TooLarge:
         return count_by_components(problem, work)
     if job.plan.cells > 1_000_000:
-        with suppress(TooLarge):
+        with suppress(OutOfWork):
             return count_by_components(problem, min(work, job.plan.cells // _CELLS_PER_CHECK))
     return dynamic.run(job).total
 

@@ -21,6 +21,10 @@ Task = Generator[Any, int, int]
 """Yields the tasks whose counts it needs, so that depth is not bounded by Python's stack."""
 
 
+class OutOfWork(TooLarge):
+    """More work might have finished the count."""
+
+
 class Part(NamedTuple):
     """Open constraints that are joined by undecided variables."""
 
@@ -92,7 +96,7 @@ class _Counter:
         if key in self.known:
             return self.known[key]
         if state.work > state.limit:
-            raise TooLarge(f"Counting stopped at the limit of {state.limit:,.0f} checks of a variable's states.")
+            raise OutOfWork(f"Counting stopped at the limit of {state.limit:,.0f} checks of a variable's states.")
         total, variable, mark = 0, state.most_constrained(part.constraints), state.mark()
         del part  # Or each level of a deep search would hold nearly the whole problem.
         for chosen in members(state.domains[variable]):

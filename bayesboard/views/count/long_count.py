@@ -7,7 +7,7 @@ import streamlit as st
 from bayesboard.editor.session import Session
 from bayesboard.text import markdown
 from bayesboard.views.steps import frame
-from inference.counting import count_solutions
+from inference.counting import OutOfWork, count_solutions
 from inference.counting.dpll import Search
 from inference.errors import TooLarge
 
@@ -38,12 +38,13 @@ def on_request(session: Session, search: Search) -> int | None:
         try:
             request.total = count_solutions(search.problem)
         except TooLarge as refusal:
-            request.refusal = markdown(refusal)
+            further = "The command can go further: `bayesboard count --work N`." * isinstance(refusal, OutOfWork)
+            request.refusal = markdown(refusal) + frame.how(further)
         request.running = False
     if request.total is not None:
         line.empty()
     elif request.refusal:
-        line.markdown(known + request.refusal + frame.how("The command can go further: `bayesboard count --work N`."))
+        line.markdown(known + request.refusal)
     else:
         why = "The count was cancelled." if request.cancelled else "The count needs more work than this page can show."
         with line.container(horizontal=True, vertical_alignment="center"):
