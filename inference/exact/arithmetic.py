@@ -1,20 +1,30 @@
-"""Batched matrix products that cannot leave the range of a float: scaled where that is enough, else in logarithms."""
+"""Products of matrices that cannot leave the range of a float: scaled where that is enough, else in logarithms.
+
+A stack has four axes: its matrices, their rows, their columns, and the cases of evidence. The last has length 1 where
+all cases agree.
+"""
 
 import math
-from collections.abc import Callable
-from typing import NamedTuple
+from collections.abc import Callable, Sequence
+from itertools import accumulate
+from typing import Any, NamedTuple
 
 import numpy as np
+from numpy.typing import NDArray
 
 from inference import budget
 from inference.exact.potential import log, log_sum
 from inference.factor import Table
 
-Message = tuple[Table, float, int]
-"""Entries; a bound on |log2| of the positive ones; and the power of two that they are to be multiplied by."""
+Power = int | NDArray[np.int64]
+Message = tuple[Table, int, Power]
+"""Entries; a bound on |log2| of the positive ones; and the power of two that each case is to be multiplied by."""
 
 SAFE_BITS = 480
 """Two entries within 2 to the ± this, multiplied and summed over any table, stay within a float's range."""
+NEAR_BITS = 60
+"""Entries within 2 to the ± this are left as they are."""
+FEW_CELLS = 1024
 CHUNK_CELLS = 2**18
 
 
@@ -23,45 +33,75 @@ class OutOfRange(ArithmeticError):
 
 
 class Arithmetic(NamedTuple):
-    lift: Callable[[Table], Message]
-    multiply: Callable[[Table, Table, float, int], Message]
-    """Stacks of matrices, with the sums of their bounds and of their powers."""
+    lift: Callable[[Sequence[Table]], list[Message]]
+    """The last axis of each table is that of the cases."""
+    times: np.ufunc
+    multiply: Callable[[Table, Table], Table]
+    """Two stacks. The result has the order of a stack's entries, in whatever shape."""
     logs: Callable[[Message], Table]
+    weights: Callable[[Table], Table]
+    """Columns in proportion to those that a table stands for."""
 
 
-def _rescale(table: Table, power: int = 0) -> Message:
-    """Measure the entries, and centre their range on 1 if it is far off. Powers of two scale without rounding."""
-    highest = table.max()
-    if highest == 0:
-        return table, 0, power
+def _exponents(entries: Table, reduce: Callable[[np.ufunc, Any], Any]) -> tuple[NDArray[np.intc], NDArray[np.intc]]:
+    """The powers of two between which the positive entries lie."""
     # As integers, floats keep their order, and taking 1 away wraps the zeros round to the top.
-    lowest = ((table.view(np.uint64) - np.uint64(1)).min() + np.uint64(1)).view(np.float64)
-    top, bottom = math.frexp(highest)[1], math.frexp(lowest)[1] - 1
-    if max(top, -bottom) < SAFE_BITS // 8:
-        return table, max(top, -bottom), power
+    lowest = reduce(np.minimum, entries.view(np.uint64) - 1) + 1
+    return np.frexp(lowest.view(float))[1] - 1, np.frexp(reduce(np.maximum, entries))[1]
+
+
+def rescale(table: Table, power: Power = 0) -> Message:
+    """Measure the entries, and centre their range on 1 if it is far off. Powers of two scale without rounding."""
+    cells = tuple(range(table.ndim - 1))
+    bottom, top = _exponents(table, lambda extreme, entries: extreme.reduce(entries, cells))
+    if (bits := max(top.tolist() + (-bottom).tolist())) < NEAR_BITS:
+        return table, bits, power
     shift = (top + bottom) // 2
-    if top - shift > SAFE_BITS:
+    if (bits := max((top - shift).tolist())) > SAFE_BITS:
         raise OutOfRange
-    return np.ldexp(table, -shift), top - shift, power + shift
+    return np.ldexp(table, -shift), bits, power + shift.astype(np.int64)
 
 
-def _multiply(left: Table, right: Table, bits: float, power: int) -> Message:
-    terms = left.shape[2]
-    result = left * right if terms == 1 else left @ right
-    bits += terms.bit_length()
-    return (result, bits, power) if bits <= SAFE_BITS else _rescale(result, power)
+def _lift(tables: Sequence[Table]) -> list[Message]:
+    """Small tables are measured all at once."""
+    if not tables:
+        return []
+    small = [table.ravel()[:FEW_CELLS] for table in tables]
+    starts = list(accumulate(map(len, small[:-1]), initial=0))
+    bottom, top = _exponents(np.concatenate(small), lambda extreme, entries: extreme.reduceat(entries, starts))
+    return [
+        (table, bits, 0) if bits < NEAR_BITS and table.size <= FEW_CELLS else rescale(table)
+        for table, bits in zip(tables, np.maximum(top, -bottom).tolist(), strict=True)
+    ]
 
 
-def _multiply_logs(left: Table, right: Table, bits: float, power: int) -> Message:
-    result = np.full((*left.shape[:2], right.shape[2]), -np.inf)
+def _multiply(left: Table, right: Table) -> Table:
+    count, _, terms, cases = left.shape
+    if terms == 1:
+        return left * right
+    if cases == 1:
+        return left[..., 0] @ right.reshape(count, terms, -1)
+    return np.einsum("bikc,bkjc->bijc", left, right)
+
+
+def _multiply_logs(left: Table, right: Table) -> Table:
+    result = np.full((*left.shape[:2], right.shape[2], max(left.shape[3], right.shape[3])), -np.inf)
     chunk = max(1, CHUNK_CELLS // result.size)
     for start in range(0, left.shape[2], chunk):
         if start:
             budget.report()
         terms = left[:, :, start : start + chunk, None] + right[:, None, start : start + chunk]
         np.logaddexp(result, log_sum(terms, 2), out=result)
-    return result, 0, 0
+    return result
 
 
-SCALED = Arithmetic(_rescale, _multiply, lambda message: log(message[0]) + message[2] * math.log(2))
-LOGARITHMS = Arithmetic(lambda table: (log(table), 0, 0), _multiply_logs, lambda message: message[0])
+SCALED = Arithmetic(
+    _lift, np.multiply, _multiply, lambda message: log(message[0]) + message[2] * math.log(2), lambda table: table
+)
+LOGARITHMS = Arithmetic(
+    lambda tables: [(log(table), 0, 0) for table in tables],
+    np.add,
+    _multiply_logs,
+    lambda message: message[0],
+    lambda logs: np.exp(logs - np.maximum(logs.max(0), -1e300)),
+)

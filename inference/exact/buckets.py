@@ -9,7 +9,7 @@ from inference.exact.plan import Plan
 
 class Scoped(Protocol):
     @property
-    def scope(self) -> Sequence[Any]: ...
+    def scope(self) -> Iterable[Any]: ...
 
 
 V = TypeVar("V", bound=Hashable)
@@ -22,23 +22,26 @@ class Buckets(Generic[V, T]):
 
     def __init__(self, order: Sequence[V], tables: Iterable[T] = ()) -> None:
         self.rank = {variable: i for i, variable in enumerate(order)}
-        self.waiting: dict[V, list[T]] = {variable: [] for variable in order}
-        self.left: list[T] = []
+        self.waiting: list[list[T]] = [[] for _ in range(len(order) + 1)]
+        self.left = self.waiting[-1]
         """The tables that mention no variable of the order."""
         for table in tables:
             self.place(table)
 
     def place(self, table: T) -> None:
-        first = min(filter(self.rank.__contains__, table.scope), key=self.rank.__getitem__, default=None)
-        (self.left if first is None else self.waiting[first]).append(table)
+        rank = self.rank
+        first = len(rank)
+        for variable in table.scope:
+            if rank.get(variable, first) < first:
+                first = rank[variable]
+        self.waiting[first].append(table)
 
     def in_order(self, variables: Iterable[V]) -> tuple[V, ...]:
         """As they will go. Any that stay come last."""
         return tuple(sorted(variables, key=lambda variable: self.rank.get(variable, len(self.rank))))
 
     def __iter__(self) -> Iterator[tuple[V, list[T]]]:
-        for variable in self.rank:
-            yield variable, self.waiting.pop(variable)
+        return zip(self.rank, self.waiting, strict=False)
 
 
 @dataclass(frozen=True, eq=False)

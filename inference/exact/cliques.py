@@ -7,9 +7,9 @@ from typing import NamedTuple
 from inference.answer import Answer
 from inference.evidence import Evidence, weights
 from inference.exact import junction_tree
-from inference.exact.contraction_tree import Scope
+from inference.exact.grouping import Scope
+from inference.exact.passes import Passes
 from inference.exact.potential import Potential, log
-from inference.factor import Table
 from inference.model import Model
 
 
@@ -37,17 +37,17 @@ class CliqueTree:
 
     def __init__(self, model: Model, evidence: Evidence) -> None:
         self.model, self.evidence = model, evidence
-        compiled = junction_tree.compiled(model)
-        self._tree, self.problem = compiled.tree, compiled.problem
+        self._compiled = junction_tree.unmerged(model)
+        self._tree, self.problem = self._compiled.tree, self._compiled.problem
         self.cliques: list[Clique] = []
         self.passes = self._schedule(list(self._merge()))
 
     def _merge(self) -> Iterator[tuple[Clique, Clique, int]]:
         """From the roots down: each clique with its parent, and the edge between them."""
         tree, position = self._tree, {name: i for i, name in enumerate(self.model.variables)}
-        variables, factors = list(tree.sizes), list(self.problem.scopes)
+        findings = {tree.port[name]: [name] for name in self.evidence}
         holder: dict[int, Clique] = {}
-        for join in reversed(tree.joins):
+        for join in tree.joins:
             scope = tuple(sorted({*tree.scopes[join.left], *tree.scopes[join.right]}, key=position.__getitem__))
             above, shared = holder.get(join.out), len(tree.scopes[join.out])
             if above and shared in (len(scope), len(above.scope)):
@@ -59,10 +59,8 @@ class CliqueTree:
                     yield clique, above, join.out
             for edge in (join.left, join.right):
                 holder[edge] = clique
-                if edge < len(variables):
-                    clique.findings += [variables[edge]] * (variables[edge] in self.evidence)
-                elif edge < len(variables) + len(factors):
-                    clique.factors.append(factors[edge - len(variables)])
+                clique.findings += findings.get(edge, ())
+                clique.factors += tree.groups.get(edge, ())
 
     def _schedule(self, links: list[tuple[Clique, Clique, int]]) -> list[Pass]:
         self.cliques.reverse()  # Leaves first, so that the inward pass counts up.
@@ -86,12 +84,16 @@ class CliqueTree:
 
     def calibrate(self) -> tuple[Mapping[tuple[int, int], Potential], Answer]:
         """The engine's answer, and the unscaled messages that it sent, by source and target."""
-        wanted = {(sent.edge, sent.inward): sent for sent in self.passes}
-        messages = {}
+        variables, scopes = self.model.variables, self._tree.scopes
 
-        def listen(edge: int, inward: bool, logs: Table) -> None:
-            if sent := wanted.get((edge, inward)):
-                scope = self._tree.scopes[edge]
-                messages[sent.source, sent.target] = Potential(scope, logs.reshape(self.model.shape(scope)))
+        def read(passes: Passes) -> dict[tuple[int, int], Potential]:
+            edges = {sent.edge for sent in self.passes}
+            inward, outward = dict(passes.inward), passes.distribute(self._tree.paths(edges), edges)
+            return {
+                (source, target): Potential(scopes[edge], passes.logs(edge, (inward if up else outward)[edge])[..., 0])
+                for source, target, edge, up in self.passes
+            }
 
-        return messages, junction_tree.calibrate(self.model, self.evidence, listen)
+        answer = junction_tree.calibrate(self.model, self.evidence)
+        findings = {name: weights(variables[name], finding) for name, finding in self.evidence.items()}
+        return self._compiled.read(findings, read), answer

@@ -1,42 +1,26 @@
-"""A junction tree compiled from scopes into pairwise contractions: each message is one batched matrix product.
+"""A junction tree compiled from scopes into pairwise contractions: each message is one product of stacks of matrices.
 
-A clique's own table is never formed: only the separators take memory.
+A large clique's own table is never formed: only the separators take memory.
 """
 
-import math
-from collections import Counter
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from functools import cached_property
-from heapq import heapify, heappop, heappush
 from typing import NamedTuple
 
-from inference import budget
-from inference.exact.plan import plan_elimination
-from inference.factor import Table
+from inference.exact.grouping import Scope
+from inference.exact.pairing import Node, cells_of, pair_up
+from inference.exact.reading import Reader
 
-Scope = tuple[str, ...]
 Shape = tuple[int, ...]
 
+MERGED_CELLS = 2048
+"""Up to this size, a product costs little more than the call to NumPy that makes it."""
 
-class Layout(NamedTuple):
-    """How a table over one edge's scope becomes the stack of matrices that its join multiplies."""
 
+class Transposition(NamedTuple):
     shape: Shape
-    axes: Shape | None
-    matrices: Shape
-
-    def arrange(self, table: Table) -> Table:
-        if self.axes:
-            table = table.reshape(self.shape).transpose(self.axes)
-        return table.reshape(self.matrices)
-
-    def restore(self, matrices: Table) -> Table:
-        """The reverse; the result has the scope's order, in whatever shape."""
-        if not self.axes:
-            return matrices
-        table = matrices.reshape([self.shape[axis] for axis in self.axes])
-        return table.transpose(sorted(range(len(self.axes)), key=self.axes.__getitem__))
+    axes: Shape
 
 
 class Join(NamedTuple):
@@ -45,128 +29,110 @@ class Join(NamedTuple):
     left: int
     right: int
     out: int
-    shape: Shape
+    stack: Shape
+    """The shape of their product."""
+    inward: Transposition | None
+    """From the product's order of axes to that of `out`. `outward` goes back."""
+    outward: Transposition | None
+    growth: int
+    """The bits that a sum here can add to an entry, in either direction."""
     work: int
 
 
 @dataclass(frozen=True, eq=False)
 class ContractionTree:
-    """Edges are numbered: the variables' findings, the factors, a table of ones for each loose variable, the joins."""
+    """Its leaves are `groups` of tables, and `ports`: where findings go in and marginals come out.
+
+    A message has its axes in the order of its edge's scope, and the shape of its stack. Joins run from the roots down.
+    """
 
     sizes: Mapping[str, int]
     scopes: Sequence[Scope]
-    layouts: Sequence[Layout]
+    stacks: Sequence[Shape]
+    roots: range
     joins: Sequence[Join]
-    parent: Mapping[int, Join]
+    groups: Mapping[int, Sequence[str]]
+    ports: Sequence[int]
+    message_bytes: int
+    peak_bytes: int
+    """One message on each edge, and the copies made while the largest is worked on."""
+
+    def shape(self, edge: int) -> Shape:
+        return tuple(map(self.sizes.__getitem__, self.scopes[edge]))
 
     @cached_property
-    def roots(self) -> list[int]:
-        return [edge for edge in range(len(self.scopes)) if edge not in self.parent]
+    def port(self) -> dict[str, int]:
+        return {name: edge for edge in self.ports for name in self.scopes[edge]}
 
     @cached_property
-    def message_bytes(self) -> int:
-        return sum(8 * math.prod(layout.matrices) for layout in self.layouts)
+    def reader(self) -> Reader:
+        return Reader(self.sizes, [self.scopes[edge] for edge in self.ports])
 
     @cached_property
-    def peak_bytes(self) -> int:
-        """One message on each edge, and the copies made while the largest is worked on."""
-        return self.message_bytes + 4 * 8 * max((math.prod(layout.matrices) for layout in self.layouts), default=0)
+    def above(self) -> dict[int, int]:
+        return {edge: join.out for join in self.joins for edge in join[:2]}
+
+    def paths(self, edges: Iterable[int]) -> set[int]:
+        """These edges, and all between them and their roots."""
+        found, above = set[int](), self.above
+        for edge in edges:
+            while edge not in found:
+                found.add(edge)
+                edge = above.get(edge, edge)
+        return found
+
+    @cached_property
+    def paths_of_ports(self) -> set[int]:
+        return self.paths(self.ports)
 
     @cached_property
     def work(self) -> int:
         return sum(join.work for join in self.joins)
 
 
-def compile_tree(sizes: Mapping[str, int], scopes: Sequence[Scope]) -> ContractionTree:
-    order = plan_elimination(scopes, sizes).order
-    builder = _Builder(sizes, scopes)
-    rank = {name: i for i, name in enumerate(order)}
-    buckets: list[list[int]] = [[] for _ in order]
+def compile_tree(
+    sizes: Mapping[str, int], scopes: Mapping[str, Scope], merged_cells: int = MERGED_CELLS, keep: Scope = ()
+) -> ContractionTree:
+    """The variables in `keep` are never summed out: they are the scope of the first root.
 
-    def place(edge: int) -> None:
-        if scope := builder.scopes[edge]:
-            buckets[min(map(rank.__getitem__, scope))].append(edge)
+    Axes are ordered from the roots down, so that each product comes nearly in the order that the next needs.
+    """
+    nodes = pair_up(sizes, scopes, merged_cells, keep)
+    roots, size = range(len(nodes)), sizes.__getitem__
+    orders = [keep if node.scope else () for node in nodes]
+    stacks: list[Shape] = [(node.cells, 1, 1, -1) for node in nodes]
+    joins, groups, ports = [], {}, []
+    waiting = list(roots)
+    while waiting:
+        node, wanted = nodes[edge := waiting.pop()], orders[edge]
+        if node.tables is not None:
+            groups[edge] = node.tables
+        elif not node.parts:
+            ports.append(edge)
+        else:
+            left, right = node.parts if not wanted or wanted[-1] in node.parts[1].scope else node.parts[::-1]
+            shared, rows, columns = _split(wanted, left, right)
+            summed = sorted(left.scope - node.scope)
+            b, k = cells_of(shared, sizes), cells_of(summed, sizes)
+            m, n = left.cells // (b * k), right.cells // (b * k)
+            inward = outward = None
+            if (formed := (*shared, *rows, *columns)) != wanted:
+                inward = Transposition((*map(size, formed), -1), (*map(formed.index, wanted), -1))
+                outward = Transposition((*map(size, wanted), -1), (*map(wanted.index, formed), -1))
+            first, growth = len(nodes), (max(m, k, n) - 1).bit_length()
+            joins.append(Join(first, first + 1, edge, (b, m, n, -1), inward, outward, growth, node.cells * k))
+            waiting += first, first + 1
+            nodes += left, right
+            orders += (*shared, *rows, *summed), (*shared, *summed, *columns)
+            stacks += (b, m, k, -1), (b, k, n, -1)
+    held = [8 * node.cells for node in nodes]
+    peak = sum(held) + 4 * max(held, default=0)
+    return ContractionTree(sizes, orders, stacks, roots, joins, groups, ports, sum(held), peak)
 
-    for edge in builder.attach_findings():
-        place(edge)
-    for bucket in buckets:
-        if bucket:
-            place(builder.join_all(bucket))
-    layouts = [builder.layouts.get(edge, Layout((), None, (1, 1, 1))) for edge in range(len(builder.scopes))]
-    parent = {edge: join for join in builder.joins for edge in (join.left, join.right)}
-    return ContractionTree(sizes, builder.scopes, layouts, builder.joins, parent)
 
-
-class _Builder:
-    def __init__(self, sizes: Mapping[str, int], scopes: Sequence[Scope]) -> None:
-        self.sizes = sizes
-        used = {name for scope in scopes for name in scope}
-        self.scopes = [*((name,) for name in sizes), *scopes, *((name,) for name in sizes if name not in used)]
-        self.cells = [self.count(scope) for scope in self.scopes]
-        self.mentions = dict(Counter(name for scope in self.scopes for name in scope))
-        self.layouts: dict[int, Layout] = {}
-        self.joins: list[Join] = []
-
-    def count(self, names: Iterable[str]) -> int:
-        return math.prod(map(self.sizes.__getitem__, names))
-
-    def attach_findings(self) -> list[int]:
-        """Join each variable's finding to the smallest table that mentions it. The edges that result."""
-        waiting = {name: edge for edge, name in enumerate(self.sizes)}
-        edges = []
-        for edge in sorted(range(len(self.sizes), len(self.scopes)), key=self.cells.__getitem__):
-            for name in self.scopes[edge]:
-                if name in waiting:
-                    edge = self.join(edge, waiting.pop(name))
-            edges.append(edge)
-        return edges
-
-    def join_all(self, edges: list[int]) -> int:
-        """The smallest table joins the partner that it enlarges least, until one is left."""
-        heap = [(self.cells[edge], edge) for edge in edges]
-        heapify(heap)
-        while len(heap) > 2:
-            smallest = heappop(heap)[1]
-            scope = set(self.scopes[smallest])
-            rivals = [heappop(heap)]
-            if self.cells[heap[-1][1]] > 256:
-                rivals += [heappop(heap) for _ in range(min(len(heap), 12))]
-                rivals.sort(key=lambda rival: self.count(scope.union(self.scopes[rival[1]])))
-            out = self.join(smallest, rivals[0][1])
-            for entry in (*rivals[1:], (self.cells[out], out)):
-                heappush(heap, entry)
-        return self.join(heap[0][1], heap[1][1]) if len(heap) == 2 else heap[0][1]
-
-    def join(self, left: int, right: int) -> int:
-        if self.cells[left] < self.cells[right]:
-            left, right = right, left  # The larger table keeps its order of axes where it can.
-        mine, theirs = self.scopes[left], self.scopes[right]
-        shared, rows, summed = [], [], []
-        b = m = k = 1
-        for name in mine:
-            if name not in theirs:
-                rows.append(name)
-                m *= self.sizes[name]
-            elif self.mentions[name] == 2:
-                summed.append(name)
-                k *= self.sizes[name]
-            else:
-                shared.append(name)
-                b *= self.sizes[name]
-                self.mentions[name] -= 1
-        columns = [name for name in theirs if name not in mine]
-        n = self.cells[right] // (b * k)
-        self.layouts[left] = self.layout(mine, (*shared, *rows, *summed), (b, m, k))
-        self.layouts[right] = self.layout(theirs, (*shared, *summed, *columns), (b, k, n))
-        out = len(self.scopes)
-        if not out % 4096:
-            budget.report()
-        self.scopes.append((*shared, *rows, *columns))
-        self.cells.append(b * m * n)
-        self.joins.append(Join(left, right, out, (b, m, n), b * m * k * n))
-        return out
-
-    def layout(self, scope: Scope, wanted: Scope, matrices: Shape) -> Layout:
-        if scope == wanted:
-            return Layout((), None, matrices)
-        return Layout(tuple(map(self.sizes.__getitem__, scope)), tuple(map(scope.index, wanted)), matrices)
+def _split(scope: Scope, left: Node, right: Node) -> tuple[list[str], list[str], list[str]]:
+    """The variables that both have, those that only the left has, and those that only the right has."""
+    shared, rows, columns = list[str](), list[str](), list[str]()
+    for name in scope:
+        (columns if name not in left.scope else shared if name in right.scope else rows).append(name)
+    return shared, rows, columns

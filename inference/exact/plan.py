@@ -65,7 +65,7 @@ class Plan(Generic[V]):
 
 
 def plan_elimination(
-    scopes: Iterable[Sequence[V]],
+    scopes: Iterable[Iterable[V]],
     sizes: Mapping[V, int],
     *,
     keep: Collection[V] = (),

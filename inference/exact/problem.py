@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from inference.answer import Answer, by_state
+from inference.answer import Answer, Marginals, by_state
 from inference.errors import ImpossibleEvidence, TooLarge
 from inference.evidence import Do, Evidence, weights
 from inference.exact.potential import Potential, log
@@ -69,6 +69,14 @@ def reduce(model: Model, evidence: Evidence, targets: Iterable[str] | None = Non
     return Problem(sizes, scopes, tables, findings, observed)
 
 
+def ancestral(model: Model, names: Iterable[str]) -> Model:
+    """A Bayes net with only these variables and their ancestors. Any other model stays whole."""
+    if not model.cpts or len(relevant := _ancestors(model, {}, names)) == len(model.variables):
+        return model
+    kept = [name for name in model.variables if name in relevant]
+    return model.rebuilt(map(model.variables.__getitem__, kept), {name: model.factors[name] for name in kept})
+
+
 def _ancestors(network: Model, evidence: Evidence, targets: Iterable[str]) -> set[str]:
     found = {*targets, *evidence}
     queue = list(found)
@@ -104,7 +112,7 @@ def answer_with(plan: Planner, method: str, model: Model, evidence: Evidence) ->
     for job in jobs:
         found, log_z = job()
         vectors |= found
-    return exact_answer(method, model, evidence, with_observed(vectors, model, evidence), log_z)
+    return exact_answer(method, model, evidence, by_state(model, with_observed(vectors, model, evidence)), log_z)
 
 
 def _effects(network: Model, evidence: Evidence) -> list[str]:
@@ -123,10 +131,10 @@ def _effects(network: Model, evidence: Evidence) -> list[str]:
     return sorted(counts, key=counts.__getitem__, reverse=True)
 
 
-def exact_answer(method: str, model: Model, evidence: Evidence, vectors: Mapping[str, Table], log_z: float) -> Answer:
+def exact_answer(method: str, model: Model, evidence: Evidence, marginals: Marginals, log_z: float) -> Answer:
     # A product of CPTs with nothing observed sums to exactly 1, whatever the rounding says.
     certain = bool(model.cpts) and all(isinstance(finding, Do) for finding in evidence.values())
-    return Answer(method, by_state(model, vectors), 0.0 if certain else log_z)
+    return Answer(method, marginals, 0.0 if certain else log_z)
 
 
 def with_observed(vectors: Mapping[str, Table], model: Model, evidence: Evidence) -> dict[str, Table]:

@@ -13,8 +13,10 @@ from inference.errors import InvalidModel, Refusal, TooLarge
 from inference.evidence import Evidence
 from inference.exact.buckets import Eliminated
 from inference.exact.elimination import eliminate, log_total, reserve
+from inference.exact.junction_tree import tree_for
+from inference.exact.passes import Compiled, Passes
 from inference.exact.plan import plan_elimination
-from inference.exact.potential import Potential, log, probabilities, product
+from inference.exact.potential import Potential, log, probabilities
 from inference.exact.problem import reduce, require_possible
 from inference.factor import MAX_AXES, Table
 from inference.model import Model
@@ -43,12 +45,17 @@ def log_joint(model: Model, names: Sequence[str], evidence: Evidence) -> Table:
     if len(names) > MAX_AXES:
         raise TooLarge(f"A joint table of {len(names):,} variables is past the limit of {MAX_AXES}.")
     problem = reduce(model, evidence, names)
-    free = [name for name in names if name in problem.sizes]
-    plan = plan_elimination(problem.scopes.values(), problem.sizes, keep=free)
-    with reserve(problem, plan, 3 * math.prod(shape)):
+    free = tuple(name for name in names if name in problem.sizes)
+
+    def read(passes: Passes) -> Table:
+        totals = passes.log_totals()
         logs = np.full(shape, -np.inf)
-        agreeing = tuple(problem.observed.get(name, slice(None)) for name in names)
-        logs[agreeing] = product(eliminate(problem, plan).left, free, problem.sizes)
+        joint = totals.pop(0).reshape(model.shape(free)) if free else 0.0
+        logs[tuple(problem.observed.get(name, slice(None)) for name in names)] = joint + math.fsum(map(np.sum, totals))
+        return logs
+
+    source = Compiled(tree_for(problem, keep=free), problem)
+    logs = source.read(problem.findings, read, extra_bytes=3 * 8 * math.prod(shape))
     require_possible(logs.max(), problem)
     return logs
 

@@ -1,0 +1,60 @@
+"""Which tables to multiply before any evidence comes. A few tables of some size cost less than many tiny ones."""
+
+import math
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass
+
+from inference.exact.buckets import Buckets
+from inference.exact.plan import Plan
+
+Scope = tuple[str, ...]
+
+NEAREST = 4
+"""A group tries to merge with this many others, so that a variable can have thousands of children."""
+
+
+@dataclass(eq=False, slots=True)
+class Group:
+    """It waits by `scope`. Its tables, and the messages that meet them, are all over the variables `within`."""
+
+    scope: Scope
+    within: frozenset[str]
+    tables: list[str]
+
+
+def absorb(scopes: Mapping[str, Scope]) -> list[Group]:
+    """A table that lies within another goes with it, so that it matters little how a model's factors are split."""
+    groups: list[Group] = []
+    mentioning: dict[str, list[Group]] = {name: [] for scope in scopes.values() for name in scope}
+    for table, scope in sorted(scopes.items(), key=lambda item: -len(item[1])):
+        within = frozenset(scope)
+        for group in min(map(mentioning.__getitem__, scope), key=len) if scope else ():
+            if within <= group.within:
+                group.tables.append(table)
+                break
+        else:
+            groups.append(group := Group(scope, within, [table]))
+            for name in scope:
+                mentioning[name].append(group)
+    return groups
+
+
+def merge(groups: Iterable[Group], sizes: Mapping[str, int], plan: Plan[str], most_cells: int) -> list[Group]:
+    """Neighbouring cliques of the plan become one, up to `most_cells`, and so do the groups that fall in them."""
+    size = sizes.__getitem__
+    buckets, done = Buckets(plan.order, groups), []
+    for step, (variable, bucket) in zip(plan.steps, buckets, strict=True):
+        clique = Group(step.neighbours, frozenset((variable, *step.neighbours)), [])
+        apart: list[Group] = []
+        for group in bucket:
+            for host in clique, *apart[-NEAREST:]:
+                if math.prod(map(size, within := group.within | host.within)) <= most_cells:
+                    host.within = within
+                    host.tables += group.tables
+                    break
+            else:
+                apart.append(group)
+        done += apart
+        if clique.tables:
+            buckets.place(clique)
+    return done + buckets.left

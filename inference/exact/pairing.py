@@ -1,0 +1,117 @@
+"""Which two tables to multiply next, planned on scopes. A variable is summed out once nothing else mentions it."""
+
+import math
+from bisect import bisect_right
+from collections import Counter
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from heapq import heapify, heappop, heappush
+from itertools import accumulate, chain, count
+from operator import mul
+from typing import NamedTuple
+
+from inference import budget
+from inference.exact.buckets import Buckets
+from inference.exact.grouping import Scope, absorb, merge
+from inference.exact.plan import plan_elimination
+
+Names = frozenset[str]
+
+PORT_CELLS = 256
+"""Variables share a port up to this many joint states."""
+LARGE_CELLS = 2048
+"""A smaller product is not worth avoiding."""
+TERMS_PER_CELL = 16
+"""A matrix product gets through this many terms in the time that it takes to store and move one cell."""
+
+
+class Node(NamedTuple):
+    """The product of two `parts`, summed down to `scope`; or the product of some `tables`; or else a port."""
+
+    cells: int
+    number: int
+    scope: Names
+    parts: tuple["Node", ...] = ()
+    tables: Sequence[str] | None = None
+
+
+def cells_of(names: Iterable[str], sizes: Mapping[str, int]) -> int:
+    return math.prod(map(sizes.__getitem__, names))
+
+
+def pair_up(sizes: Mapping[str, int], scopes: Mapping[str, Scope], merged_cells: int, keep: Scope) -> list[Node]:
+    """A tree for each connected part of the model. Those with variables to `keep` make one, which comes first."""
+    groups = absorb(scopes)
+    mentions = Counter(chain(keep, *(group.scope for group in groups)))
+    # A variable that only one group mentions is summed out there, and needs no place in the plan.
+    shared = {name: size for name, size in sizes.items() if mentions.get(name, 0) > 1 or name in keep}
+    plan = plan_elimination((filter(shared.__contains__, group.scope) for group in groups), shared, keep=keep)
+    leaves = [
+        (Names().union(*map(scopes.__getitem__, group.tables)), group.tables)
+        for group in merge(groups, sizes, plan, merged_cells)
+    ]
+    leaves += [(Names([name]), []) for name in sorted(sizes.keys() - Names().union(*scopes.values()))]
+    pairing = _Pairing(sizes, chain(sizes, keep, *(scope for scope, _ in leaves)))
+    nodes = sorted(pairing.node(scope, tables=tables) for scope, tables in leaves)
+    buckets = Buckets(plan.order, pairing.with_ports(nodes, min(merged_cells, PORT_CELLS)))
+    for _, bucket in buckets:
+        if bucket:
+            buckets.place(pairing.join_all(bucket))
+    kept = [pairing.join_all([node for node in buckets.left if node.scope])] if keep else []
+    return kept + [node for node in buckets.left if not node.scope]
+
+
+class _Pairing:
+    """`mentions` lists each variable once for each leaf that will have it."""
+
+    def __init__(self, sizes: Mapping[str, int], mentions: Iterable[str]) -> None:
+        self.sizes, self.mentions, self.numbers = sizes, dict(Counter(mentions)), count()
+
+    def node(self, scope: Names, parts: tuple[Node, ...] = (), tables: Sequence[str] | None = None) -> Node:
+        if not (number := next(self.numbers)) % 4096:
+            budget.report()
+        return Node(cells_of(scope, self.sizes), number, scope, parts, tables)
+
+    def with_ports(self, leaves: Iterable[Node], most_cells: int) -> Iterator[Node]:
+        """Each leaf, joined to ports for those of its variables that no earlier one has."""
+        seen: set[str] = set()
+        for node in leaves:
+            seen.update(names := sorted(node.scope - seen))
+            while names:
+                fitting = bisect_right(list(accumulate(map(self.sizes.__getitem__, names), mul)), most_cells) or 1
+                node, names = self.join(node, self.node(Names(names[:fitting]))), names[fitting:]
+            yield node
+
+    def join_all(self, nodes: list[Node]) -> Node:
+        """The two smallest, until one is left."""
+        heapify(nodes)
+        while len(nodes) > 1:
+            heappush(nodes, self.join(heappop(nodes), heappop(nodes)))
+        return nodes[0]
+
+    def join(self, a: Node, b: Node) -> Node:
+        summed = []
+        for name in a.scope & b.scope:
+            self.mentions[name] -= 1
+            if self.mentions[name] == 1:
+                summed.append(name)
+        return self._cheapest(a, b, (a.scope | b.scope).difference(summed))
+
+    def _cheapest(self, a: Node, b: Node, scope: Names) -> Node:
+        """(XY)Z is also (XZ)Y and (YZ)X, so a table that comes late can sink to where it costs least."""
+        best, most_saved = None, 0
+        for product, z in (a, b), (b, a):
+            if product.cells > LARGE_CELLS and product.parts:
+                x, y = product.parts
+                cost = self._cost(x.scope | y.scope, product.scope, z.scope)
+                for near, far in (x, y), (y, x):
+                    between = (both := near.scope | z.scope) & (far.scope | scope)
+                    if (saved := cost - self._cost(both, between, far.scope)) > most_saved:
+                        best, most_saved = (near, z, between, far), saved
+        if best is None:
+            return self.node(scope, (a, b))
+        return self._cheapest(self._cheapest(*best[:3]), best[3], scope)
+
+    def _cost(self, both: Names, product: Names, last: Names) -> int:
+        """Of multiplying two tables, storing their product, and multiplying that by the last."""
+        sizes = self.sizes
+        return cells_of(both, sizes) + TERMS_PER_CELL * cells_of(product, sizes) + cells_of(product | last, sizes)
