@@ -49,8 +49,8 @@ class Allowed:
                 table = table.take(states[axis], axis)
         if not (allowed := np.count_nonzero(table)):
             return None
-        supported = (table.any(axis=(*axes[:axis], *axes[axis + 1 :])).tolist() for axis in axes)
-        left = tuple(map(domain_of, map(compress, states, supported)))
+        supported = [np.asarray(table.any(axis=(*axes[:axis], *axes[axis + 1 :]))).tolist() for axis in axes]
+        left = tuple(domain_of(compress(states[axis], supported[axis])) for axis in axes)
         return Revision(left, int(allowed) == math.prod(map(int.bit_count, left)))
 
     def restricted(self, states: Sequence[list[int]]) -> "Allowed":
