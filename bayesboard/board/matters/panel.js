@@ -67,12 +67,14 @@ export class MattersPanel {
     this.element.toggleAttribute("data-outdated", on);
   }
 
-  // The focus stays on the same button or, if that is gone, in its place.
+  // The tornado stays where it was scrolled to, and the focus on the same button or, if that is gone, in its place.
   write(part, html) {
     const buttons = () => [...part.querySelectorAll("button")];
     const focused = part.getRootNode().activeElement;
     const place = buttons().indexOf(focused);
+    const scrolled = part.querySelector(".tornado")?.scrollTop;
     part.innerHTML = html;
+    if (scrolled) part.querySelector(".tornado")?.scrollTo(0, scrolled);
     if (place < 0) return;
     const next = buttons().find(({ value }) => value === focused.value) ?? buttons()[place] ?? this.goal;
     next.focus({ preventScroll: true });

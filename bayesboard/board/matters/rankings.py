@@ -31,7 +31,8 @@ def _span(css_class: str, text: str) -> str:
 
 def _name(text: str, after: str = "") -> str:
     small = after and f" <small>{escape(after)}</small>"
-    return f'<span class="name" title="{escape(text)}">{escape(text)}{small}</span>'
+    unbroken = escape(text).replace(" = ", "&nbsp;=&nbsp;")
+    return f'<span class="name" title="{escape(text)}">{unbroken}{small}</span>'
 
 
 def _track(*stretches: tuple[str, float, float], now: float | None = None) -> str:

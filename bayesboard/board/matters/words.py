@@ -17,9 +17,9 @@ _MOST_NAMED = 8
 
 def level(probability: float) -> str:
     """As on the cards, but a probability near 0 or 1 keeps two digits of its distance from there."""
-    if 0 < probability < 0.001:
+    if 0 < probability < 0.01:
         return f"{plain(100 * probability, 2)}%"
-    if 0.999 < probability < 1 - 1e-8:
+    if 0.99 < probability < 1 - 1e-8:
         return f"{probability:.{-math.floor(math.log10(1 - probability)) - 1}%}"
     return percent(probability)
 

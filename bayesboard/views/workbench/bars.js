@@ -11,8 +11,6 @@ const SPARE_ROWS = 4;
 const RESIZE_MS = 200;
 const BESIDE_THE_PANE = matchMedia("(min-width: 1001px)"); // In one column, going to a cell would scroll its curve away.
 
-let visited = 0;
-
 const pixels = (box) => Object.fromEntries(Object.entries(box).map(([side, length]) => [side, `${length}px`]));
 
 class GridBars {
@@ -88,8 +86,7 @@ class GridBars {
     scroller.markShown = shown;
     scroller.scrollTop = this.topOf(place + 0.5) - (this.header + scroller.clientHeight) / 2;
     scroller.scrollLeft = Math.min(Math.max(scroller.scrollLeft, right - scroller.clientWidth), left - edges[data.columns.pinned]);
-    if (data.marked.visit > visited && BESIDE_THE_PANE.matches && !bus.presenting) mark.scrollIntoView({ block: "nearest" });
-    visited = data.marked.visit;
+    if (data.marked.visit && BESIDE_THE_PANE.matches && !bus.presenting) mark.scrollIntoView({ block: "nearest" });
   }
 
   // How far the page is scrolled.
