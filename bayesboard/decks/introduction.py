@@ -174,6 +174,12 @@ def _independence() -> list[Scene]:
             "Missing arcs save numbers: these tables need 9, and the joint 15. With 30 such variables and two "
             "parents each, it would be at most 120 against a billion.",
         ),
+        Scene(
+            "Where to look next",
+            on("workbench", "sprinkler", {}, pane="matters", **{"matters.target": ["Rain", "T"]}),
+            "Did it rain? We may look at one thing. The sky would tell us most, a little more than the grass. "
+            "Click a state of Cloudy: now the sprinkler would tell nothing, as the graph says.",
+        ),
     ]
 
 

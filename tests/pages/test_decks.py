@@ -34,6 +34,8 @@ TOPICS = {
     "Observing the middle of a chain blocks it": ["the middle of a chain", "By the numbers: independent"],
     "d-separation": ["the middle of a fork", "is a collider", "By the numbers: independent"],
     "Why draw a network?": [f"Free parameters: {1 + 2 + 2 + 4}", f"would need {2**4 - 1}"],
+    # 1 - H(0.8) for the sky, and 1 - 0.6471 H(0.7079) - 0.3529 H(0.1187) for the grass.
+    "Where to look next": ["Cloudy 0.278", "Wet grass 0.251"],
     "Seeing": [f'"Rain": ["{(0.1 * 0.8 + 0.5 * 0.2) / (0.1 + 0.5):.1%}"'],
     "Doing": ['"Rain": ["50.0%"', '"Cloudy": ["50.0%"'],
     "A joint table": ["A A 0.21 A A- 0.17 A B+ 0.07 A- A 0.17 A- A- 0.15 A- B+ 0.06 B+ A 0.07 B+ A- 0.06 B+ B+ 0.04"],
@@ -145,6 +147,8 @@ def played(at):
     elif "transport" in components and (steps := sent(at, "transport")["steps"]):
         assert steps["count"] - steps["index"] <= MOST_STEPS
         seen += [on_screen(forward(at)) for _ in range(steps["index"] + 1, steps["count"])]
+    if "matters" in components:
+        seen.append(plain(sent(at, "matters")["ranking"]))
     if "population" in components:
         seen.append(json.dumps(sent(at, "population")))
     return "\n".join(seen)

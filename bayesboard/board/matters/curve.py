@@ -48,7 +48,7 @@ def spec(scale: float) -> str:
         return alt.Scale(domain=[0, alt.ExprRef(f"length(data('frame')) ? data('frame')[0].{field} : 1")], nice=nice)
 
     x = alt.X("x:Q", title="The entry", scale=up_to("x", False), axis=alt.Axis(tickCount=5, grid=False))
-    y = alt.Y("y:Q", title="The target", scale=up_to("y", 3), axis=alt.Axis(format="%", tickCount=3))
+    y = alt.Y("y:Q", title=None, scale=up_to("y", 3), axis=alt.Axis(format="%", tickCount=3))
     frame, curve, now, goal = (alt.Chart(charts.streamed(name)) for name in ("frame", "curve", "now", "goal"))
     layers = alt.layer(
         frame.mark_point(opacity=0).encode(x=x, y=y),
@@ -57,4 +57,4 @@ def spec(scale: float) -> str:
         now.mark_circle(color=INK, opacity=1, size=70 * scale).encode(x=x, y=y),
         now.mark_text(dy=-11 * scale, fontWeight=600).encode(x=x, y=y, text="label:N"),
     )
-    return charts.fitted(layers, scale, left=54, right=18, top=18, bottom=36)
+    return charts.fitted(layers, scale, left=48, right=18, top=18, bottom=36)

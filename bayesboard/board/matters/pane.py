@@ -16,7 +16,7 @@ from inference.formats.text import some
 HIDDEN = "What matters would give the answers away. It shows after Reveal all."
 MOST_ROWS = 100
 _ROWS = {"findings": 10, "entries": 7, "evidence": 10}
-_PROJECTED_ROWS = {"findings": 7, "entries": 5, "evidence": 7}
+_PROJECTED_ROWS = {"findings": 7, "entries": 4, "evidence": 7}
 
 
 def data(session: Session) -> Json:
@@ -106,7 +106,7 @@ def _entries(setup: Matters, found: Sensitivity, few: int) -> Json:
     go = f'<button class="link" {rankings.gesture("choose-entry", **cell._asdict())}>Go to its cell</button>'
     name = escape(words.entry(found.model, *cell))
     return shown | {
-        "entry": f'<div class="chosen"><b class="name" title="{name}">{name}</b>{go}</div>',
+        "entry": f'<div class="chosen"><span class="name">The target against <b>{name}</b></span>{go}</div>',
         "curve": curve.picture(found, cell, goal, setup.session.scale),
     }
 
