@@ -6,10 +6,10 @@ import re
 from pathlib import Path
 
 import numpy as np
-from streamlit.testing.v1 import AppTest
 
 from bayesboard.editor.history import Work
 from bayesboard.editor.session import Session
+from bayesboard.runtime import compat
 from bayesboard.runtime.connection import Connection
 from bayesboard.views.recording.settings import WIDGETS
 
@@ -19,7 +19,8 @@ PREDICT = {"predict": True}
 
 def open_page(script="pages/workbench.py", document=None):
     """The whole app, on that page, after one run. Its session is `at.session_state.session`."""
-    at = AppTest.from_file(str(ROOT / "app.py"), default_timeout=120)
+    at = compat.app_test(ROOT / "app.py")
+    at.default_timeout = 120
     at.session_state.session = session = Session()
     if document:
         session.open(Work(document))
