@@ -8,8 +8,10 @@ from typing import NamedTuple
 
 import numpy as np
 
+from inference.analysis import Sensitivity
 from inference.answer import Answer
 from inference.document import Document, Scene
+from inference.errors import TooLarge
 from inference.evidence import Evidence, describe
 from inference.exact.queries import Explanation
 from inference.factor import Factor, cpt_name
@@ -78,6 +80,8 @@ def listing(value: object) -> Listing:
             return _answer(value)
         case Probability():
             return _probability(value)
+        case Sensitivity():
+            return _sensitivity(value)
     assert isinstance(value, Explanation)
     lines = (Line([clip(name), clip(state)]) for name, state in value.assignment.items())
     chance = f"Probability {format_exp(value.log_probability)}"
@@ -198,3 +202,24 @@ def _probability(result: Probability) -> Listing:
     heading += f", given {findings(result.evidence)}" if result.evidence else ""
     head = [*map(clip, result.headings), result.quantity]
     return Listing(heading, head, len(variables), map(line, _cells(shape)), math.prod(shape))
+
+
+def _sensitivity(result: Sensitivity) -> Listing:
+    heading = f"P({clip(result.target)} = {clip(result.state)}) = {result.probability:.6g}"
+    heading += f", given {findings(result.evidence)}" if result.evidence else ""
+    more = "See also .ranked(), .changes(goal) and .left_out."
+    try:
+        telling = {name: bits for name, bits in result.findings.items() if bits}
+    except TooLarge as refusal:
+        return Listing(heading, [], 0, [], 0, [str(refusal), more])
+
+    def line(name: str) -> Line:
+        span = result.ranges[name]
+        ends = [(span.low, span.low_state), (span.high, span.high_state)]
+        cells = [f"{p:.6g}" + (f" if {clip(state)}" if state else "") for p, state in ends]
+        return Line([clip(name), f"{telling[name]:.4g}", *cells])
+
+    silent = len(result.findings) - len(telling)
+    notes = [f"Observing {few((n for n in result.findings if n not in telling), silent)} would tell nothing."]
+    head = ["observing", "bits", "lowest", "highest"]
+    return Listing(heading, head, 1, map(line, telling), len(telling), [*notes * bool(silent), more])

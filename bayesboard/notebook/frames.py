@@ -1,10 +1,11 @@
-"""Answers and factors as DataFrames: a column for each thing that names a row, then the numbers."""
+"""Results and factors as DataFrames: a column for each thing that names a row, then the numbers."""
 
 from collections.abc import Sequence
 
 import numpy as np
 import pandas as pd
 
+from inference.analysis import Range, Sensitivity
 from inference.answer import Answer
 from inference.exact.queries import Explanation
 from inference.factor import Factor, Table
@@ -19,6 +20,9 @@ def dataframe(value: object) -> pd.DataFrame:
             return _answer(value)
         case Probability():
             return _cells(value.headings, [v.states for v in value.variables], value.quantity, value.table)
+        case Sensitivity():
+            rows = [(name, bits, *value.ranges[name]) for name, bits in value.findings.items()]
+            return pd.DataFrame(rows, columns=["variable", "bits", *Range._fields])
         case Factor():
             return _cells(value.scope, states_of(value) or list(map(range, value.table.shape)), "value", value.table)
     assert isinstance(value, Explanation)

@@ -1,14 +1,18 @@
 """Which finding would tell most: the target's joint with every other variable, from one propagation a state."""
 
+from collections.abc import Iterator
+from contextlib import suppress
 from typing import NamedTuple
 
 import numpy as np
 
 from inference import budget
-from inference.analysis.curves import ROUNDING
 from inference.analysis.target import Target
+from inference.errors import ImpossibleEvidence
+from inference.evidence import weights
 from inference.exact.junction_tree import posterior
 from inference.exact.potential import log, probabilities
+from inference.exact.problem import ancestral
 from inference.factor import Table
 from inference.information import mutual_information
 
@@ -34,34 +38,41 @@ def prospects(target: Target) -> dict[str, Prospect]:
     """For every other variable, the most informative first."""
     nothing = Prospect(0.0, Range(target.probability, target.probability))
     found = {name: nothing for name in target.model.variables if name != target.name}
-    possible = np.flatnonzero(target.log_weights > -np.inf)
-    if len(possible) > 1 and target.connected:
-        cells = len(target.log_weights) * sum(target.model.shape(target.connected))
-        with budget.reserve(8 * cells, JOB):
-            for name, given in _conditionals(target, possible.tolist()).items():
-                found[name] = _prospect(target, name, given)
+    if target.connected:
+        cells = len(target.model.variables[target.name]) * sum(target.model.shape(target.connected))
+        budget.check(8 * cells, JOB)
+        found |= {name: _prospect(target, name, logs) or nothing for name, logs in _log_joints(target)}
     return dict(sorted(found.items(), key=lambda item: -item[1].bits))
 
 
-def _conditionals(target: Target, possible: list[int]) -> dict[str, Table]:
-    """P(variable | target, evidence), with a row for each of the target's states. An impossible one's is zeros."""
-    model, states = target.model, target.model.variables[target.name].states
-    found = {name: np.zeros((len(states), len(model.variables[name]))) for name in target.connected}
-    for done, index in enumerate(possible):
-        budget.report(done / len(possible))
-        marginals = posterior(model, {**target.evidence, target.name: states[index]}).marginals
-        for name, given in found.items():
-            given[index] = list(marginals[name].values())
-    return found
+def _log_joints(target: Target) -> Iterator[tuple[str, Table]]:
+    """ln P(target, variable | evidence) up to a constant, for each variable that is connected to the target."""
+    model = ancestral(target.model, [target.name, *target.connected, *target.evidence])
+    variable = model.variables[target.name]
+    own = weights(variable, target.evidence[target.name]) if target.name in target.evidence else np.ones(len(variable))
+    log_z = np.full(len(variable), -np.inf)
+    given = {name: np.zeros((len(variable), len(model.variables[name]))) for name in target.connected}
+    for index in np.flatnonzero(own):
+        budget.report(index / len(variable))
+        with suppress(ImpossibleEvidence):
+            answer = posterior(model, {**target.evidence, target.name: variable.states[index]})
+            log_z[index] = answer.log_z
+            for name, rows in given.items():
+                rows[index] = list(answer.marginals[name].values())
+    log_z += log(own)
+    return ((name, (log_z - log_z.max())[:, None] + log(rows)) for name, rows in given.items())
 
 
-def _prospect(target: Target, name: str, given: Table) -> Prospect:
-    logs = target.log_weights[:, None] - target.log_weights.max() + log(given)
+def _prospect(target: Target, name: str, logs: Table) -> Prospect | None:
+    """None if the tables make the two independent, though the graph does not."""
+    outcomes = probabilities(logs, 0)
+    least, most = np.nanmin(outcomes, axis=1), np.nanmax(outcomes, axis=1)
+    moves = most - least > target.rounding * most
+    if not moves.any():
+        return None
     bits = mutual_information(probabilities(logs))
-    outcomes = probabilities(logs, 0)[target.index]
-    lowest, highest = int(np.nanargmin(outcomes)), int(np.nanargmax(outcomes))
-    low, high = outcomes[[lowest, highest]].tolist()
-    if high - low <= ROUNDING * high:
+    if not moves[target.index]:
         return Prospect(bits, Range(target.probability, target.probability))
-    states = target.model.variables[name].states
-    return Prospect(bits, Range(low, high, states[lowest], states[highest]))
+    own, states = outcomes[target.index], target.model.variables[name].states
+    low, high = np.nanargmin(own), np.nanargmax(own)
+    return Prospect(bits, Range(float(own[low]), float(own[high]), states[low], states[high]))

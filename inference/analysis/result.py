@@ -6,18 +6,21 @@ from functools import cached_property
 from numbers import Integral, Real
 
 from inference import budget
-from inference.analysis import findings, retraction
-from inference.analysis.curves import ROUNDING, Curve
+from inference.analysis import findings, parameters, retraction
+from inference.analysis.curves import Curve
+from inference.analysis.entries import Entries
 from inference.analysis.findings import Prospect, Range
-from inference.analysis.parameters import Change, Entries, Entry
+from inference.analysis.logs import ROUNDING
+from inference.analysis.parameters import Change, Entry
 from inference.analysis.target import Target
+from inference.display import Tabular
 from inference.errors import Refusal
 from inference.evidence import check_evidence
 from inference.factor import Table
 from inference.model import Model
 
 
-class Sensitivity:
+class Sensitivity(Tabular):
     """What matters to P(target = state | evidence). Each part is computed when it is first read."""
 
     def __init__(
@@ -46,7 +49,7 @@ class Sensitivity:
     @cached_property
     def parameters(self) -> Mapping[str, Table]:
         """For each table, the probability's derivative by each entry, the rest of a CPT's row moving in proportion."""
-        return self._entries.derivatives()
+        return self._entries.by_table(self._entries.derivatives)
 
     @cached_property
     def left_out(self) -> Mapping[str, float]:
@@ -56,7 +59,7 @@ class Sensitivity:
 
     def ranked(self, count: int = 10) -> list[Entry]:
         """The entries that move the probability most when their odds are halved and doubled."""
-        return self._entries.ranked(_checked(count))
+        return parameters.ranked(self._entries, _checked(count))
 
     def curve(self, table: str, index: Sequence[int]) -> Curve:
         """The probability as a function of one entry."""
@@ -74,7 +77,7 @@ class Sensitivity:
             raise Refusal(f"The goal must be a probability from 0 to 1, not {goal!r}.")
         if math.isclose(goal, self.probability, rel_tol=ROUNDING):
             return []
-        return self._entries.changes(float(goal), _checked(count))
+        return parameters.changes(self._entries, float(goal), _checked(count))
 
     @cached_property
     def _prospects(self) -> Mapping[str, Prospect]:

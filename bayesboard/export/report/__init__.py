@@ -5,8 +5,9 @@ from html import escape
 from pathlib import Path
 
 from bayesboard.board import comparison
+from bayesboard.board.matters import STYLE as MATTERS_STYLE
 from bayesboard.editor.memo import Cancelled
-from bayesboard.export.report import beliefs, cases, graph, tables, variables
+from bayesboard.export.report import beliefs, cases, graph, matters, tables, variables
 from bayesboard.export.report.subject import Subject, prose, remark
 from bayesboard.text import plural
 from inference import budget
@@ -18,13 +19,14 @@ __all__ = ["SECTIONS", "Subject", "write"]
 SECTIONS: dict[str, Callable[[Subject], Iterator[str]]] = {
     "Graph": graph.section,
     "Evidence and beliefs": beliefs.section,
+    "What matters": matters.section,
     "Cases": cases.section,
     "Variables": variables.section,
     "Tables": tables.section,
 }
 """Each yields HTML. One that yields nothing is left out, and a refusal ends only its own section."""
 
-_STYLES = (comparison.STYLE, Path(__file__).with_name("report.css"))
+_STYLES = (comparison.STYLE, MATTERS_STYLE, Path(__file__).with_name("report.css"))
 _PAGE = """<!doctype html>
 <html lang="en">
 <head>

@@ -16,12 +16,13 @@ from inference.numbers import format_exp
 
 
 def section(subject: Subject) -> Iterator[str]:
-    model, evidence, (marginals, log_z, problem) = subject.document.model, subject.document.evidence, subject.posterior
+    model, evidence = subject.document.model, subject.document.evidence
+    marginals, log_z, problem, _ = subject.posterior
     kind = kind_of(model)
     if evidence:
         listed = islice(evidence.items(), MOST_LISTED)
         items = (f"<li>{escape(in_words(model.variables[name], finding))}</li>" for name, finding in listed)
-        yield f'<ul class="findings">{"".join(items)}</ul>'
+        yield f'<ul class="observed">{"".join(items)}</ul>'
         yield from if_cut(len(evidence), "finding")
     sentences = [] if evidence else ["Nothing is observed."]
     # A likelihood is known only up to a constant, and so is the probability of evidence that holds one.

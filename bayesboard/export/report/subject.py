@@ -24,6 +24,7 @@ class Posterior(NamedTuple):
     """Of all the variables, unless there is a problem."""
     log_z: float | None = None
     problem: str = ""
+    is_impossible: bool = False
 
 
 @dataclass(frozen=True)
@@ -33,6 +34,10 @@ class Subject:
     """Predict hides the answers, so no section may show one."""
     compared: Sequence[str] = ()
     """The variables on which to compare the cases. With none, those that the cases move most."""
+    target: tuple[str, str] | None = None
+    """The variable and state of "What matters". With none, the document's own, or else what the evidence moves most."""
+    goal: float | None = None
+    """The probability that single changes are to give the target. With none, the document's own, or else a half."""
 
     @cached_property
     def posterior(self) -> Posterior:
@@ -46,7 +51,7 @@ class Subject:
                 problem = f"The model is too large to solve exactly as a whole. {refusal}"
                 return Posterior(affordable_part(model, evidence).marginals, problem=problem)
         except ImpossibleEvidence as refusal:
-            return Posterior({}, problem=f"{refusal} So there are no beliefs to show.")
+            return Posterior({}, problem=f"{refusal} So there are no beliefs to show.", is_impossible=True)
         return Posterior(answer.marginals, answer.log_z)
 
 

@@ -1,0 +1,94 @@
+"""What matters to one target, as the workbench's pane shows it. Impossible evidence gets its conflict instead."""
+
+from collections.abc import Callable, Iterator
+from functools import partial
+from html import escape
+
+from bayesboard.board.matters import rankings, words
+from bayesboard.editor.history import History, Work
+from bayesboard.editor.session import Session
+from bayesboard.editor.setups import PAGES
+from bayesboard.editor.setups.matters import Matters, Target
+from bayesboard.export.report.subject import MOST_STATES, Subject, if_cut, remark
+from bayesboard.text import plain
+from inference.analysis import Sensitivity, conflict, sensitivity
+from inference.document import Document
+from inference.errors import TooLarge
+from inference.evidence import Do
+from inference.exact.parts import affordable_part
+
+MOST_ROWS, MOST_CHANGES = 12, 4
+
+
+def section(subject: Subject) -> Iterator[str]:
+    document = subject.document
+    if subject.hidden:
+        return
+    if subject.posterior.is_impossible:
+        found = conflict(document.model, document.evidence)
+        yield from [f"<p>{escape(words.conflict(found))}</p>"] if found and found.findings else []
+        return
+    saved = _saved(document)
+    chosen = subject.target or saved.target
+    if not (target := chosen or _default(subject)):
+        return
+    analysis = sensitivity(document.model, *target, document.evidence)
+    yield f"<p>The target is <b>{escape(' = '.join(target))}</b>, at {words.level(analysis.probability)}.</p>"
+    if not chosen:
+        why = "the variable that the evidence moves most" if document.evidence else "the model's last variable"
+        yield remark(f"No target was chosen, so this is {why}.")
+    if isinstance(document.evidence.get(analysis.target), str | Do):
+        yield remark("The evidence settles it, so nothing else matters.")
+        return
+    goal = saved.goal / 100 if subject.goal is None else subject.goal
+    yield _part(words.HEADINGS["findings"], partial(_findings, analysis))
+    yield _part(words.HEADINGS["entries"], partial(_entries, analysis, goal))
+    if document.evidence:
+        yield _part(words.HEADINGS["evidence"], partial(_evidence, analysis))
+
+
+def _saved(document: Document) -> Matters:
+    """The pane's set-up, if the document came from a file that has one."""
+    session = Session(History(Work(document)))
+    session.view.load(document.view, PAGES)
+    return Matters(session)
+
+
+def _default(subject: Subject) -> Target | None:
+    """The variable that the evidence moves most. Among equals, the last in causal order: an outcome, as a rule."""
+    model, evidence, now = subject.document.model, subject.document.evidence, subject.posterior.marginals
+    free = [name for name in model.order if name not in evidence and 1 < len(model.variables[name]) <= MOST_STATES]
+    if subject.posterior.problem or not free:
+        return None
+    before = affordable_part(model, {}).marginals if evidence else now
+
+    def rises(name: str) -> dict[str, float]:
+        return {state: round(p - before.get(name, now[name])[state], 9) for state, p in now[name].items()}
+
+    name = max(reversed(free), key=lambda name: sum(map(abs, rises(name).values())))
+    state, rise = max(rises(name).items(), key=lambda item: item[1])
+    return Target.within(model.variables[name], state if rise else None)
+
+
+def _part(heading: str, body: Callable[[], str]) -> str:
+    """One question may be too large where the others are not."""
+    try:
+        shown = body()
+    except TooLarge as refusal:
+        shown = remark(str(refusal))
+    return f'<div class="matters"><h3>{heading}</h3>{shown}</div>'
+
+
+def _findings(analysis: Sensitivity) -> str:
+    cut = if_cut(len(rankings.informative(analysis)), "informative variable", MOST_ROWS)
+    return rankings.findings(analysis, MOST_ROWS) + "".join(cut)
+
+
+def _entries(analysis: Sensitivity, goal: float) -> str:
+    heading = f"<h3>What would make it {plain(100 * goal)}%?</h3>"
+    tornado = rankings.tornado(analysis, analysis.ranked(MOST_ROWS))
+    return tornado + heading + rankings.changes(analysis, goal, MOST_CHANGES)
+
+
+def _evidence(analysis: Sensitivity) -> str:
+    return rankings.evidence(analysis, MOST_ROWS) + "".join(if_cut(len(analysis.evidence), "finding", MOST_ROWS))
