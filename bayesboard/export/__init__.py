@@ -30,6 +30,10 @@ class Source(NamedTuple):
     """Report: leave out the answers."""
     compared: Sequence[str] = ()
     """Report: the variables on which to compare the cases, if not those that change most."""
+    target: tuple[str, str] | None = None
+    """Report: the variable and state of "What matters"."""
+    goal: float | None = None
+    """Report: the probability that single changes are to give that target."""
 
 
 class Export(NamedTuple):
@@ -66,7 +70,7 @@ def _samples_remark(source: Source) -> str:
 
 
 def _report(source: Source) -> bytes:
-    return report.write(report.Subject(source.document, source.hidden, source.compared))
+    return report.write(report.Subject(source.document, source.hidden, source.compared, source.target, source.goal))
 
 
 def _report_remark(source: Source) -> str:

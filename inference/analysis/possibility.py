@@ -67,8 +67,8 @@ def _supports(model: Model, evidence: Evidence) -> Model:
         if isinstance(finding := evidence.get(name), Do):
             allowed |= weights(model.variables[name], finding) > 0
         for axis in reversed(range(len(model.inputs(name)))):
-            if np.array_equal(first := allowed.all(axis), allowed.any(axis)):
+            if np.array_equal(first := np.asarray(allowed.all(axis)), allowed.any(axis)):
                 allowed = first
                 del scope[axis]
-        factors[name] = Factor(scope, normalise_rows(allowed * 1.0) if name in model.cpts else allowed)
+        factors[name] = Factor(scope, normalise_rows(allowed.astype(float)) if name in model.cpts else allowed)
     return ancestral(model.rebuilt(factors=factors), evidence)

@@ -123,7 +123,8 @@ def test_the_work_does_not_grow_with_the_variables_or_the_findings(monkeypatch):
 )
 def test_networks_whose_own_tree_is_too_large(name, of, seen):
     model = inference.load(MODELS / "bnlearn" / f"{name}.bif")
-    state, evidence = model.variables[of].states[0], {seen: model.variables[seen].states[-1]}
+    evidence = {seen: model.variables[seen].states[1]}
+    state = max(model.variables[of].states, key=lambda state: sensitivity(model, of, state, evidence).probability)
     found = sensitivity(model, of, state, evidence, memory=2**29)
     best, span = next(iter(found.ranges.items()))
     assert span.high == approx(sensitivity(model, of, state, evidence | {best: span.high_state}).probability)

@@ -14,10 +14,11 @@ from hypothesis import given, settings
 from bayesboard import cli
 from bayesboard.editor.memo import Cancelled
 from bayesboard.export import painting, report, table_files
-from inference import BayesNet, Factor, FactorGraph, TooLarge, Variable, budget, formats, limits, save
+from inference import BayesNet, Do, Factor, FactorGraph, TooLarge, Variable, budget, formats, limits, save
 from inference.document import Document, Group, Note
 from inference.examples import example_document
 from inference.formats.table_csv import read_table
+from tests.exact.models import network
 from tests.formats.awkward import documents
 from tests.formats.test_annotated_json import FIXTURE, RIVER
 from tests.headless import open_page, run
@@ -77,6 +78,41 @@ def test_beliefs_cases_and_tables_agree_with_enumeration(no_chart):
     assert ["yes", "0.1", "0.9"] in found.rows["tables"] and found.text["tables"].count("P(") == 8
 
 
+def test_what_matters_agrees_with_enumeration():
+    evidence = {"xray": "yes", "smoke": "no"}
+    text = page(replace(ASIA, evidence=evidence), target=("lung", "yes"), goal=0.25).text["what-matters"]
+
+    def lung(**findings):
+        return f"{enumerate_posterior(ASIA.model, findings)[1]['lung']['yes']:.1%}"
+
+    assert f"lung = yes, at {lung(**evidence)}" in text and "What would make it 25%?" in text
+    assert all(figure in text for figure in (lung(**evidence, dysp="yes"), lung(xray="yes")))
+    assert "No target was chosen" not in text
+
+
+def test_the_target_is_the_files_own_or_else_what_the_evidence_moves_most():
+    view = {"setups": {"workbench": {"matters.target": ["tub", "no"], "matters.goal": 90}}}
+    text = page(replace(ASIA, view=view)).text["what-matters"]
+    assert "target is tub = no" in text and "make it 90%" in text
+    text = page(replace(ASIA, evidence={"xray": "yes"})).text["what-matters"]
+    assert "target is either = yes" in text and "No target was chosen" in text
+    assert "what-matters" not in page(ASIA, hidden=True, target=("tub", "no")).text
+
+
+def test_an_intervention_that_the_other_findings_need_is_marked():
+    model = network(A=([], 0), B=(["A"], [1, 0]), C=(["B"], [0.3, 0.6]))
+    text = page(Document(model, {"A": Do("t"), "B": "t"}), target=("C", "t")).text["what-matters"]
+    assert "impossible" in text and "nan" not in text
+
+
+def test_the_apps_report_has_the_panes_target():
+    at = open_page(document=ASIA)
+    at.session_state["chrome-menu-Save-0"] = True
+    at.session_state.session.view.put("menus", "save", "Report")
+    at.session_state.session.view.put("workbench", "matters.target", ["tub", "no"])
+    assert "target is tub = no" in Page(run(at).session_state.session.memo.kept("written").data).text["what-matters"]
+
+
 def test_text_stays_text_and_nothing_is_fetched():
     evil = '</style></svg><script>x</script><img src="http://a.invalid/">{title}&amp;'
     variable = Variable(evil, (evil, "b"), description=evil)
@@ -99,9 +135,17 @@ def test_text_stays_text_and_nothing_is_fetched():
     assert not re.search(rb"url\((?!#)|@import", data) and b"default-src 'none'" in data
 
 
+def test_names_stay_text_in_what_matters():
+    a, b, c = (f'<img src="{i}">' for i in range(3))
+    model = network(**{a: ([], 0.3), b: ([a], [0.9, 0.2]), c: ([a], [0.6, 0.1])})
+    found = page(Document(model, {c: "t"}))
+    assert "img" not in found.tags and all(name in found.text["what-matters"] for name in (a, b, c))
+
+
 def test_impossible_evidence_still_gets_a_report(no_chart):
     impossible = {"tub": "yes", "either": "no"}
     found = page(replace(ASIA, evidence=impossible, cases={"Fine": {}}))
+    assert "tub = yes and either = no cannot both hold" in found.text["what-matters"]
     assert "no beliefs to show" in found.text["evidence-and-beliefs"] and not found.rows["evidence-and-beliefs"]
     assert "“Present evidence” has no answer" in found.text["cases"] and found.text["graph"] and found.rows["tables"]
     assert (

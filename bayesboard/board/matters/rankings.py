@@ -4,6 +4,7 @@ A button's value is the gesture that it stands for.
 """
 
 import json
+import math
 from collections.abc import Iterable, Sequence
 from html import escape
 
@@ -126,11 +127,14 @@ def changes(found: Sensitivity, goal: float, count: int, live: bool = False) -> 
 def evidence(found: Sensitivity, count: int, live: bool = False) -> str:
     """The findings that move the target most come first."""
     now = found.probability
-    ranked = sorted(found.left_out.items(), key=lambda item: -abs(item[1] - now))
+    ranked = sorted(found.left_out.items(), key=lambda item: -1 if math.isnan(item[1]) else -abs(item[1] - now))
     if not ranked:
         return remark("There is no evidence yet." + " Click a state on the graph to observe it." * live)
 
     def row(name: str, without: float) -> str:
+        if math.isnan(without):
+            # Only this intervention makes the other findings possible.
+            return _row([_name(describe(name, found.evidence[name])), _span("figure", "impossible")])
         points = round(100 * (now - without), 1)
         cells = [
             _name(describe(name, found.evidence[name])),

@@ -11,6 +11,7 @@ from bayesboard.editor import setups
 from bayesboard.editor.fields import Choice
 from bayesboard.editor.session import Session
 from bayesboard.editor.setups.cases import Cases
+from bayesboard.editor.setups.matters import Matters
 from bayesboard.editor.view import Setup
 from bayesboard.export import EXPORTS, Export, Source
 from bayesboard.runtime.connection import connection
@@ -61,8 +62,11 @@ def _source(session: Session, kind: str) -> Source:
     document = session.document
     hidden = not session.predict.is_revealed("everything")
     if kind == "report":
-        st.caption("One file to read or print: the graph, evidence, beliefs, cases, descriptions and tables.")
-        return Source(document, hidden=hidden, compared=Cases(session).variables)
+        st.caption(
+            "One file to read or print: the graph, evidence, beliefs, what matters, cases, descriptions and tables."
+        )
+        matters, compared = Matters(session), Cases(session).variables
+        return Source(document, hidden=hidden, compared=compared, target=matters.target, goal=matters.goal / 100)
     if kind == "graph":
         bars = st.toggle("With belief bars and evidence", not hidden, key=f"bars-{hidden}", disabled=hidden)
         if bars:
