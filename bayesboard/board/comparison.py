@@ -10,6 +10,7 @@ Numbers from elsewhere make a `Comparison` directly. Each variable is a panel, a
 
 import json
 from collections.abc import Callable, Iterator, Mapping, Sequence
+from contextlib import suppress
 from functools import cache
 from html import escape
 from itertools import cycle
@@ -18,12 +19,14 @@ from typing import Any, NamedTuple
 
 from bayesboard.board import palette, tables
 from bayesboard.board.ahead import made_ahead
+from bayesboard.board.matters.words import conflict as conflict_in_words
 from bayesboard.board.panels import GUTTER, MOST_STATES, in_rows, lay_out
 from bayesboard.editor.case_names import is_natural
 from bayesboard.editor.memo import Cancelled
 from bayesboard.text import percent, plain
+from inference.analysis import conflict
 from inference.answer import Answer, Marginals
-from inference.errors import ImpossibleEvidence, Refusal
+from inference.errors import ImpossibleEvidence, Refusal, TooLarge
 from inference.evidence import Evidence, describe
 from inference.formats.spreadsheet import as_text, to_csv
 from inference.formats.text import some
@@ -131,9 +134,16 @@ def answer(model: Model, name: str, evidence: Evidence, exact: Callable[[], Answ
     except Cancelled:
         raise
     except ImpossibleEvidence:
-        return Column(name, {}, "Its evidence is impossible: it has probability 0.", evidence)
+        return Column(name, {}, f"Its evidence is impossible: {_why_impossible(model, evidence)}", evidence)
     except Refusal as refusal:
         return Column(name, {}, str(refusal), evidence)
+
+
+def _why_impossible(model: Model, evidence: Evidence) -> str:
+    with suppress(TooLarge):
+        if (found := conflict(model, evidence)) and found.findings:
+            return conflict_in_words(found)
+    return "it has probability 0."
 
 
 def compare(model: Model, cases: Mapping[str, Evidence], variables: Sequence[str]) -> Comparison:

@@ -178,7 +178,7 @@ def _independence() -> list[Scene]:
             "Where to look next",
             on("workbench", "sprinkler", {}, pane="matters", **{"matters.target": ["Rain", "T"]}),
             "Did it rain? We may look at one thing. The sky would tell us most, a little more than the grass. "
-            "Click a state of Cloudy: now the sprinkler would tell nothing, as the graph says.",
+            "Click a state of Cloudy, and see what is still worth a look: the sprinkler is then d-separated from Rain.",
         ),
     ]
 

@@ -55,6 +55,7 @@ def begin(session: Session, variable: str, state: str | None = None) -> None:
     target = Target.within(session.document.model.variable(variable), state)
     Matters(session).update(target=target, cell=None, longer=False)
     session.selection.pane = PANE
+    session.selection.aims += 1
 
 
 def _ask(session: Session, event: Event) -> None:

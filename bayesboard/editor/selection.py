@@ -31,6 +31,8 @@ class Selection(Workbench, page="workbench"):
     """Goes up when the canvas should fit the whole graph again."""
     jumps: int = 0
     """Goes up when the canvas should bring the selected node into view."""
+    aims: int = 0
+    """Goes up when a target is chosen, so that its pane is brought into view."""
     visits: int = 0
     """Goes up when the table editor should go to its marked cell."""
     made: Sequence[Node] = ()

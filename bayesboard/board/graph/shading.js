@@ -2,7 +2,7 @@
 // The pane sets `graph.matters`, which is { target, shades, colour }, since its answer may come well after the cards'.
 import { box, entry, isFactor, nameOf, pill, tint } from "./cards.js";
 
-const DEEPEST = 0.62;
+const DEEPEST = 0.52;
 
 export class Shading {
   constructor(graph) {

@@ -13,9 +13,9 @@ export class MattersPanel {
   stage = new Stage({});
   changes = make("div");
 
-  // `toTable()` brings the host's table editor on screen.
-  constructor(send, toTable) {
-    Object.assign(this, { send, toTable });
+  // `reveal(part)` brings the host's "graph" or "table" on screen.
+  constructor(send, reveal) {
+    Object.assign(this, { send, reveal });
     const aim = (state) => send("what-matters", { variable: this.variable.value, state });
     this.variable = make("select", { ariaLabel: "Target", onchange: () => aim(null) });
     this.state = make("select", { ariaLabel: "State of the target", onchange: () => aim(this.state.value) });
@@ -76,7 +76,7 @@ export class MattersPanel {
     part.innerHTML = html;
     if (scrolled) part.querySelector(".tornado")?.scrollTo(0, scrolled);
     if (place < 0) return;
-    const next = buttons().find(({ value }) => value === focused.value) ?? buttons()[place] ?? this.goal;
+    const next = buttons().find(({ value }) => value === focused.value) ?? buttons()[place] ?? this.questions.querySelector("[aria-pressed=true]");
     next.focus({ preventScroll: true });
   }
 
@@ -87,7 +87,8 @@ export class MattersPanel {
     const { type, ...fields } = JSON.parse(pressed.value);
     if (pressed.ariaPressed) for (const bar of this.ranking.querySelectorAll("[aria-pressed]")) bar.ariaPressed = bar === pressed;
     this.send(type, fields);
-    if (this.entry.contains(pressed)) this.toTable();
+    if (this.entry.contains(pressed)) this.reveal("table");
+    if (type === "show-variable") this.reveal("graph");
   }
 
   key(event) {

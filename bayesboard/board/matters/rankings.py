@@ -130,6 +130,7 @@ def evidence(found: Sensitivity, count: int, live: bool = False) -> str:
     ranked = sorted(found.left_out.items(), key=lambda item: -1 if math.isnan(item[1]) else -abs(item[1] - now))
     if not ranked:
         return remark("There is no evidence yet." + " Click a state on the graph to observe it." * live)
+    top = max(now, *found.left_out.values()) or 1
 
     def row(name: str, without: float) -> str:
         if math.isnan(without):
@@ -139,7 +140,7 @@ def evidence(found: Sensitivity, count: int, live: bool = False) -> str:
         cells = [
             _name(describe(name, found.evidence[name])),
             _span("figure", words.level(without)),
-            _track(("rose" if now > without else "fell", without, now), now=now),
+            _track(("rose" if now > without else "fell", without / top, now / top), now=now / top),
             _span("figure", f"{points:+.1f}".replace("-", "−") if points else "0.0"),
         ]
         return _row(cells, gesture("show-variable", variable=name) * live)

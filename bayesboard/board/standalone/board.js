@@ -37,7 +37,7 @@ export class Board {
       this.race.player.follow(this.graph.data.question, this.graph.data.dragging);
       this.table.draw();
     });
-    this.matters = new MattersPanel(send, () => this.open("Table"));
+    this.matters = new MattersPanel(send, (part) => (part === "table" ? this.open("Table") : picture.scrollIntoView({ block: "nearest" })));
     this.panels = { Samplers: new RacePanel(send, this.graph), Cases: new CasesPanel(this.graph), [MATTERS]: this.matters, Table: new TablePanel(send, drags) };
     ({ Samplers: this.race, Cases: this.cases, Table: this.table } = this.panels);
     this.quiz = new QuizPanel(send);

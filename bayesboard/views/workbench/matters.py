@@ -31,7 +31,8 @@ def show(session: Session) -> None:
             if tab.is_drawn and not twins.is_quick(lambda: pane.data(session)):
                 st.rerun()  # Only the whole page has a progress bar, and Cancel.
             data = pane.data(session)
-        _panel(key="matters", data=data | {"subject": session.question, "presented": tab.presented})
+        data |= {"subject": session.question, "presented": tab.presented, "aims": session.selection.aims}
+        _panel(key="matters", data=data)
 
     panel()
     remarks.offer_redraw(session)
