@@ -1,5 +1,6 @@
 """Which tables to multiply before any evidence comes. A few tables of some size cost less than many tiny ones."""
 
+from itertools import groupby
 import math
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
@@ -24,19 +25,22 @@ class Group:
 
 def absorb(scopes: Mapping[str, Scope]) -> list[Group]:
     """A table that lies within another goes with it, so that it matters little how a model's factors are split."""
-    groups: list[Group] = []
-    mentioning: dict[str, list[Group]] = {name: [] for scope in scopes.values() for name in scope}
-    for table, scope in sorted(scopes.items(), key=lambda item: -len(item[1])):
-        within = frozenset(scope)
-        for group in min(map(mentioning.__getitem__, scope), key=len) if scope else ():
-            if within <= group.within:
-                group.tables.append(table)
-                break
-        else:
-            groups.append(group := Group(scope, within, [table]))
-            for name in scope:
-                mentioning[name].append(group)
-    return groups
+    groups: dict[frozenset[str], Group] = {}
+    larger: dict[str, list[Group]] = {name: [] for scope in scopes.values() for name in scope}
+    for _, tables in groupby(sorted(scopes, key=lambda table: -len(scopes[table])), lambda table: len(scopes[table])):
+        new = []
+        for table in tables:
+            within = frozenset(scope := scopes[table])
+            rivals = min(map(larger.__getitem__, scope), key=len) if scope else ()
+            if host := groups.get(within) or next((group for group in rivals if within < group.within), None):
+                host.tables.append(table)
+            else:
+                groups[within] = Group(scope, within, [table])
+                new.append(groups[within])
+        for group in new:
+            for name in group.scope:
+                larger[name].append(group)
+    return list(groups.values())
 
 
 def merge(groups: Iterable[Group], sizes: Mapping[str, int], plan: Plan[str], most_cells: int) -> list[Group]:

@@ -16,7 +16,7 @@ from inference.exact.plan import plan_elimination
 
 Names = frozenset[str]
 
-PORT_CELLS = 256
+PORT_CELLS = 512
 """Variables share a port up to this many joint states."""
 LARGE_CELLS = 2048
 """A smaller product is not worth avoiding."""

@@ -54,7 +54,8 @@ class Passes:
         self.inward = dict(known or {})
         if not self.inward:
             for edge, tables in tree.groups.items():
-                leaves[edge] = [(problem.scopes[name], problem.tables[name][..., None]) for name in tables]
+                # A table is listed before those within it, and is best multiplied after them.
+                leaves[edge] = [(problem.scopes[name], problem.tables[name][..., None]) for name in reversed(tables)]
         for edge in affected:
             self.inward.pop(edge, None)
         self._fill({port: [] for port in tree.ports if port not in self.inward} | leaves)

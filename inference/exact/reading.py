@@ -36,8 +36,8 @@ class Reader:
 
 def _indicators(shape: tuple[int, ...]) -> Table:
     """For each state of each variable of a table, 1 in the cells that have it."""
-    cells = math.prod(shape)
-    rows = np.indices(shape).reshape(-1, cells) + np.array(list(accumulate(shape[:-1], initial=0)))[:, None]
-    found = np.zeros((sum(shape), cells))
-    found[rows, np.arange(cells)] = 1
+    cells = np.arange(math.prod(shape))
+    found = np.zeros((sum(shape), len(cells)))
+    for first, states in zip(accumulate(shape, initial=0), np.unravel_index(cells, shape), strict=False):
+        found[first:][states, cells] = 1
     return found
