@@ -7,7 +7,7 @@ all cases agree.
 import math
 from collections.abc import Callable, Sequence
 from itertools import accumulate
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
@@ -24,7 +24,6 @@ SAFE_BITS = 480
 """Two entries within 2 to the ± this, multiplied and summed over any table, stay within a float's range."""
 NEAR_BITS = 60
 """Entries within 2 to the ± this are left as they are."""
-FEW_CELLS = 1024
 CHUNK_CELLS = 2**18
 
 
@@ -43,17 +42,20 @@ class Arithmetic(NamedTuple):
     """Columns in proportion to those that a table stands for."""
 
 
-def _exponents(entries: Table, reduce: Callable[[np.ufunc, Any], Any]) -> tuple[NDArray[np.intc], NDArray[np.intc]]:
-    """The powers of two between which the positive entries lie."""
+def _exponents(entries: Table, starts: Sequence[int]) -> tuple[NDArray[np.intc], NDArray[np.intc]]:
+    """The powers of two between which the positive entries lie, from each start to the next. It spoils the entries."""
+    highest = np.maximum.reduceat(entries, starts)
     # As integers, floats keep their order, and taking 1 away wraps the zeros round to the top.
-    lowest = reduce(np.minimum, entries.view(np.uint64) - 1) + 1
-    return np.frexp(lowest.view(float))[1] - 1, np.frexp(reduce(np.maximum, entries))[1]
+    integers = entries.view(np.uint64)
+    integers -= 1
+    lowest = (np.minimum.reduceat(integers, starts) + 1).view(float)
+    return np.frexp(lowest)[1] - 1, np.frexp(highest)[1]
 
 
 def rescale(table: Table, power: Power = 0) -> Message:
-    """Measure the entries, and centre their range on 1 if it is far off. Powers of two scale without rounding."""
-    cells = tuple(range(table.ndim - 1))
-    bottom, top = _exponents(table, lambda extreme, entries: extreme.reduce(entries, cells))
+    """Measure each case's entries, and centre their range on 1 if it is far off. Powers of two do not round."""
+    cells = table.size // table.shape[-1]
+    bottom, top = _exponents(table.reshape(cells, -1).flatten("F"), range(0, table.size, cells))
     if (bits := max(top.tolist() + (-bottom).tolist())) < NEAR_BITS:
         return table, bits, power
     shift = (top + bottom) // 2
@@ -63,16 +65,12 @@ def rescale(table: Table, power: Power = 0) -> Message:
 
 
 def _lift(tables: Sequence[Table]) -> list[Message]:
-    """Small tables are measured all at once."""
     if not tables:
         return []
-    small = [table.ravel()[:FEW_CELLS] for table in tables]
-    starts = list(accumulate(map(len, small[:-1]), initial=0))
-    bottom, top = _exponents(np.concatenate(small), lambda extreme, entries: extreme.reduceat(entries, starts))
-    return [
-        (table, bits, 0) if bits < NEAR_BITS and table.size <= FEW_CELLS else rescale(table)
-        for table, bits in zip(tables, np.maximum(top, -bottom).tolist(), strict=True)
-    ]
+    starts = list(accumulate((table.size for table in tables[:-1]), initial=0))
+    bottom, top = _exponents(np.concatenate(tables, axis=None), starts)
+    measured = zip(tables, np.maximum(top, -bottom).tolist(), strict=True)
+    return [(table, bits, 0) if bits < NEAR_BITS else rescale(table) for table, bits in measured]
 
 
 def _multiply(left: Table, right: Table) -> Table:

@@ -1,9 +1,9 @@
 """Which tables to multiply before any evidence comes. A few tables of some size cost less than many tiny ones."""
 
-from itertools import groupby
 import math
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
+from itertools import groupby
 
 from inference.exact.buckets import Buckets
 from inference.exact.plan import Plan
