@@ -16,7 +16,7 @@ from inference.evidence import Do, Evidence, OneOf, intervene
 from inference.exact.potential import log_sum
 from inference.factor import Table
 from inference.implied import graph_of, in_order
-from inference.language import questions
+from inference.language import probabilities
 from inference.language.question_parser import Question, Side
 from inference.language.tree import Lookup, Name
 from inference.model import Model
@@ -151,8 +151,8 @@ class Effect:
         }
         rest, names = tuple(places), [Name((0, 0), model.variables[name]) for name in adjusted]
         watching = replace(question, kind="P", interventions={})
-        weights = questions.probability(model, replace(watching, asked=Side([*names])), self._background)
+        weights = probabilities.probability(model, replace(watching, asked=Side([*names])), self._background)
         within = replace(watching, given=Side([*names, *question.given.items]))
-        conditionals = questions.probability(model, within, {**self._background, **seen})
+        conditionals = probabilities.probability(model, within, {**self._background, **seen})
         each: tuple[slice | int, ...] = (slice(None),) * len(adjusted) + rest
         return Terms(np.asarray(weights.logs[rest[: len(weights.given)]]), np.asarray(conditionals.logs[each]))

@@ -7,7 +7,7 @@ from numpy.typing import ArrayLike
 
 from inference.factor import Table
 
-_ROUNDING = 1e-13
+_ROUNDING = 1e-11
 """A cell within this of the product of its marginals, relatively, is taken to equal it."""
 _SERIES = 1e-4
 """Below this, a cell's excess over that product is too small for the closed form to keep its digits."""

@@ -16,7 +16,8 @@ from inference.evidence import Evidence, describe
 from inference.exact.queries import Explanation
 from inference.factor import Factor, cpt_name
 from inference.formats.text import count
-from inference.language.questions import Probability
+from inference.language.probabilities import Probability
+from inference.language.results import Quantity
 from inference.model import Model, Variable, holders
 from inference.numbers import format_exp, interval
 from inference.query import METHODS, title
@@ -78,8 +79,8 @@ def listing(value: object) -> Listing:
             return _document(value.document)._replace(title=f"Scene “{clip(value.title)}”")
         case Answer():
             return _answer(value)
-        case Probability():
-            return _probability(value)
+        case Quantity():
+            return _quantity(value)
         case Sensitivity():
             return _sensitivity(value)
     assert isinstance(value, Explanation)
@@ -187,15 +188,13 @@ def _answer(answer: Answer) -> Listing:
     return Listing(f"Marginals by {method}", head, 2, lines(), length, list(filter(None, notes)))
 
 
-def _probability(result: Probability) -> Listing:
+def _quantity(result: Quantity) -> Listing:
     variables = result.variables
 
     def line(cell: tuple[int, ...]) -> Line:
-        log = float(result.log_numerator[cell]) - float(result.log_denominator[cell[: len(result.given)]])
         labels = [clip(variable.states[i]) for variable, i in zip(variables, cell, strict=True)]
-        if math.isnan(log):
-            return Line([*labels, "undefined"])
-        return Line([*labels, format_exp(log)], None if result.question.kind == "Z" else math.exp(log))
+        log = result.log_at(cell) if isinstance(result, Probability) and result.question.kind == "P" else math.nan
+        return Line([*labels, result.printed(cell)], None if math.isnan(log) else math.exp(log))
 
     shape = [len(variable) for variable in variables]
     heading = clip(result.question.text, LONGEST_LINE)

@@ -3,6 +3,7 @@
 import argparse
 import io
 import os
+import re
 import sys
 import warnings
 from collections.abc import Callable, Sequence
@@ -34,6 +35,9 @@ _OPTIONS = {
 }
 _ENCODING_HELP = f"of a file that is not Unicode{SUCH_AS}"
 _RUNTIME_HELP = "a folder with Pyodide and NumPy for web pages, in place of their download"
+_QUESTION_HELP = "P(…), E(…), Var(…), H(…), I(…; …), Z(…), arithmetic on these, MAP(…) or MPE(…)"
+_NEGATED = re.compile(r"-(?!-|e(?!xp\(|rf\()).*[(\[]")
+"""A question such as -log2(P(A=a)), and not an option such as -edo(A=a). A space before it tells argparse so."""
 _DRAWN = (".net", ".oobn", ".xdsl", ".dne", ".dnet")
 """The formats of editors, in which nodes without positions would lie on one spot."""
 
@@ -113,8 +117,9 @@ def _about_several(model: Model, evidence: Evidence, arguments: argparse.Namespa
 def _ask(arguments: argparse.Namespace) -> None:
     opened, evidence = _problem(arguments)
     result = questions.ask(opened.document.model, arguments.question, evidence)
+    text = printout.result_as_json(result) if arguments.json else questions.format_result(result)
     _notes(opened)
-    print(questions.format_result(result))
+    print(text)
 
 
 def _count(arguments: argparse.Namespace) -> None:
@@ -183,7 +188,7 @@ def _serve(arguments: argparse.Namespace) -> None:
 
 _COMMANDS: dict[str, tuple[Callable[[argparse.Namespace], None], str]] = {
     "infer": (_infer, "print every variable's marginal"),
-    "ask": (_ask, "answer a question such as “P(lung=yes | xray=yes)”"),
+    "ask": (_ask, "answer a question such as “P(lung=yes | xray=yes)” or “I(lung; xray)”"),
     "count": (_count, "count the assignments of positive weight"),
     "convert": (_convert, "save a model in the format of another suffix"),
     "report": (_report, "write one printable web page on a model, its evidence and its cases"),
@@ -232,7 +237,8 @@ def _command_parser(command: str) -> _Parser:
         about = f"checks of a variable's states that a search may make; default {counting.WORK:,}"
         parser.add_argument("--work", type=_positive, default=counting.WORK, metavar="N", help=about)
     if command == "ask":
-        parser.add_argument("question")
+        parser.add_argument("question", type=lambda text: text.removeprefix(" "), help=_QUESTION_HELP)
+        parser.add_argument("--json", action="store_true")
     if command == "infer":
         parser.add_argument("-m", "--method", default="exact", help=", ".join(METHODS))
         parser.add_argument("-n", "--samples", type=_positive, help=f"default {DEFAULT_SAMPLES:,}")
@@ -259,6 +265,8 @@ def main(argv: Sequence[str] | None = None) -> int:
         sys.stdout.reconfigure(encoding="utf-8")  # Names come out as typed, whatever the locale.
     try:
         if words and words[0] in _COMMANDS:
+            if words[0] == "ask":
+                words = [" " * bool(_NEGATED.match(word)) + word for word in words]
             arguments = _command_parser(words[0]).parse_args(words[1:])
             with budget.allow((arguments.memory or 0) * budget.MIB):
                 _COMMANDS[words[0]][0](arguments)

@@ -5,10 +5,15 @@ import math
 from dataclasses import fields
 from typing import NamedTuple
 
+import numpy as np
+
 from bayesboard.text import plural
 from inference.answer import Answer
 from inference.evidence import Evidence
 from inference.exact.parts import affordable_part
+from inference.exact.queries import Explanation
+from inference.language.probabilities import Probability
+from inference.language.questions import Result, check_printable
 from inference.model import Model
 from inference.numbers import format_exp, interval
 from inference.query import title
@@ -78,3 +83,19 @@ def as_json(answer: Answer, error: Error | None) -> str:
         result |= {"approximate": True, "largest_error": error.size, "unchecked": error.unchecked}
     # JSON has no infinity, which R-hat can be.
     return json.dumps({key: None if isinstance(v, float) and math.isinf(v) else v for key, v in result.items()})
+
+
+def result_as_json(result: Result) -> str:
+    """The answer to a question. A table is nested lists, with a level for each of its axes."""
+    if isinstance(result, Explanation):
+        chances = {"probability": result.probability, "log_probability": result.log_probability}
+        return json.dumps({"assignment": dict(result.assignment), **chances})
+    check_printable(result)
+    axes = [{"name": name, "states": v.states} for name, v in zip(result.headings, result.variables, strict=True)]
+    with np.errstate(over="ignore"):
+        tables = {"value": result.table} | ({"log_value": result.logs} if isinstance(result, Probability) else {})
+    numbers = {
+        name: np.where(np.isfinite(table), table.astype(object), np.array(None)).tolist()
+        for name, table in tables.items()
+    }
+    return json.dumps({"question": result.question.text, "quantity": result.quantity, "axes": axes, **numbers})

@@ -37,7 +37,12 @@ def judge(text: str, answer: Expected) -> Verdict:
             return Verdict("right", "Right:")
         if is_right(text, answer, rough=True):
             return Verdict("close", "Close.", "Give two significant digits or more.")
-        if isinstance(answer, float) and answer <= 1 and "%" not in text and is_right(f"{text}%", answer, rough=True):
+        if (
+            isinstance(answer, float)
+            and abs(answer) <= 1
+            and "%" not in text
+            and is_right(f"{text}%", answer, rough=True)
+        ):
             return Verdict("close", "Is that a percentage?", "Then end it with %.")
     except Refusal as refusal:
         return Verdict("unread", "", str(refusal))
@@ -59,6 +64,14 @@ def is_right(text: str, answer: Expected, rough: bool = False) -> bool:
     text = text.strip().replace("−", "-")
     if isinstance(answer, State):
         return _state(text, answer.states) == answer.chosen
+    if isinstance(answer, float) and (text.startswith("-") or answer < 0):  # As a mean or a difference may be.
+        size = text.removeprefix("-")
+        signs_agree = (size != text) == (answer < 0)
+        return _is_size(size, abs(answer), rough) and (signs_agree or not answer)
+    return _is_size(text, answer, rough)
+
+
+def _is_size(text: str, answer: float, rough: bool) -> bool:
     text = _ungrouped(text, answer)
     if isinstance(answer, int) and text.isascii() and text.isdecimal():
         return (text.lstrip("0") or "0") == counting.digits(answer)

@@ -9,7 +9,7 @@ from inference.analysis import Range, Sensitivity
 from inference.answer import Answer
 from inference.exact.queries import Explanation
 from inference.factor import Factor, Table
-from inference.language.questions import Probability
+from inference.language.results import Quantity
 from inference.listing import states_of
 from inference.model import fresh_name
 
@@ -18,7 +18,7 @@ def dataframe(value: object) -> pd.DataFrame:
     match value:
         case Answer():
             return _answer(value)
-        case Probability():
+        case Quantity():
             return _cells(value.headings, [v.states for v in value.variables], value.quantity, value.table)
         case Sensitivity():
             rows = [(name, bits, *value.ranges[name]) for name, bits in value.findings.items()]

@@ -56,6 +56,8 @@ class Meaning:
         self.bare_truths: list[Mention] = []
         self.averages = False
         """Whether a range may be used as a number, as in a table's formula."""
+        self.prefers_levels = False
+        """Whether a true-or-false variable with levels counts as those, as in the mean on its card."""
         self.uses_levels = False
         self._states = 0
 
@@ -124,7 +126,7 @@ class Meaning:
             case Name(variable=variable):
                 if values := state_values(variable):
                     return Lookup(node.span, variable, values)
-                if true_state(variable):
+                if true_state(variable) and not (self.prefers_levels and variable.levels):
                     return self.truth(node)
                 with self.placed(node.span[0]):
                     scale = ranges.scale(variable)

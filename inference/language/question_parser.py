@@ -1,19 +1,21 @@
-"""The grammar of questions: P(… | …), Z(…), MAP(… | …) and MPE(…)."""
+"""The grammar of questions: P(… | …), Z(…), MAP(… | …), MPE(…), E(… | …), Var(… | …), H(… | …) and I(…; … | …)."""
 
 from collections import Counter
 from dataclasses import dataclass, field
-from typing import Literal
+from typing import Literal, get_args
 
 import numpy as np
 
-from inference.errors import BadFormula, unknown
+from inference.errors import BadFormula, Refusal, unknown
 from inference.evidence import Do, check_evidence
+from inference.language import spreading
 from inference.language.parser import BRACKETS, Parser
 from inference.language.scanner import Token, quote, quote_state
 from inference.language.tree import Apply, Lookup, Name, Node
-from inference.model import Model
+from inference.model import Model, Variable
 
-Kind = Literal["P", "Z", "MAP", "MPE"]
+Kind = Literal["P", "Z", "MAP", "MPE", "E", "Var", "H", "I"]
+MEASURES: tuple[Kind, ...] = ("E", "Var", "H", "I")
 
 _HEADS: dict[str, Kind] = {
     "p": "P",
@@ -25,6 +27,8 @@ _HEADS: dict[str, Kind] = {
     "argmax": "MAP",
     "mpe": "MPE",
 }
+_EXACT_HEADS: dict[str, Kind] = {"𝔼": "E", "var": "Var", **{kind: kind for kind in MEASURES}}
+"""Their case matters, since e is a number."""
 
 
 @dataclass
@@ -55,13 +59,26 @@ class Question:
     given: Side = field(default_factory=Side)
     interventions: dict[str, str | None] = field(default_factory=dict)
     """The state that each variable is set to; None for each of its states in turn."""
+    semicolon: int | None = None
+    """In I, how many of the asked items stand before it."""
+
+    @property
+    def varied(self) -> list[str]:
+        """The variables that are set to each state in turn."""
+        return [name for name, state in self.interventions.items() if state is None]
+
+    @property
+    def axes(self) -> list[str]:
+        """What the answer has a row for each state of. H and I average over what is after the bar."""
+        given = [] if self.kind in ("H", "I") else self.given.quantities
+        asked = [] if self.kind in MEASURES else self.asked.quantities
+        return [*self.varied, *map(self.axis, given + asked)]
+
+    def axis(self, node: Node) -> str:
+        return node.variable.name if isinstance(node, Name) else self.excerpt(node)
 
     def excerpt(self, node: Node) -> str:
         return " ".join(self.text[slice(*node.span)].split())
-
-
-def parse_question(model: Model, text: str) -> Question:
-    return QuestionParser(model, text).question()
 
 
 def parse_condition(model: Model, text: str) -> Question:
@@ -76,23 +93,36 @@ class QuestionParser(Parser):
         self._model = model
         self._question = Question(text)
 
-    def question(self) -> Question:
-        scanner, question = self.scanner, self._question
-        if not scanner.text.strip():
-            raise BadFormula("Type a question, such as P(A | B = yes).")
-        closing = self._head()
-        if question.kind != "MPE" and (question.kind == "P" or scanner.peek().symbol not in (closing, "|")):
-            self._list(question.asked)
-        if scanner.accept("|") or (question.kind == "MPE" and scanner.peek().symbol != closing):
-            self._list(question.given)
-        if closing:
-            scanner.expect(closing)
-        scanner.accept("=")
-        if scanner.peek().text == "?":
-            scanner.take()
-        scanner.expect("")
+    def head(self, token: Token) -> Kind | None:
+        """The kind of question that begins at this token, if one does."""
+        if token.kind != "word":
+            return None
+        kind, after = _HEADS.get(token.text.lower()), self._opening(token)
+        if after.symbol not in BRACKETS:
+            return kind if kind in ("Z", "MPE") and not self.variable_at(token) else None
+        in_a_name = any(end > token.end for _, end in self._names.at(self.scanner.text, token.start))  # As in H(t).
+        return kind or (None if in_a_name else _EXACT_HEADS.get(token.text))
+
+    def term(self) -> Question:
+        """The question whose head comes next."""
+        scanner, token = self.scanner, self.scanner.take()
+        kind, opening = self.head(token), self._opening(token)
+        assert kind
+        self._question = Question(scanner.text, kind)
+        if opening.symbol in BRACKETS:
+            scanner.position = opening.end
+            self._inside(BRACKETS[opening.text])
+        return self._question
+
+    def headless(self) -> Question:
+        """The whole text, as if it stood in P(…)."""
+        token = self.scanner.peek()
+        if token.kind == "word" and self._opening(token).symbol in BRACKETS and not self.starts_an_operand(token):
+            raise self.unknown_kind(token)
+        self._sides("")
+        self.finish()
         self._check()
-        return question
+        return self._question
 
     def condition(self) -> Question:
         self._question.kind = "MPE"
@@ -102,21 +132,85 @@ class QuestionParser(Parser):
         self._check()
         return self._question
 
-    def _head(self) -> str:
-        """Read as far as the opening bracket, and return the closing one. “P(…)” may be left out."""
-        scanner, token = self.scanner, self.scanner.peek()
-        after = scanner.peek(token.end)
-        kind = _HEADS.get(token.text.lower()) if token.kind == "word" else None
-        if kind == "MAP" and _HEADS.get(after.text.lower()) == "P":
-            after = scanner.peek(after.end)
-        if kind and after.symbol in BRACKETS:
-            self._question.kind, scanner.position = kind, after.end
-            return BRACKETS[after.text]
-        if kind in ("Z", "MPE") and after.kind == "end" and token.text not in self.variables:
-            self._question.kind, scanner.position = kind, token.end
-        elif token.kind == "word" and after.symbol in BRACKETS and not self.starts_an_operand(token):
-            raise scanner.error(unknown("a kind of question", token.text[:60], ["P", "Z", "MAP", "MPE"]), token.start)
-        return ""
+    def finish(self) -> None:
+        """The text may end in “= ?”."""
+        self.scanner.accept("=")
+        if self.scanner.peek().text == "?":
+            self.scanner.take()
+        self.scanner.expect("")
+
+    def variable_at(self, token: Token) -> Variable | None:
+        found = (name for name, _ in self._names.at(self.scanner.text, token.start))
+        name = self._names.get(token.text) if token.kind == "quoted" else next(found, None)
+        return None if name is None else self.variables[name]
+
+    def unknown_kind(self, token: Token) -> Refusal:
+        return self.scanner.error(unknown("a kind of question", token.text[:60], get_args(Kind)), token.start)
+
+    def _opening(self, head: Token) -> Token:
+        """Where its bracket would be: next, or after the P of “argmax P(…)”."""
+        after = self.scanner.peek(head.end)
+        skipped = _HEADS.get(head.text.lower()) == "MAP" and _HEADS.get(after.text.lower()) == "P"
+        return self.scanner.peek(after.end) if skipped else after
+
+    def _inside(self, closing: str) -> None:
+        self._sides(closing)
+        self.scanner.expect(closing)
+        self._check()
+
+    def _sides(self, closing: str) -> None:
+        scanner, question = self.scanner, self._question
+        if question.kind in ("E", "Var"):
+            question.asked.items.append(self._averaged())
+        elif question.kind == "I":
+            self._two_lists()
+        elif question.kind in ("P", "H") or (question.kind != "MPE" and scanner.peek().symbol not in (closing, "|")):
+            self._list(question.asked)
+        if scanner.accept("|") or (question.kind == "MPE" and scanner.peek().symbol != closing):
+            self._list(question.given)
+
+    def _averaged(self) -> Node:
+        """The formula of E or Var. In it a range is a number, as in the mean on a card."""
+        scanner, meaning, kind = self.scanner, self.meaning, self._question.kind
+        self._check_not_do()
+        meaning.averages = meaning.prefers_levels = True
+        node = meaning.subject(self.expression())
+        meaning.check_unambiguous(node)
+        node = meaning.number(node)
+        meaning.averages = meaning.prefers_levels = False
+        if any(spreading.degree(node, variable) > spreading.HIGHEST_POWER for variable in spreading.amounts(node)):
+            raise scanner.error(
+                f"Over ranges, {kind} takes only sums, products and whole powers up to {spreading.HIGHEST_POWER}. "
+                "For anything else, add a variable and fill it with the formula.",
+                node.span[0],
+            )
+        if comma := scanner.accept(",", ";"):
+            hint = f"{kind}(X + Y), {kind}(A and B) or {kind}(X | Y)"
+            raise scanner.error(f"{kind} takes one variable or formula, as in {hint}.", comma.start)
+        return node
+
+    def _two_lists(self) -> None:
+        scanner, question = self.scanner, self._question
+        self._list(question.asked, separators=(",",))
+        question.semicolon = len(question.asked.items)
+        if not scanner.accept(";"):
+            comma = question.semicolon > 1
+            problem = "Put a semicolon, not a comma, between the two sides of I" if comma else "I has two sides"
+            place = question.asked.items[0].span[1] if comma else scanner.peek().start
+            raise scanner.error(f"{problem}, as in I(X; Y) or I(X, W; Y | Z).", place)
+        self._list(question.asked, separators=(",",))
+        if third := scanner.accept(";"):
+            raise scanner.error("I has only two sides. Join variables with commas, as in I(X, W; Y).", third.start)
+
+    def _operand(self, may_test: bool) -> Node:
+        """In P, a variable that is named like a head may stand beside a bracket, and multiplies it."""
+        token = self.scanner.peek()
+        if self.scanner.peek(token.end).symbol in BRACKETS and self.head(token):
+            variable = self.variable_at(token)
+            if not variable or (variable.name == token.text and self._question.kind in MEASURES):
+                problem = "An answer combines with numbers and other answers, but cannot stand inside a question"
+                raise self.scanner.error(f"{problem} or beside a variable.", token.start)
+        return super()._operand(may_test)
 
     def _is_do(self, token: Token) -> bool:
         return token.text.lower() == "do" and self.scanner.peek(token.end).symbol in BRACKETS
@@ -126,15 +220,19 @@ class QuestionParser(Parser):
         operator = super()._operator()
         return None if operator == "and" and self._is_do(self.scanner.peek(self.scanner.peek().end)) else operator
 
-    def _list(self, side: Side) -> None:
+    def _check_not_do(self) -> None:
+        if self._is_do(token := self.scanner.peek()):
+            raise self.scanner.error("“do” belongs after the bar, as in P(Y | do(X = x)).", token.start)
+
+    def _list(self, side: Side, separators: tuple[str, ...] = (",", ";")) -> None:
         while True:
-            if self._is_do(token := self.scanner.peek()):
-                if side is self._question.asked:
-                    raise self.scanner.error("“do” belongs after the bar, as in P(Y | do(X = x)).", token.start)
+            if side is self._question.asked:
+                self._check_not_do()
+            if self._is_do(self.scanner.peek()):
                 self._interventions()
             else:
                 side.items.append(self._item())
-            if not self.scanner.accept(",", ";", "and"):
+            if not self.scanner.accept(*separators, "and"):
                 return
 
     def _item(self) -> Node:
@@ -175,8 +273,8 @@ class QuestionParser(Parser):
 
     def _check(self) -> None:
         question = self._question
-        names = [node.variable.name for node in question.asked.items + question.given.items if isinstance(node, Name)]
-        varied = [name for name, state in question.interventions.items() if state is None]
+        asked, varied = [] if question.kind in MEASURES else question.asked.items, question.varied
+        names = [node.variable.name for node in asked + question.given.items if isinstance(node, Name)]
         for name, times in Counter(names + varied).items():
             if times > 1:
                 raise BadFormula(f"“{name}” is named twice in the question.")

@@ -5,6 +5,7 @@ from contextlib import suppress
 from dataclasses import replace
 
 from inference.errors import Refusal
+from inference.language.calculation_parser import read
 from inference.language.meaning import Meaning
 from inference.language.parser import AFTER_A_STATE
 from inference.language.question_parser import QuestionParser
@@ -34,10 +35,11 @@ def rename_state_in_question(text: str, model: Model, variable: str, old: str, n
 
 
 def _read_question(text: str, model: Model) -> Meaning | None:
-    for read in (QuestionParser.question, QuestionParser.condition):
-        with suppress(Refusal):
-            read(parser := QuestionParser(model, text))
-            return parser.meaning
+    with suppress(Refusal):
+        return read(model, text).meaning
+    with suppress(Refusal):
+        (parser := QuestionParser(model, text)).condition()
+        return parser.meaning
     return None
 
 

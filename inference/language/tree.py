@@ -64,7 +64,7 @@ class Label(Node):
 
 @dataclass(frozen=True, eq=False)
 class Argument(Node):
-    """A continuous variable."""
+    """A continuous variable, or an answer within a calculation."""
 
     name: str
 
@@ -299,12 +299,16 @@ def _value(node: Node, at: Mapping[str, Any]) -> Table:
     return function.apply(*operands) if function.arguments else reduce(function.apply, operands)
 
 
+def check_work(node: Node, cells: int) -> None:
+    if cells * node.size > MAX_WORK:
+        raise TooLarge(f"The formula has {node.size:,} parts for {cells:,} cells; the limit is {MAX_WORK:,} in all.")
+
+
 def tabulate(node: Node, variables: Sequence[Variable], values: Callable[..., ArrayLike] = evaluate) -> Table:
     """The node's `values` with one axis for each variable, computed in blocks so that memory stays small."""
     shape = [len(variable) for variable in variables]
     cells = limits.check_table(shape, "The formula's table")
-    if cells * node.size > MAX_WORK:
-        raise TooLarge(f"The formula has {node.size:,} parts for {cells:,} cells; the limit is {MAX_WORK:,} in all.")
+    check_work(node, cells)
     axes = [variable for variable in variables if len(variable) > 1]
     table = np.empty([len(variable) for variable in axes])
     split = next(i for i in range(len(axes) + 1) if math.prod(table.shape[i:]) <= _BLOCK)

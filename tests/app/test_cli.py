@@ -145,6 +145,20 @@ def test_ask_count_and_convert(command):
     assert command("count", "clause-chain.json") == (0, "8\n", "")
 
 
+def test_ask_takes_arithmetic_and_prints_json(command):
+    assert command("ask", "asia.json", "-log2(P(+smoke))", "-edo(xray=yes)") == (0, "1\n", "")
+    assert command("ask", "asia.json", "E(lung)", "-e", "smoke=yes") == (0, "0.1\n", "")
+
+    def answer(question):
+        return json.loads(command("ask", "asia.json", question, "--json")[1])
+
+    assert answer("H(smoke)") == {"question": "H(smoke)", "quantity": "entropy in bits", "axes": [], "value": 1}
+    table = answer("P(+tub | either, +lung)")
+    assert table["axes"] == [{"name": "either", "states": ["yes", "no"]}]
+    assert table["value"] == [pytest.approx(0.0104), None] and table["log_value"][1] is None
+    assert answer("MAP(lung)")["assignment"] == {"lung": "no"}
+
+
 def test_a_model_without_a_layout_gets_one_for_an_editor(command):
     status, out, notes = command("convert", "asia.json", "asia.xdsl")
     assert (status, out, notes.count("\n")) == (0, "", 1) and "aGrUM misreads" in notes

@@ -14,7 +14,7 @@ from inference import backdoor, implied
 from inference.backdoor import Effect
 from inference.evidence import Do
 from inference.factor import Factor
-from inference.language.question_parser import parse_question
+from inference.language.calculation_parser import parse_question
 from inference.model import BayesNet, Variable
 from tests import reference
 

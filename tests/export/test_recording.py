@@ -33,6 +33,8 @@ ROBOT = on("eliminate", "rusty-robot", first=["Rains", "Outside", "Metal", "Rust
 STEP_PAGES = {
     **{f"ask {tab}": ask(tab, "sprinkler") for tab in asking.TABS if tab != "draw"},
     "ask draw": ask("draw", "sprinkler", step=998),
+    "ask, a measure": ask("question", "sprinkler", text="I(Rain; Sprinkler | do(Cloudy))"),
+    "ask, a calculation": ask("question", "sprinkler", text="P(Rain | Cloudy) - E(Rain)"),
     "ask, leaving out the evidence": on("ask", "sprinkler", {"Rain": "T"}),
     "eliminate": on("eliminate", "sprinkler"),
     "eliminate, comparing": on("eliminate", "sprinkler", compare=True),

@@ -26,6 +26,8 @@ QUESTIONS = [
     "MAP(X, A | Wet grass = A- or <5)",
     "Z(X / Y < 1)",
     "P(A=T | do(X), One)",
+    "E[X * Y | A] - sqrt(Var(X + A | do(Y), 7 = 1))",
+    "I(X, A = T; X + Y | One, Y > 0) / H(Wet grass | do(X)) + log2(P(X | A) / P(X))",
 ]
 CONSTRAINTS = [
     "X, Y in 0..2\nX + 2Y >= 3 # sum",

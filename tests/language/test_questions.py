@@ -14,8 +14,8 @@ import inference
 from inference.errors import BadFormula, ImpossibleEvidence, InvalidModel, TooLarge, UnknownName
 from inference.evidence import Do
 from inference.factor import Factor
-from inference.language import circuit, questions
-from inference.language.question_parser import parse_question
+from inference.language import circuit, probabilities
+from inference.language.calculation_parser import parse_question
 from inference.language.questions import ask, format_result
 from inference.model import BayesNet, FactorGraph, Variable
 from tests import reference
@@ -76,8 +76,8 @@ def test_random_questions_match_enumeration_with_and_without_a_joint_table(probl
         cell = tuple(model.variables[name].index(at[name]) for name in free)
         top[cell] += weight * holds(at) * happens(at)
         bottom[cell[:1]] += weight * holds(at)
-    with mock.patch.object(questions, "JOINT_CELLS", 4096 * table), mock.patch.object(circuit, "ONE_TABLE", 2):
-        result = questions.probability(model, parse_question(model, text), evidence)
+    with mock.patch.object(probabilities, "JOINT_CELLS", 4096 * table), mock.patch.object(circuit, "ONE_TABLE", 2):
+        result = probabilities.probability(model, parse_question(model, text), evidence)
     assert (result.joint is not None) == table
     with np.errstate(invalid="ignore"):
         np.testing.assert_allclose(result.table, top / bottom, rtol=1e-9)

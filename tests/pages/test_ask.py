@@ -15,8 +15,8 @@ from inference import BayesNet, Do, Factor, FactorGraph, Variable
 from inference.document import Document
 from inference.evidence import Likelihood
 from inference.examples import example_document
-from inference.language import questions
-from inference.language.question_parser import parse_question
+from inference.language import probabilities, questions
+from inference.language.calculation_parser import parse_question
 from tests.exact.models import pairwise
 from tests.exact.reading import column, unarranged
 from tests.headless import PREDICT, canvas
@@ -46,7 +46,7 @@ def test_the_marked_rows_add_up_and_the_last_step_is_the_engines_answer(problem,
     (model, evidence), rng = problem, np.random.default_rng(seed)
     name = str(rng.choice(list(model.variables)))
     text = f"P({name}, {random_event(rng, model)[0]} | {random_event(rng, model, 1)[0]})"
-    result = questions.probability(model, parse_question(model, text), evidence, beside=list(model.variables))
+    result = probabilities.probability(model, parse_question(model, text), evidence, beside=list(model.variables))
     cell = (int(rng.integers(len(model.variables[name]))),)
     derivation = CellDerivation(model, result, evidence, cell)
     _, below, above, last = derivation.steps()

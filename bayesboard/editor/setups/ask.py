@@ -12,7 +12,8 @@ from bayesboard.editor.view import Setup
 from inference.errors import Refusal
 from inference.evidence import Do, OneOf
 from inference.kinds import kind_of
-from inference.language.question_parser import parse_condition, parse_question
+from inference.language.calculation_parser import parse_question
+from inference.language.question_parser import parse_condition
 from inference.language.rename import rename_in_question, rename_state_in_question
 from inference.language.scanner import quote, quote_state
 from inference.model import Model

@@ -10,7 +10,8 @@ from bayesboard.board.graph.overlay import Overlay
 from bayesboard.editor.setups.ask import Asked
 from bayesboard.text import markdown
 from bayesboard.views.ask import controls, paths, typeset
-from bayesboard.views.ask.derivation import CellDerivation, Pick, show_answer
+from bayesboard.views.ask.derivation import CellDerivation, show_answer
+from bayesboard.views.ask.working import Pick
 from bayesboard.views.binding import bind, refusals_shown
 from bayesboard.views.steps import frame, maths, sum_product, tables
 from inference.backdoor import Effect, Terms
@@ -98,7 +99,7 @@ def _show_formula(
         if not math.isnan(terms.total):
             added = f"= {maths.joined(range(terms.weights.size), ' + ', term, 4)} " * bool(adjusted)
             sum_product.formula(f"{added}= {maths.number_exp(terms.total)}")
-    if math.isnan(answer.logs[cell]):
+    if math.isnan(answer.result.log_at(cell)):
         st.markdown("The condition has probability zero, so **the answer is undefined**.")
     elif math.isnan(terms.total):
         where = f" with every state of {frame.some(adjusted)}" * bool(adjusted)

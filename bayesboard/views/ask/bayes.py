@@ -15,7 +15,7 @@ from bayesboard.views.ask import cards, controls, population, typeset
 from bayesboard.views.binding import bind
 from bayesboard.views.steps import frame, maths, sum_product, tables
 from inference.evidence import describe
-from inference.language import questions
+from inference.language import probabilities
 from inference.language.question_parser import parse_condition
 from inference.probability import BayesRule, bayes_rule
 
@@ -42,7 +42,7 @@ def show(session: Session) -> Overlay:
     subject = (model, hypothesis, observation, text, frozenset(evidence.items()))
 
     def compute() -> BayesRule:
-        extended, findings = questions.setting(model, condition, evidence)
+        extended, findings = probabilities.setting(model, condition, evidence)
         return bayes_rule(extended, hypothesis, observation, findings)
 
     rule, question = session.memo("bayes rule", subject, compute), ("bayes", subject, seen)

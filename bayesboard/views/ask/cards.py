@@ -9,7 +9,7 @@ from bayesboard.editor.session import Session
 from inference.document import Node
 from inference.errors import Refusal
 from inference.evidence import Do, Evidence, describe
-from inference.language import questions
+from inference.language import probabilities
 from inference.language.question_parser import Question
 from inference.query import infer
 
@@ -24,7 +24,7 @@ def given(session: Session, overlay: Overlay, question: Question, evidence: Evid
     forced = {name: Do(state or "each state") for name, state in question.interventions.items()}
     taken, marginals = {**evidence, **forced}, None
     with suppress(Refusal):  # The answer may have come by a cheaper way. The cards then go without numbers.
-        known = session.memo("ask setting", subject, lambda: questions.setting(model, question, evidence))
+        known = session.memo("ask setting", subject, lambda: probabilities.setting(model, question, evidence))
         taken = {**known.evidence, **{name: f for name, f in taken.items() if isinstance(f, Do)}}
         if taken == findings:
             return overlay

@@ -17,7 +17,7 @@ from bayesboard.views.ask import controls
 from bayesboard.views.steps.chart import show_chart
 from inference.evidence import Do, describe
 from inference.factor import Table
-from inference.language.questions import Probability
+from inference.language.probabilities import Probability
 from inference.model import Variable
 from inference.probability import TOLERANCE
 
@@ -76,7 +76,7 @@ def _outcome(result: Probability) -> Variable:
 
 
 def _condition(result: Probability, states: Sequence[str], first: int = 0) -> str:
-    varied = [name for name, state in result.question.interventions.items() if state is None]
+    varied = result.question.varied
     findings = list(zip(result.given, states, strict=False))[first:]
     return ", ".join(describe(v.name, Do(state) if v.name in varied else state) for v, state in findings)
 

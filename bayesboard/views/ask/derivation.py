@@ -1,8 +1,7 @@
 """How an answer comes about: the joint table with its rows marked, the two sums, the division."""
 
 import math
-from collections.abc import Callable, Hashable, Sequence
-from typing import NamedTuple
+from collections.abc import Hashable, Sequence
 
 import numpy as np
 import streamlit as st
@@ -10,36 +9,24 @@ from numpy.typing import NDArray
 
 from bayesboard.editor.setups.ask import Asked
 from bayesboard.text import markdown
-from bayesboard.views import stepper
-from bayesboard.views.ask import typeset
-from bayesboard.views.steps import frame, maths, sum_product, tables
+from bayesboard.views.ask import typeset, working
+from bayesboard.views.ask.working import DerivationStep, Pick
+from bayesboard.views.steps import maths, tables
 from inference.evidence import Evidence
-from inference.factor import Table
 from inference.kinds import kind_of
-from inference.language.questions import JOINT_CELLS, Joint, Probability
+from inference.language.probabilities import JOINT_CELLS, Joint, Probability
+from inference.language.results import Cell
 from inference.model import Model
-
-Cell = tuple[int, ...]
-Pick = Callable[[Cell], object]
-
-
-class DerivationStep(NamedTuple):
-    words: str
-    equation: str = ""
-    rows: NDArray[np.bool_] | None = None
 
 
 class CellDerivation:
     """The formulas for one cell of an answer. Weights are probabilities if they add up to 1, else parts of Z."""
 
-    def __init__(
-        self, model: Model, result: Probability, evidence: Evidence, cell: Cell, logs: Table | None = None
-    ) -> None:
+    def __init__(self, model: Model, result: Probability, evidence: Evidence, cell: Cell) -> None:
         self.result, self.cell, self.normalised = result, cell, _is_normalised(model)
-        self.logs = result.logs if logs is None else logs
-        self.states = {variable.name: variable.states[i] for variable, i in zip(result.variables, cell, strict=True)}
+        self.states = working.states_at(result, cell)
         self.context, self.background = typeset.context(evidence, result.question), typeset.context(evidence)
-        self.varied = [name for name, state in result.question.interventions.items() if state is None]
+        self.varied = result.question.varied
         self.joint = result.joint and _in_model_order(model, result.joint, self.varied)
 
     def asked(self, states: dict[str, str]) -> list[str]:
@@ -128,23 +115,14 @@ def _in_model_order(model: Model, joint: Joint, first: Sequence[str]) -> Joint:
 
 
 def show(setup: Asked, derivation: CellDerivation, pick: Pick, revealed: bool, subject: Hashable) -> None:
-    """The whole working at first; the stepper goes back through it."""
-    steps, logs = derivation.steps(), derivation.logs
-    start = len(steps) - 1 if revealed else 0
-    index = stepper.stepper(setup, "step", len(steps), (subject, revealed), start=start, brief=True)
-    st.markdown(steps[index].words)
-    if revealed and index:
-        with st.container(key="arithmetic", gap="xxsmall"):
-            for step in steps[1 : index + 1]:
-                sum_product.formula(step.equation)
+    steps, log = derivation.steps(), derivation.result.log_at(derivation.cell)
+    index = working.show_steps(setup, steps, revealed, subject)
     with st.container(horizontal=True, gap="medium"):
         if joint := derivation.joint:
             names = (maths.name(v.name) for v in joint.variables if v.name not in derivation.varied)
             title = derivation.weight([*names, *derivation.background.seen], {})
             last = steps[-1].rows
-            gives_it_away = (
-                last is not None and last.sum() == 1 and np.isclose(joint.logs[last], logs[derivation.cell]).all()
-            )
+            gives_it_away = last is not None and last.sum() == 1 and np.isclose(joint.logs[last], log).all()
             tables.show_table(
                 "joint",
                 joint.variables,
@@ -155,23 +133,10 @@ def show(setup: Asked, derivation: CellDerivation, pick: Pick, revealed: bool, s
                 hidden=bool(gives_it_away) and not revealed,
             )
         show_answer(derivation, pick, hidden=not revealed or index < len(steps) - 1)
-    if derivation.result.variables:
-        frame.hint("Click a row of the answer to see its working.")
+    working.hint_at_rows(derivation.result)
     if not joint:
         st.caption(f"Joint tables are listed up to {JOINT_CELLS:,} rows, where they are cheap to form.")
 
 
 def show_answer(derivation: CellDerivation, pick: Pick | None, hidden: bool = False) -> None:
-    """As a table, if it is more than one number. A click picks another cell."""
-    if variables := derivation.result.variables:
-        cell = dict(zip(derivation.states, derivation.cell, strict=True))
-        tables.show_table(
-            "answer",
-            variables,
-            {"answer": derivation.logs},
-            title=maths.inline(derivation.answer({})),
-            logs=True,
-            marked=tables.matching(variables, cell) if pick else None,
-            hidden=hidden,
-            on_pick=pick,
-        )
+    working.show_answer(derivation.result, derivation.answer({}), derivation.cell, pick, hidden)

@@ -14,7 +14,7 @@ from bayesboard.views.steps import frame, maths
 from bayesboard.views.steps.assignments import show_draws
 from inference.answer import by_state
 from inference.exact import queries
-from inference.language import questions
+from inference.language import probabilities
 from inference.language.question_parser import parse_condition
 
 DRAWS = 1000
@@ -30,7 +30,7 @@ def show(session: Session) -> Overlay:
     subject = (model, text, frozenset(evidence.items()), seed)
 
     def draw() -> NDArray[np.int16]:
-        known, findings = questions.setting(model, condition, evidence)
+        known, findings = probabilities.setting(model, condition, evidence)
         return queries.draw(known, findings, DRAWS, seed)[:, : len(model.variables)]
 
     draws, variables = session.memo("ask draws", subject, draw), list(model.variables.values())

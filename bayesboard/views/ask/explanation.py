@@ -19,7 +19,7 @@ from inference.errors import TooLarge
 from inference.evidence import Evidence, Likelihood
 from inference.exact import queries
 from inference.kinds import kind_of
-from inference.language import questions
+from inference.language import probabilities
 from inference.language.question_parser import Question, Side, parse_condition
 from inference.language.tree import Name
 from inference.model import Model
@@ -39,7 +39,7 @@ def show(session: Session) -> Overlay:
 
 def show_best(session: Session, question: Question, evidence: Evidence, subject: Hashable) -> Overlay:
     model = session.document.model
-    best = session.memo("explanation", subject, lambda: questions.explain(model, question, evidence))
+    best = session.memo("explanation", subject, lambda: probabilities.explain(model, question, evidence))
     roles = frame.lit("related", [*question.given.names, *question.interventions, *evidence])
     roles |= frame.lit("focus", question.asked.names)
     if not sum_product.predict("the probability of the best explanation", best.log_probability, ("best", subject)):
@@ -67,7 +67,7 @@ def show_best(session: Session, question: Question, evidence: Evidence, subject:
 
 def _entries(model: Model, best: queries.Explanation, question: Question, evidence: Evidence) -> list[float]:
     """What each table, and each likelihood, gives to the weight."""
-    known, findings = questions.setting(model, question, evidence)
+    known, findings = probabilities.setting(model, question, evidence)
     at = {name: model.variables[name].index(state) for name, state in best.assignment.items()}
     keys = kind_of(model).table_order(model)
     entries = [
@@ -82,11 +82,11 @@ def _show_rivals(
     model, names = session.document.model, list(best.assignment)
     if len(names) > _RANKED_VARIABLES or not set(names) <= set(model.variables):
         return
-    if math.prod(model.shape(names)) > questions.JOINT_CELLS:
+    if math.prod(model.shape(names)) > probabilities.JOINT_CELLS:
         return
 
     def ranked() -> list[list[str]]:
-        known, findings = questions.setting(model, question, evidence)
+        known, findings = probabilities.setting(model, question, evidence)
         joint = queries.joint(known, names, findings)
         cells = zip(*np.unravel_index(np.argsort(-joint, None, "stable")[:_RANKED_ROWS], joint.shape), strict=True)
         return [

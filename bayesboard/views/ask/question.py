@@ -1,7 +1,7 @@
 """Typing or picking a question."""
 
 import math
-from collections.abc import Hashable, Iterator
+from collections.abc import Collection, Hashable, Iterator
 from dataclasses import replace
 
 import streamlit as st
@@ -11,17 +11,31 @@ from bayesboard.board.graph.overlay import Overlay
 from bayesboard.editor.session import Session
 from bayesboard.editor.setups.ask import Asked, cause_and_effect, equation, written
 from bayesboard.text import markdown, some_findings
-from bayesboard.views.ask import adjustment, cards, chart, controls, derivation, explanation
+from bayesboard.views.ask import (
+    adjustment,
+    calculation,
+    cards,
+    chart,
+    controls,
+    derivation,
+    explanation,
+    measure,
+    working,
+)
 from bayesboard.views.ask.derivation import CellDerivation
 from bayesboard.views.binding import bind
-from bayesboard.views.steps import frame, sum_product, tables
+from bayesboard.views.steps import frame, tables
 from inference.backdoor import Effect
 from inference.evidence import Evidence, can_intervene
 from inference.kinds import kind_of
-from inference.language import questions
-from inference.language.question_parser import Question, parse_question
+from inference.language import measures, probabilities
+from inference.language.calculation_parser import Calculation, parse_question
+from inference.language.calculations import Term, calculate
+from inference.language.question_parser import MEASURES, Question
+from inference.language.results import Cell
 from inference.language.scanner import quote
 from inference.language.states import state_values
+from inference.ranges import moments
 
 
 def show(session: Session) -> Overlay:
@@ -35,13 +49,48 @@ def show(session: Session) -> Overlay:
         evidence = controls.evidence(setup)
     question = session.memo("ask parsed", (model, text), lambda: parse_question(model, text))
     inputs = (model, text, frozenset(evidence.items()))
-    if not evidence and not session.document.evidence.keys() <= {*question.given.names, *question.interventions}:
+    parts = list(question.terms.values()) if isinstance(question, Calculation) else [question]
+    named = {name for part in parts for name in (*part.given.names, *part.interventions)}
+    if not evidence and not session.document.evidence.keys() <= named:
         unused = markdown(some_findings(session.document.evidence))
         how = frame.how(f"Turn on Evidence to add what is set in the graph: {unused}.")
         st.caption(f"The question is answered as typed.{how}")
+    if isinstance(question, Calculation):
+        return _show_calculation(setup, question, evidence, inputs)
+    if question.kind in MEASURES:
+        return _show_measure(setup, question, evidence, inputs)
     if question.kind in ("MAP", "MPE"):
         return explanation.show_best(session, question, evidence, inputs)
     return _show_answer(setup, row, question, evidence, inputs)
+
+
+def _show_calculation(setup: Asked, question: Calculation, evidence: Evidence, inputs: Hashable) -> Overlay:
+    """Its terms may each take something else as given, so the cards take only the evidence."""
+    session = setup.session
+    result = session.memo("ask answer", inputs, lambda: calculate(session.document.model, question, evidence))
+    picked = tables.picked(setup, [len(variable) for variable in result.variables], inputs)
+    calculation.show(setup, result, picked.value, picked.change, working.predict(result, picked.value, inputs), inputs)
+    return cards.given(session, _lit(question.terms.values(), evidence), Question(""), evidence)
+
+
+def _show_measure(setup: Asked, question: Question, evidence: Evidence, inputs: Hashable) -> Overlay:
+    session = setup.session
+    result = session.memo("ask answer", inputs, lambda: measures.measure(session.document.model, question, evidence))
+    picked = tables.picked(setup, [len(variable) for variable in result.variables], inputs)
+    measure.show(setup, result, picked.value, picked.change, working.predict(result, picked.value, inputs), inputs)
+    return _with_cards(session, _lit([question], evidence), result, picked.value, evidence)
+
+
+def _lit(parts: Collection[Question], evidence: Evidence) -> Overlay:
+    known = [*(name for part in parts for name in (*part.given.names, *part.interventions)), *evidence]
+    return Overlay(frame.lit("related", known) | frame.lit("focus", (n for part in parts for n in part.asked.names)))
+
+
+def _with_cards(session: Session, overlay: Overlay, result: Term, cell: Cell, evidence: Evidence) -> Overlay:
+    """A variable that is set to each state in turn has the state of the picked row."""
+    question, states = result.question, working.states_at(result, cell)
+    forced: dict[str, str | None] = {name: state or states[name] for name, state in question.interventions.items()}
+    return cards.given(session, overlay, replace(question, interventions=forced), evidence)
 
 
 def _show_answer(
@@ -49,10 +98,10 @@ def _show_answer(
 ) -> Overlay:
     """As a chart, as working or by the back door. The controls that these need are added to `row`."""
     session, model = setup.session, setup.session.document.model
-    fits = math.prod(model.shape(model.variables)) <= questions.JOINT_CELLS
+    fits = math.prod(model.shape(model.variables)) <= probabilities.JOINT_CELLS
     beside = tuple(model.variables) if fits and setup.whole else ()
     result = session.memo(
-        "ask answer", (inputs, beside), lambda: questions.probability(model, question, evidence, beside)
+        "ask answer", (inputs, beside), lambda: probabilities.probability(model, question, evidence, beside)
     )
     effect = session.memo("ask effect", inputs, lambda: Effect(model, question, evidence))
     has = {"chart": chart.can_show(result), "working": True}
@@ -63,12 +112,11 @@ def _show_answer(
             hint = "Give the joint table every variable, not just those in the question."
             bind(st.toggle, "Full joint", setup["whole"], help=hint)
     picked = tables.picked(setup, [len(variable) for variable in result.variables], inputs)
-    cell = CellDerivation(model, result, evidence, picked.value, session.memo("ask logs", result, lambda: result.logs))
-    where = ", ".join(f"{name} = {state}" for name, state in cell.states.items())
-    label = " ".join(question.text.split())[:100] + (f" at {where}" if where else "")
-    revealed = sum_product.predict(label, float(cell.logs[picked.value]), ("ask", inputs))
-    known = [*question.given.names, *question.interventions, *evidence]
-    overlay = Overlay(frame.lit("related", known) | frame.lit("focus", question.asked.names))
+    cell, revealed = (
+        CellDerivation(model, result, evidence, picked.value),
+        working.predict(result, picked.value, inputs),
+    )
+    overlay = _lit([question], evidence)
     if view == "working":
         derivation.show(setup, cell, picked.change, revealed, inputs)
     elif not revealed:
@@ -78,8 +126,7 @@ def _show_answer(
             derivation.show_answer(cell, None)
     else:
         overlay = adjustment.show(setup, effect, cell, picked.change, inputs)
-    forced: dict[str, str | None] = {name: state or cell.states[name] for name, state in question.interventions.items()}
-    return cards.given(session, overlay, replace(question, interventions=forced), evidence)
+    return _with_cards(session, overlay, result, picked.value, evidence)
 
 
 def _pick(setup: Asked) -> None:
@@ -98,7 +145,7 @@ def _pick(setup: Asked) -> None:
     st.multiselect("The probability of", options, key="ask-pick-of", on_change=write, placeholder="Variables or states")
     st.multiselect("Given", options, key="ask-pick-given", on_change=write, placeholder="Nothing")
     st.caption("Or start from one of these:")
-    with st.container(gap=None):
+    with st.container(horizontal=True, key="ask-examples"):
         for i, example in enumerate(dict.fromkeys(_examples(setup))):
             st.button(markdown(example), f"ask-example-{i}", None, setup.set, ("text", example), type="tertiary")
 
@@ -114,4 +161,7 @@ def _examples(setup: Asked) -> Iterator[str]:
             yield from (f"P({a} | do({b}))", f"P({quote(effect)} | do({quote(cause)}))")
         if state_values(model.variables[cause]) and state_values(model.variables[effect]):
             yield from (f"P({quote(effect)} + {quote(cause)}{test})" for test in ("", " >= 3"))
+        yield from (f"P({a} | {b}) - P({a})", f"H({quote(cause)})", f"I({quote(cause)}; {quote(effect)})")
+    if numeric := next((v for v in list(model.variables.values())[::-1] if moments(v, [1] * len(v))), None):
+        yield from (f"{head}({quote(numeric.name)})" for head in ("E", "Var"))
     yield "MPE()" if kind_of(model).normalised else "Z()"
