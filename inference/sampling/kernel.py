@@ -2,12 +2,14 @@
 
 import math
 from collections.abc import Sequence
+from functools import cached_property
 from typing import Any
 
 from inference import budget
 from inference.sampling import gibbs
 from inference.sampling.adaptive.block import Block
 from inference.sampling.adaptive.blocking import NO_BLOCKS, Blocking
+from inference.sampling.chromatic import by_colour
 from inference.sampling.gibbs import Redraw
 from inference.sampling.metropolis import Move
 from inference.sampling.target import Target
@@ -63,9 +65,15 @@ class Kernel:
         more = "; for a block, a draw from a flattened copy of its conditional" if blocked else ""
         return f"Proposal: any state of one variable, all equally likely{more}."
 
+    @cached_property
+    def _coloured(self) -> list[gibbs.Update]:
+        return by_colour(self.updates)
+
     def sweep(self, states: States, uniforms: Uniforms) -> Any:
         """Update all but the tail. Returns the number of moves that each chain accepted."""
-        return gibbs.sweep(self.updates, self.order, states, uniforms)
+        # A single chain keeps the model's order, in which a trace and the transition matrix show it.
+        together = self.order == "cyclic" and states.shape[1] > 1
+        return gibbs.sweep(self._coloured if together else self.updates, self.order, states, uniforms)
 
     def finish(self, states: States, uniforms: Uniforms) -> None:
         for step in self.tail:

@@ -184,9 +184,10 @@ class Conditional:
     def __init__(self, variable: int, size: int, terms: Sequence[Term]) -> None:
         self.variable, self.size = variable, size
         parts = [Slicer(term, [variable]) for term in terms or [Term([variable], np.zeros(size))]]
-        # A single table is kept only as thresholds.
-        self._ends, self._rows = thresholds(parts[0].table) if len(parts) == 1 else None, parts[0].rows
-        self.parts = parts if self._ends is None else []
+        self.tabled = thresholds(parts[0].table) if len(parts) == 1 else None
+        """A single table is kept only as thresholds, with a column for each of the `rows`."""
+        self.rows = parts[0].rows
+        self.parts = parts if self.tabled is None else []
         self.width = size if self.parts or size <= MANY_STATES else 1
         """The numbers that a draw holds for each sample."""
 
@@ -199,13 +200,13 @@ class Conditional:
 
     def ends(self, states: States) -> Table:
         """The `thresholds`: a column for each sample, or one for all."""
-        if self._ends is None:
+        if self.tabled is None:
             return thresholds(joined(self.parts, states))
-        return self._ends.take(self._rows(states), 1) if len(self._rows.scope) else self._ends
+        return self.tabled.take(self.rows(states), 1) if len(self.rows.scope) else self.tabled
 
     def draw(self, states: States, uniform: Table) -> None:
-        if self._ends is not None and self.size > MANY_STATES:
-            states[self.variable] = bisect(self._ends, self._rows(states), uniform)
+        if self.tabled is not None and self.size > MANY_STATES:
+            states[self.variable] = bisect(self.tabled, self.rows(states), uniform)
         else:
             states[self.variable] = pick(self.ends(states), uniform)
 
