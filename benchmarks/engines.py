@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Mapping
 from pathlib import Path
-from typing import Protocol
+from typing import NamedTuple, Protocol
 
 import numpy as np
 import pyagrum as gum
@@ -13,10 +13,19 @@ from pgmpy.sampling import BayesianModelSampling
 
 import inference
 from inference.exact import junction_tree
+from inference.sampling.run import Run
+from inference.sampling.settings import Settings
 
 Findings = Mapping[str, str]
 Vectors = Mapping[str, np.ndarray]
 Query = Callable[[Findings], Vectors]
+
+
+class Sampled(NamedTuple):
+    vectors: Vectors
+    samples: int
+    withheld: bool = False
+    """Whether the engine itself says that the estimates are no answer."""
 
 
 class Engine(Protocol):
@@ -27,12 +36,13 @@ class Engine(Protocol):
     def build(self) -> Query:
         """A fresh exact engine, as a function from evidence to the marginals."""
 
-    def sample(self, method: str, evidence: Findings, count: int, seed: int) -> tuple[Vectors, int] | None:
-        """The estimates and the number of samples behind them; None where the engine lacks the method."""
+    def sample(self, method: str, evidence: Findings, count: int, seed: int) -> Sampled | None:
+        """None where the engine lacks the method. A Gibbs sample redraws each unobserved variable once, by itself."""
 
 
 class Bayesboard:
     name = "Bayesboard"
+    settings = Settings(blocks=False)
 
     def __init__(self, path: Path, model: inference.BayesNet) -> None:
         self.model = model
@@ -41,8 +51,21 @@ class Bayesboard:
         junction_tree.forget()
         return lambda evidence: _Lazy(inference.infer(self.model, evidence))
 
-    def sample(self, method: str, evidence: Findings, count: int, seed: int) -> tuple[Vectors, int]:
-        return _Lazy(inference.infer(self.model, evidence, method, count, seed)), count
+    def sample(self, method: str, evidence: Findings, count: int, seed: int) -> Sampled:
+        """As `inference.infer` does, but keeping the frequencies of a run that it would refuse."""
+        junction_tree.forget()  # The check against exact inference is part of the work.
+        run = Run(self.model, evidence, method, seed, self.settings)
+        run.advance(count)
+        found = run.estimate()
+        vectors = np.split(found.arrays[0], run.target.starts[1:-1])
+        return Sampled(dict(zip(self.model.variables, vectors, strict=True)), count, bool(found.problem))
+
+
+class Blocked(Bayesboard):
+    """Gibbs as users get it: variables move together where one at a time does not mix."""
+
+    name = "Bayesboard, default"
+    settings = Settings()
 
 
 class _Lazy(dict):
@@ -77,17 +100,20 @@ class PyAgrum:
 
         return query
 
-    def sample(self, method: str, evidence: Findings, count: int, seed: int) -> tuple[Vectors, int]:
+    def sample(self, method: str, evidence: Findings, count: int, seed: int) -> Sampled:
         gum.initRandom(seed)
         engine = {"likelihood-weighting": gum.WeightedSampling, "gibbs": gum.GibbsSampling}[method](self.network)
         engine.setEvidence(dict(evidence))
+        if method == "gibbs":  # By default an iteration redraws half of the variables, chosen at random.
+            engine.setNbrDrawnVar(len(self.names) - len(evidence))
+            engine.setDrawnAtRandom(False)
         # Only the count stops it.
         engine.setEpsilon(0)
         engine.setMinEpsilonRate(0)
         engine.setMaxTime(1e9)
         engine.setMaxIter(count)
         engine.makeInference()
-        return {name: engine.posterior(name).toarray() for name in self.names}, engine.nbrIterations()
+        return Sampled({name: engine.posterior(name).toarray() for name in self.names}, engine.nbrIterations())
 
 
 class _Tensors(dict):
@@ -122,17 +148,18 @@ class Pgmpy:
             if name not in evidence
         }
 
-    def sample(self, method: str, evidence: Findings, count: int, seed: int) -> tuple[Vectors, int] | None:
+    def sample(self, method: str, evidence: Findings, count: int, seed: int) -> Sampled | None:
         if method == "gibbs":
             return None  # Its Gibbs sampler takes no evidence.
         draws = BayesianModelSampling(self.network).likelihood_weighted_sample(
             [State(*finding) for finding in evidence.items()], count, seed=seed, show_progress=False, n_jobs=1
         )
         shares = draws["_weight"] / draws["_weight"].sum()
-        return {
+        vectors = {
             name: shares.groupby(draws[name]).sum().reindex(variable.states, fill_value=0).to_numpy()
             for name, variable in self.model.variables.items()
-        }, count
+        }
+        return Sampled(vectors, count)
 
 
 PEERS: dict[str, type[Engine]] = {"pyagrum": PyAgrum, "pgmpy": Pgmpy}

@@ -1,6 +1,6 @@
 """Bayesboard beside pyAgrum and pgmpy: one process, one thread each, every answer checked. Prints Markdown.
 
-python -m benchmarks.peers FOLDER [--rows exact samplers equal-time scaling] [--peers pyagrum pgmpy]
+python -m benchmarks.peers FOLDER [--rows exact weighting gibbs scaling] [--peers pyagrum pgmpy]
 """
 
 import argparse
@@ -9,31 +9,41 @@ import math
 import signal
 import time
 import tracemalloc
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Sequence
 from functools import partial
 from pathlib import Path
 from statistics import geometric_mean, median
-from typing import TypeVar
+from typing import NamedTuple, TypeVar
 
 import numpy as np
 from threadpoolctl import threadpool_limits
 
 import inference
-from benchmarks.engines import PEERS, Bayesboard, Engine, Findings, Query, Vectors
+from benchmarks.engines import PEERS, Bayesboard, Blocked, Engine, Findings, PyAgrum, Query, Vectors
 from inference.exact import junction_tree, queries
 
 T = TypeVar("T")
 
 EXACT_NETWORKS = "alarm hailfinder hepar2 win95pts andes pigs pathfinder water mildew barley diabetes munin"
 SAMPLED_NETWORKS = "alarm hepar2 win95pts"
-SAMPLERS = ("likelihood-weighting", "gibbs")
 OBSERVED = 5
 CASES = 5
 SAMPLES = 200_000
+"""Ours. The peers draw a tenth as many."""
+SEEDS = (1, 2, 3)
 TIMEOUT_SECONDS = 10
 """Seconds after which a peer's exact query is given up."""
 TOLERANCE = 1e-5
 """pyAgrum reads BIF in single precision, and does not normalise its rows."""
+
+FIRST = "First query, geometric mean of the networks"
+AGAIN = "New evidence, the same"
+WORST = "New evidence, the worst network"
+GIBBS = "Gibbs, one variable at a time on both sides, the worst network"
+NEEDED = {FIRST: 7, AGAIN: 20, WORST: 4, GIBBS: 60}
+"""How many times as fast as pyAgrum we mean to be. Of the two kinds of new evidence, the lower figure counts."""
+
+Measured = dict[str, float]
 
 
 class GaveUp(BaseException):
@@ -107,7 +117,7 @@ def exact_times(engine: Engine, cases: Sequence[Sequence[tuple[Findings, inferen
     return [median(times) for times in seconds]
 
 
-def exact(paths: Sequence[Path], peers: Sequence[type[Engine]]) -> None:
+def exact(paths: Sequence[Path], peers: Sequence[type[Engine]]) -> Measured:
     results = {}
     for path in paths:
         model = inference.load(path)
@@ -122,6 +132,7 @@ def exact(paths: Sequence[Path], peers: Sequence[type[Engine]]) -> None:
             gc.collect()
             results[path.stem].append(exact_times(loaded, cases))
     titles = ("First query", "New evidence, on other leaves", "New evidence, other states of the same leaves")
+    against_pyagrum = []
     for kind, title in enumerate(titles):
         print_head(
             title, "Network", "Bayesboard, ms", *(f"{p.name}, {unit}" for p in peers for unit in ("ms", "ratio"))
@@ -138,54 +149,76 @@ def exact(paths: Sequence[Path], peers: Sequence[type[Engine]]) -> None:
             print_row(name, figure(1000 * ours[kind]), *cells)
         means = [f"**{figure(geometric_mean(found))}**" if found else "" for found in ratios]
         print_row("Geometric mean", "", *(cell for mean in means for cell in ("", mean)))
+        against_pyagrum += [found for peer, found in zip(peers, ratios, strict=True) if peer is PyAgrum and found]
+    if not against_pyagrum:
+        return {}
+    first, *again = against_pyagrum
+    return {FIRST: geometric_mean(first), AGAIN: min(map(geometric_mean, again)), WORST: min(map(min, again))}
 
 
-def sampled(paths: Sequence[Path], peers: Sequence[type[Engine]]) -> Iterator[tuple[list[str], Callable, list[Engine]]]:
-    """For each method and network: the row's labels, a timed and checked run, and the engines that can make one."""
-
-    def run(method: str, evidence: Findings, truth: inference.Answer, engine: Engine, count: int, seed: int) -> object:
-        seconds, result = timed(lambda: engine.sample(method, evidence, count, seed))
-        return result and (result[1] / seconds, error(result[0], truth, evidence))
-
-    for method in SAMPLERS:
-        for path in paths:
-            model = inference.load(path)
-            evidence = observe(model, 0)
-            engines = [engine(path, model) for engine in (Bayesboard, *peers)]
-            checked = partial(run, method, evidence, inference.infer(model, evidence))
-            yield [f"{inference.METHODS[method].title}, {path.stem}"], checked, engines
+class Trial(NamedTuple):
+    rate: float
+    """Samples a second."""
+    error: float
+    withheld: bool
 
 
-def samplers(paths: Sequence[Path], peers: Sequence[type[Engine]]) -> None:
-    headers = [f"{peer.name}{unit}" for peer in peers for unit in ("", ", ratio")]
-    print_head("Samples a second (largest error)", "Method and network", "Bayesboard", *headers)
-    for labels, run, engines in sampled(paths, peers):
-        cells, ours = [], 0.0
-        for engine in engines:
-            count = SAMPLES if engine is engines[0] else SAMPLES // 10
-            runs = [run(engine, count, seed) for seed in (1, 2, 3)]
-            if None in runs:
-                cells += ["", ""]
-                continue
-            rate, off = map(median, zip(*runs, strict=True))
-            if engine is engines[0] and off > 0.025:
-                raise SystemExit(f"{labels[0]} is {off:g} away from the exact answer.")
-            cells += [f"{figure(rate)} ({off:.3f})", *([figure(ours / rate)] if ours else [])]
-            ours = ours or rate
-        print_row(*labels, *cells)
+def trial(
+    engine: Engine, method: str, evidence: Findings, truth: inference.Answer, count: int, seed: int
+) -> Trial | None:
+    seconds, found = timed(partial(engine.sample, method, evidence, count, seed))
+    if not found:
+        return None
+    off = error(found.vectors, truth, evidence)
+    if isinstance(engine, Bayesboard) and not found.withheld and count >= SAMPLES and off > 0.025:
+        raise SystemExit(f"{engine.name} is {off:g} away from the exact answer by {method}, given {evidence}.")
+    return Trial(found.samples / seconds, off, found.withheld)
 
 
-def equal_time(paths: Sequence[Path], peers: Sequence[type[Engine]]) -> None:
-    print_head("Largest error after one second", "Method and network", "Bayesboard", *(peer.name for peer in peers))
-    for labels, run, engines in sampled(paths, peers):
-        cells = []
-        for engine in engines:
-            if trial := run(engine, SAMPLES if engine is engines[0] else SAMPLES // 100, 1):
-                count = round(run(engine, round(trial[0]), 1)[0])  # Again, since set-up weighs less in a longer run.
-                cells.append(f"{median(run(engine, count, seed)[1] for seed in (1, 2, 3)):.4f}")
-            else:
-                cells.append("")
-        print_row(*labels, *cells)
+def errors(trials: Sequence[Trial]) -> str:
+    withheld = sum(found.withheld for found in trials)
+    return f"{median(found.error for found in trials):.4f}" + f" ({withheld} of {len(trials)} withheld)" * bool(
+        withheld
+    )
+
+
+def race(method: str, paths: Sequence[Path], kinds: Sequence[type[Engine]]) -> dict[str, list[float]]:
+    """Prints a table. Returns, for each peer, our rate over its rate on each network."""
+    headers = "Samples a second", "Ratio", "Largest error", "The same after one second"
+    print_head(inference.METHODS[method].title, "Network and engine", *headers)
+    ratios: dict[str, list[float]] = {}
+    for path in paths:
+        model = inference.load(path)
+        evidence = observe(model, 0)
+        truth, engines = inference.infer(model, evidence), [kind(path, model) for kind in kinds]
+        runs = {engine: partial(trial, engine, method, evidence, truth) for engine in engines}
+        trials: dict[Engine, list[Trial]] = {}
+        for seed in SEEDS:  # The engines take turns, so that a slow spell of the machine falls on all alike.
+            for engine, run in runs.items():
+                if found := run(SAMPLES if isinstance(engine, Bayesboard) else SAMPLES // 10, seed):
+                    trials.setdefault(engine, []).append(found)
+        rates = {engine: median(found.rate for found in own) for engine, own in trials.items()}
+        for engine, rate in rates.items():
+            ratio = ""
+            if not isinstance(engine, Bayesboard):
+                ratios.setdefault(engine.name, []).append(rates[engines[0]] / rate)
+                ratio = figure(ratios[engine.name][-1])
+            count = round(runs[engine](round(rate), 1).rate)  # Timed again, since set-up weighs less in a longer run.
+            second = [runs[engine](count, seed) for seed in SEEDS]
+            print_row(f"{path.stem}, {engine.name}", figure(rate), ratio, errors(trials[engine]), errors(second))
+    for name, own in ratios.items():
+        print_row(f"Geometric mean, {name}", "", f"**{figure(geometric_mean(own))}**", "", "")
+    return ratios
+
+
+def weighting(paths: Sequence[Path], peers: Sequence[type[Engine]]) -> Measured:
+    race("likelihood-weighting", paths, [Bayesboard, *peers])
+    return {}
+
+
+def gibbs(paths: Sequence[Path], peers: Sequence[type[Engine]]) -> Measured:
+    ratios = race("gibbs", paths, [Bayesboard, *peers, Blocked]).get(PyAgrum.name)
+    return {GIBBS: min(ratios)} if ratios else {}
 
 
 def ladder(count: int) -> tuple[inference.BayesNet, Findings]:
@@ -198,7 +231,7 @@ def ladder(count: int) -> tuple[inference.BayesNet, Findings]:
     return model, dict.fromkeys(names[-OBSERVED:], "a")
 
 
-def scaling(paths: Sequence[Path], peers: Sequence[type[Engine]]) -> None:
+def scaling(paths: Sequence[Path], peers: Sequence[type[Engine]]) -> Measured:
     def measure(method: str, variables: int, samples: int) -> str:
         def work(model: inference.BayesNet, evidence: Findings) -> None:
             junction_tree.forget()
@@ -216,9 +249,17 @@ def scaling(paths: Sequence[Path], peers: Sequence[type[Engine]]) -> None:
     for name, method in inference.METHODS.items():
         more = measure(name, 100, 1_000_000) if method.is_sampler else ""
         print_row(method.title, measure(name, 100, 100_000), measure(name, 1000, 100_000), more)
+    return {}
 
 
-ROWS = {"exact": exact, "samplers": samplers, "equal-time": equal_time, "scaling": scaling}
+def summary(measured: Measured) -> None:
+    print_head("Beside pyAgrum", "Work", "Needed", "Measured")
+    for work, needed in NEEDED.items():
+        found = measured.get(work)
+        print_row(work, f"{needed}×", f"{figure(found)}×{' (short)' * (found < needed)}" if found else "not run")
+
+
+ROWS = {"exact": exact, "weighting": weighting, "gibbs": gibbs, "scaling": scaling}
 
 
 def main() -> None:
@@ -231,11 +272,14 @@ def main() -> None:
     found = {path.stem: path for path in sorted(options.folder.glob("*.bif"))}
     if missing := [name for name in options.networks or () if name not in found] or ([] if found else ["*"]):
         parser.error(f"{options.folder} holds no {missing[0]}.bif")
+    measured: Measured = {}
     with threadpool_limits(1):
         for row in options.rows:
             usual = (EXACT_NETWORKS if row == "exact" else SAMPLED_NETWORKS).split()
             names = options.networks or [name for name in usual if name in found] or list(found)
-            ROWS[row]([found[name] for name in names], [PEERS[peer] for peer in options.peers])
+            measured |= ROWS[row]([found[name] for name in names], [PEERS[peer] for peer in options.peers])
+    if measured:
+        summary(measured)
 
 
 if __name__ == "__main__":
