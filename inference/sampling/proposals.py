@@ -7,6 +7,7 @@ import numpy as np
 
 from inference import budget
 from inference.evidence import Likelihood, weights
+from inference.exact.buckets import Buckets
 from inference.exact.potential import log
 from inference.exact.problem import impossible
 from inference.factor import Table
@@ -57,11 +58,18 @@ class Proposal:
         return self.judge(states, uniforms)
 
 
-def in_turn(
-    target: Target, order: Sequence[int], used: Mapping[int, Sequence[Term]], rest: Iterable[Term], description: str
-) -> Proposal:
-    """Each variable is drawn in proportion to its `used` terms. Those and the `rest` multiply to the target."""
-    steps, tabled, untabled = [], list(rest), []
+def in_turn(target: Target, order: Sequence[int], steering: Iterable[Term], description: str) -> Proposal:
+    """Each variable is drawn in proportion to the `steering` terms in which it is the last to be drawn.
+
+    The `order` may leave out barren variables, which changes no weight.
+    """
+    drawn, own = set(order), set(target.terms)
+    steering = dict.fromkeys(term for term in steering if term.scope and drawn.issuperset(term.scope))
+    used = dict(Buckets(order[::-1], steering))
+    # The weight takes in the target's other terms, and divides out those that only steered.
+    tabled = [term for term in target.terms if term not in steering and drawn.issuperset(term.scope)]
+    tabled += [term.mapped(_reciprocal) for term in steering if term not in own]
+    steps, untabled = [], []
     cpts = target.factors if target.model.cpts else {}
     for i, variable in enumerate(order):
         if not i % 64:
@@ -79,25 +87,18 @@ def in_turn(
     return Proposal(target, steps, used, [*tabled, *(step.log_total for step in untabled)], bound, description)
 
 
-def assign(target: Target, order: Sequence[int], terms: Iterable[Term]) -> tuple[dict[int, list[Term]], list[Term]]:
-    """Each term to the last of its variables to be drawn; and the terms that are left."""
-    rank = {variable: i for i, variable in enumerate(order)}
-    used: dict[int, list[Term]] = {variable: [] for variable in order}
-    for term in terms:
-        if term.scope:
-            used[max(term.scope, key=rank.__getitem__)].append(term)
-    taken = {term for terms in used.values() for term in terms}
-    return used, [term for term in target.terms if term not in taken]
+def _reciprocal(table: Table) -> Table:
+    """Where a steering term is zero, so is the total that its variable is drawn from, which zeroes the weight."""
+    return np.where(table > -np.inf, -table, 0.0)
 
 
 def likelihood_weighting(target: Target, among: Container[int] | None = None) -> Proposal:
-    """`among` may leave out barren variables, which changes no weight."""
+    """`among` may leave out barren variables."""
     if not target.model.cpts:
         text = f"Proposal: {IN_TURN}. The weight is the product of all factors over the probability of those draws."
-        return in_turn(target, target.order, *assign(target, target.order, target.terms), text)
-    own = [*(target.cpt(v) for v in target.order), *target.findings.values()]
+        return in_turn(target, target.order, target.terms, text)
     order = [v for v in target.order if among is None or v in among]
-    return in_turn(target, order, *assign(target, target.order, own), "")
+    return in_turn(target, order, [*map(target.cpt, order), *target.findings.values()], "")
 
 
 def rejection(target: Target) -> Proposal:
@@ -116,13 +117,12 @@ def rejection(target: Target) -> Proposal:
 
 
 def uniform(target: Target) -> Proposal:
-    used, _ = assign(target, target.order, (term.mapped(support) for term in target.findings.values()))
-    text = "Proposal: uniform over the states that the evidence allows."
-    return in_turn(target, target.order, used, target.terms, text)
+    allowed = (term.mapped(support) for term in target.findings.values())
+    return in_turn(target, target.order, allowed, "Proposal: uniform over the states that the evidence allows.")
 
 
 def prior(target: Target) -> Proposal:
     if target.model.cpts:
         return replace(likelihood_weighting(target), description=PRIOR)
-    single = assign(target, target.order, (term for term in target.terms if len(term.scope) == 1))
-    return in_turn(target, target.order, *single, "Proposal: each variable by itself, from its one-variable factors.")
+    single = (term for term in target.terms if len(term.scope) == 1)
+    return in_turn(target, target.order, single, "Proposal: each variable by itself, from its one-variable factors.")

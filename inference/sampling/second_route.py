@@ -8,6 +8,7 @@ import numpy as np
 
 from inference import budget
 from inference.errors import NoEstimate, TooLarge
+from inference.exact.potential import log_sum
 from inference.factor import Table
 from inference.sampling import gibbs
 from inference.sampling.adaptive import lookahead
@@ -17,7 +18,7 @@ from inference.sampling.chains import Chains, Sweeps
 from inference.sampling.estimate import Z_95, Batch, Estimate, effective_samples, interval, student
 from inference.sampling.settings import DEFAULTS
 from inference.sampling.target import Target
-from inference.sampling.terms import States, generator, log_sum
+from inference.sampling.terms import States, generator
 
 REPLICATES = 32
 POPULATION = 128
@@ -85,7 +86,7 @@ def floors(target: Target) -> Estimate:
     If it is apart from what the others find, its share is its Z over the sum of both; if not, its share is more.
     """
     states, log_z = _filter(target, peaks=True)
-    rest = max(float(log_sum(_filter(target, causal).log_z)) for causal in (False, True)) - np.log(REPLICATES)
+    rest = max(float(log_sum(_filter(target, causal).log_z, 0)) for causal in (False, True)) - np.log(REPLICATES)
     share = np.exp(log_z - np.logaddexp(log_z, rest)) if rest > -np.inf else 0.0
     return _mean(share * _shares(target, states), states.shape[1])
 

@@ -8,7 +8,8 @@ from typing import cast
 import numpy as np
 from numpy.typing import NDArray
 
-from inference.exact.potential import log
+from inference.axes import align, combine
+from inference.exact.potential import log_sum
 from inference.factor import Table
 
 States = NDArray[np.int16]
@@ -26,11 +27,6 @@ FLOOR = -1e300  # Stands in for the logarithm of zero where it is subtracted.
 def generator(seed: int | np.random.SeedSequence) -> Uniforms:
     # Not the bound method, which a deep copy of a run would share with the original.
     return cast(Uniforms, partial(np.random.Generator.random, np.random.Generator(np.random.SFC64(seed))))
-
-
-def log_sum(table: Table, axis: int = 0) -> Table:
-    peak = np.maximum(table.max(axis=axis, keepdims=True), FLOOR)
-    return log(np.exp(table - peak).sum(axis=axis)) + peak.squeeze(axis)
 
 
 def support(table: Table) -> Table:
@@ -103,9 +99,7 @@ class Term:
 
     def aligned(self, scope: Sequence[int]) -> Table:
         """The table arranged to broadcast over a scope that contains this one."""
-        sizes = self.sizes
-        axes = [self.scope.index(variable) for variable in scope if variable in sizes]
-        return self.table.transpose(axes).reshape([sizes.get(variable, 1) for variable in scope])
+        return align(self.table, self.scope, scope)
 
     def given(self, known: Mapping[int, int]) -> "Term":
         index = tuple(known.get(variable, slice(None)) for variable in self.scope)
@@ -147,8 +141,8 @@ def cells_of(terms: Iterable[Term]) -> int:
 def product(terms: Sequence[Term]) -> Term:
     if len(terms) == 1:
         return terms[0]
-    scope = tuple(sizes_of(terms))
-    return Term(scope, reduce(np.add, (term.aligned(scope) for term in terms)))
+    scope, shape = tuple(sizes := sizes_of(terms)), tuple(sizes.values())
+    return Term(scope, combine(np.add, (term.aligned(scope) for term in terms), shape))
 
 
 def merge(terms: Iterable[Term], cells: int = MERGED_CELLS) -> list[Term]:
@@ -168,11 +162,9 @@ class Slicer:
     """Cuts a term at each sample's values of all its variables but some, leaving a last axis of samples."""
 
     def __init__(self, term: Term, keep: Sequence[int]) -> None:
-        sizes = term.sizes
         others = [variable for variable in term.scope if variable not in keep]
-        self.rows = Rows(others, [sizes[variable] for variable in others])
-        shape = [sizes.get(variable, 1) for variable in keep]
-        self.table = np.ascontiguousarray(term.aligned([*keep, *others])).reshape([*shape, -1])
+        table = np.ascontiguousarray(term.aligned([*keep, *others]))
+        self.rows, self.table = Rows(others, table.shape[len(keep) :]), table.reshape(*table.shape[: len(keep)], -1)
 
     def __call__(self, states: States) -> Table:
         return self.table.take(self.rows(states), -1) if len(self.rows.scope) else self.table
@@ -193,10 +185,10 @@ class Conditional:
 
     def log_total(self, states: States) -> Table:
         """Where there are several `parts`: their product, summed over the variable."""
-        return log_sum(joined(self.parts, states))
+        return log_sum(joined(self.parts, states), 0)
 
     def log_total_bound(self) -> float:
-        return float(log_sum(reduce(np.add, (part.table.max(axis=1) for part in self.parts))))
+        return float(log_sum(reduce(np.add, (part.table.max(axis=1) for part in self.parts)), 0))
 
     def ends(self, states: States) -> Table:
         """The `thresholds`: a column for each sample, or one for all."""

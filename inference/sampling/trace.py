@@ -11,6 +11,8 @@ import numpy as np
 from inference import budget
 from inference.errors import Refusal
 from inference.evidence import Evidence, weights
+from inference.exact.buckets import Buckets
+from inference.exact.potential import probabilities
 from inference.factor import Table
 from inference.model import Model
 from inference.sampling.chains import Chains
@@ -34,7 +36,7 @@ from inference.sampling.steps import (
     values_over,
 )
 from inference.sampling.target import Target
-from inference.sampling.terms import States, Term, generator, log_sum, pick, widths
+from inference.sampling.terms import States, Term, generator, pick, widths
 from inference.sampling.weighted import FIRST_BATCH
 
 MOST_SAMPLES = FIRST_BATCH
@@ -110,7 +112,7 @@ class Trace:
         if not kept:
             return None
         logs = np.array([sample.log_weight for sample in kept])
-        shares, rows = np.exp(logs - log_sum(logs)), np.transpose([sample.states for sample in kept])
+        shares, rows = probabilities(logs), np.transpose([sample.states for sample in kept])
         return {
             name: np.bincount(row, shares, size).astype(float)
             for name, row, size in zip(self.target.names, rows, self.target.sizes, strict=True)
@@ -161,17 +163,17 @@ class Trace:
             if logs.max() == -np.inf:
                 yield Abandon(index, now.copy(), variable)
                 return -math.inf
-            probabilities, name = np.exp(logs - log_sum(logs)), target.names[variable]
+            chances, name = probabilities(logs), target.names[variable]
             uniform = None if variable in self._given else number()
             states[variable] = (
                 self._given[variable] if uniform is None else pick(step.ends(states), np.full(1, uniform))
             )
-            if not probabilities[now[variable]]:
+            if not chances[now[variable]]:
                 state = target.model.variables[name].states[now[variable]]
                 raise Refusal(f"That sample is never drawn: “{name}” = “{state}” has probability zero in it.")
-            yield Draw(index, now.copy(), variable, probabilities, uniform, () if self._is_uniform else terms)
+            yield Draw(index, now.copy(), variable, chances, uniform, () if self._is_uniform else terms)
             if not from_prior:
-                yield from weigh.after(variable, float(probabilities[now[variable]]))
+                yield from weigh.after(variable, float(chances[now[variable]]))
             elif (
                 name in self.evidence and not weights(target.model.variables[name], self.evidence[name])[now[variable]]
             ):
@@ -225,16 +227,17 @@ class _Weigher:
     def __init__(self, proposal: Proposal, index: int, states: Assignment) -> None:
         self.proposal, self.index, self.states, self.log_weight = proposal, index, states, 0.0
         target = proposal.target
-        rank = {step.variable: i for i, step in enumerate(proposal.steps)}
-        self.completed: dict[int | None, list[Term]] = {}
-        for term in target.terms:
-            self.completed.setdefault(max(term.scope, key=rank.__getitem__, default=None), []).append(term)
+        buckets = Buckets([step.variable for step in reversed(proposal.steps)], target.terms)
+        self.completed = dict([(None, buckets.left), *buckets])
         # In a Bayes net an observed variable's CPT gets a step of its own, as in the textbook.
         observed = target.fixed if target.model.cpts else ()
         self.observed = {target.factors[target.names[v]]: v for v in observed}
 
     def after(self, variable: int | None, probability: float) -> Iterator[Weigh]:
-        target, terms = self.proposal.target, self.completed.get(variable, [])
+        target, terms = (
+            self.proposal.target,
+            self.completed[variable],
+        )
         own = [term for term in terms if term not in self.observed]
         if variable is None:
             yield from [self._times(None, own, None)] if own else ()

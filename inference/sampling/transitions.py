@@ -6,11 +6,12 @@ from functools import cached_property, reduce
 import numpy as np
 
 from inference.errors import TooLarge
+from inference.exact.potential import probabilities
 from inference.factor import Table
 from inference.sampling.kernel import Kernel
 from inference.sampling.metropolis import DirectDraw, Move
 from inference.sampling.steps import Assignment
-from inference.sampling.terms import log_sum, widths
+from inference.sampling.terms import widths
 
 MOST_ASSIGNMENTS = 2**14
 MOST_STATES = 64
@@ -30,7 +31,7 @@ class Transitions:
         logs = sum((term(states) for term in kernel.terms), np.zeros(count))
         if np.count_nonzero(possible := logs > -np.inf) > MOST_STATES:
             raise too_large
-        self.states, self.posterior = states[:, possible], np.exp(logs[possible] - log_sum(logs))
+        self.states, self.posterior = states[:, possible], probabilities(logs[possible])
         self.updates = [self._matrix(update) for update in kernel.updates]
         """Each has the probability of going from the state of its row to that of its column."""
 

@@ -14,10 +14,11 @@ from bayesboard.views.sample import ruler
 from bayesboard.views.sample.words import Words
 from bayesboard.views.steps import maths, sum_product, tables
 from bayesboard.views.steps.terms import multiplied, sum_sign
+from inference.exact.potential import log_sum
 from inference.factor import Table
 from inference.sampling.chains import Chains
 from inference.sampling.steps import Draw, values_over
-from inference.sampling.terms import Term, log_sum
+from inference.sampling.terms import Term
 
 MOST_COLUMNS = 5
 MOST_JOINT_ROWS = 4096
@@ -112,7 +113,7 @@ def _show_block(words: Words, step: Draw, revealed: bool) -> None:
         return
     variables, logs = [words.variables[v] for v in step.block], _columns(words, step, step.block)[-1][1]
     powered = step.power * logs
-    columns = {"product": logs, "proposal" if step.proposed else "probability": powered - log_sum(powered.ravel())}
+    columns = {"product": logs, "proposal" if step.proposed else "probability": powered - log_sum(powered.ravel(), 0)}
     drawn = {words.target.names[v]: int(step.states[v]) for v in step.block if v not in step.later}
     marked = tables.matching(variables, drawn) if revealed else None
     tables.show_table("block", variables, columns, logs=True, marked=marked, hidden=not revealed, page_rows=PAGE_ROWS)

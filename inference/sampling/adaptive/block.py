@@ -6,6 +6,9 @@ from functools import reduce
 import numpy as np
 
 from inference import budget
+from inference.axes import align
+from inference.exact.buckets import Buckets
+from inference.exact.potential import log_sum
 from inference.factor import Table
 from inference.sampling.terms import (
     MERGED_CELLS,
@@ -17,26 +20,29 @@ from inference.sampling.terms import (
     Term,
     Uniforms,
     cells_of,
-    log_sum,
     merge,
     pick,
     product,
     thresholds,
 )
 
+CHAINS = -1
+"""Names the last axis of a table that is formed for each chain."""
+
 
 class _Bucket:
     """A product that depends on too much outside the block to be tabled, and so is formed anew for each chain."""
 
-    def __init__(self, scope: list[int], sizes: Sequence[int], terms: list[Term], earlier: list["_Bucket"]) -> None:
-        self.variable, self.scope, self.earlier = scope[0], scope, earlier
+    def __init__(self, scope: Sequence[int], sizes: Sequence[int], terms: list[Term], earlier: list["_Bucket"]) -> None:
+        self.variable, self.earlier, self.axes = scope[0], earlier, (*scope, CHAINS)
+        self.scope = scope[1:]
+        """That of its message."""
         self.parts = [Slicer(term, scope) for term in merge(terms)]
-        self.shapes = [[*(sizes[v] if v in bucket.scope else 1 for v in scope), -1] for bucket in earlier]
-        self.rows = Rows(scope[1:], [sizes[v] for v in scope[1:]])
+        self.rows = Rows(self.scope, [sizes[v] for v in self.scope])
         self.width = sizes[self.variable] * self.rows.count
 
-    def product(self, states: States, messages: dict["_Bucket", Table]) -> Table:
-        heard = (messages.pop(bucket).reshape(shape) for bucket, shape in zip(self.earlier, self.shapes, strict=True))
+    def product(self, states: States, products: dict["_Bucket", Table]) -> Table:
+        heard = (align(log_sum(products[bucket], 0), bucket.axes[1:], self.axes) for bucket in self.earlier)
         return reduce(np.add, [*(part(states) for part in self.parts), *heard])
 
     def ends(self, states: States, table: Table) -> Table:
@@ -55,39 +61,25 @@ class Block:
         """`order` is that of elimination. Every term mentions one of its variables."""
         self.variables, self.order = sorted(order), list(reversed(order))
         self.steps: list[Conditional | _Bucket] = []
-        self.possible = True
-        rank = {variable: i for i, variable in enumerate(order)}
-        tabled: dict[int, list[Term]] = {variable: [] for variable in order}
-        formed: dict[int, list[_Bucket]] = {variable: [] for variable in order}
-
-        def inside(scope: Iterable[int]) -> list[int]:
-            return sorted(rank.keys() & set(scope), key=rank.__getitem__)
-
-        def place(term: Term) -> None:
-            if scope := inside(term.scope):
-                tabled[scope[0]].append(term)
-            elif not term.scope and term.table == -np.inf:
-                self.possible = False
-
-        for term in terms:
-            place(term)
-        for variable in order:
+        buckets: Buckets[int, Term | _Bucket] = Buckets(order, terms)
+        for variable, waiting in buckets:
             budget.report()
-            own, earlier = tabled.pop(variable), formed.pop(variable)
-            mentioned = {variable}.union(*(term.scope for term in own))
-            scope = inside(mentioned.union(*(bucket.scope[1:] for bucket in earlier)))
+            own = [table for table in waiting if isinstance(table, Term)]
+            earlier = [table for table in waiting if isinstance(table, _Bucket)]
+            mentioned = {variable}.union(*(table.scope for table in waiting))
+            scope = buckets.in_order(mentioned & buckets.rank.keys())
             closed = len(scope) == len(mentioned)  # It depends on nothing outside the block.
             if not earlier and (closed or cells_of(own) <= MERGED_CELLS):
                 table = product(own) if own else Term([variable], np.zeros(sizes[variable]))
                 self.steps.append(Conditional(variable, sizes[variable], [table]))
                 if closed or len(scope) > 1:
-                    place(table.without(variable, collapse))
+                    buckets.place(table.without(variable, collapse))
             elif not earlier and len(scope) == 1:
                 self.steps.append(Conditional(variable, sizes[variable], merge(own)))
             else:
                 self.steps.append(bucket := _Bucket(scope, sizes, own, earlier))
-                if len(scope) > 1:
-                    formed[scope[1]].append(bucket)
+                buckets.place(bucket)
+        self.possible = all(left.table.max() > -np.inf for left in buckets.left if isinstance(left, Term))
         self._buckets = [step for step in self.steps if isinstance(step, _Bucket)]
         self.steps.reverse()
         self.width = sum(bucket.width for bucket in self._buckets) + max((s.width for s in self.steps), default=0)
@@ -95,11 +87,8 @@ class Block:
 
     def _products(self, states: States) -> dict[_Bucket, Table]:
         products: dict[_Bucket, Table] = {}
-        messages: dict[_Bucket, Table] = {}
         for bucket in self._buckets:
-            products[bucket] = bucket.product(states, messages)
-            if len(bucket.scope) > 1:
-                messages[bucket] = log_sum(products[bucket])
+            products[bucket] = bucket.product(states, products)
         return products
 
     def choices(self, states: States) -> Iterator[tuple[int, Table]]:

@@ -6,10 +6,11 @@ from dataclasses import replace
 import numpy as np
 
 from inference.errors import TooLarge
+from inference.exact.potential import log_sum
 from inference.sampling.adaptive.lookahead import mini_buckets
-from inference.sampling.proposals import PRIOR, Proposal, assign, in_turn, likelihood_weighting, prior
+from inference.sampling.proposals import PRIOR, Proposal, in_turn, likelihood_weighting, prior
 from inference.sampling.target import Target
-from inference.sampling.terms import Term, generator, log_sum, product, support
+from inference.sampling.terms import Term, generator, product, support
 from inference.variational.belief_propagation import Propagation
 
 BP_ROUNDS = 30
@@ -67,7 +68,8 @@ def _by_factors(target: Target, graph: Propagation) -> Proposal:
             latest = max(term.scope, key=rank.__getitem__)
             message = last.to_factor[graph.slots[name, target.names[latest]]]
             if not graph.is_tree:
-                message = np.logaddexp(message - log_sum(message), support(message) + np.log(BP_DOUBT / len(message)))
+                doubt = support(message) + np.log(BP_DOUBT / len(message))
+                message = np.logaddexp(message - log_sum(message, 0), doubt)
             term = product([term, Term([latest], message)]).without(latest)
             hints.append(term)
     return _hinted(target, order, hints, "belief propagation's messages from the rest")
@@ -75,20 +77,15 @@ def _by_factors(target: Target, graph: Propagation) -> Proposal:
 
 def _by_clusters(target: Target) -> Proposal:
     buckets = mini_buckets(target)
-    hints = [message for bucket in buckets for message in bucket.messages if message.scope]
+    hints = [message for bucket in buckets for message in bucket.messages]
     order = [bucket.variable for bucket in buckets]
     source = "the messages of clusters of the rest, which take in the loops"
     return replace(_hinted(target, order, hints, source), looks_ahead=True)
 
 
 def _hinted(target: Target, order: Sequence[int], hints: Sequence[Term], source: str) -> Proposal:
-    """The hints steer the draws, and are divided out of the weight."""
-    used, _ = assign(target, order, [*target.bearing, *hints])
-    constants = [term for term in target.terms if not term.scope]
-    # Where a hint is zero, so is the total that its variable is drawn from, and that already zeroes the weight.
-    undone = [hint.mapped(lambda table: np.where(table > -np.inf, -table, 0.0)) for hint in hints]
     text = f"Proposal: each variable in turn, given those before it and {source}."
-    return in_turn(target, order, used, [*constants, *undone], text)
+    return in_turn(target, order, [*target.bearing, *hints], text)
 
 
 def _best(candidates: Sequence[Proposal]) -> Proposal:
@@ -103,5 +100,5 @@ def _best(candidates: Sequence[Proposal]) -> Proposal:
     if not logs.size:
         return candidates[0]
     # The mean squared weight under Q is the mean weight under P, for which the pooled draws are weighted in turn.
-    squares = log_sum(logs - log_sum(-logs), 1)
+    squares = log_sum(logs - log_sum(-logs, 0), 1)
     return candidates[int(np.argmax(squares <= squares.min() + np.log(MOST_WASTE)))]

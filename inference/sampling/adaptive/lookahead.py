@@ -5,9 +5,10 @@ from typing import NamedTuple
 import numpy as np
 
 from inference import budget
-from inference.sampling.proposals import assign
+from inference.exact.buckets import Buckets
+from inference.exact.potential import log_sum
 from inference.sampling.target import Target
-from inference.sampling.terms import Term, log_sum, merge
+from inference.sampling.terms import Term, merge
 
 CELLS = 2**20
 
@@ -33,15 +34,12 @@ def mini_buckets(target: Target, most: int = CELLS, causal: bool = False, peaks:
     if not causal and (plan := target.plan):
         order = [v for name in reversed(plan.order) if (v := target.numbers[name]) not in target.fixed]
         cells = plan.peak_cells if plan.cells <= most else cells
-    rank = {variable: i for i, variable in enumerate(order)}
-    terms, _ = assign(target, order, target.bearing)
-    buckets = []
-    for variable in reversed(order):
+    buckets, done = Buckets(order[::-1], target.bearing), []
+    for variable, terms in buckets:
         budget.report()
-        own = terms[variable] or [Term([variable], np.zeros(target.sizes[variable]))]
+        own = terms or [Term([variable], np.zeros(target.sizes[variable]))]
         messages = [term.without(variable, np.max if peaks else log_sum) for term in merge(own, cells)]
-        buckets.append(Bucket(variable, own, messages, len(messages) == 1 and not peaks))
+        done.append(Bucket(variable, own, messages, len(messages) == 1 and not peaks))
         for message in messages:
-            if message.scope:
-                terms[max(message.scope, key=rank.__getitem__)].append(message)
-    return buckets[::-1]
+            buckets.place(message)
+    return done[::-1]

@@ -8,6 +8,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from inference import budget
+from inference.exact.potential import log_sum
 from inference.factor import Table
 from inference.sampling.adaptive.lookahead import Bucket
 from inference.sampling.target import Target
@@ -18,7 +19,6 @@ from inference.sampling.terms import (
     States,
     Uniforms,
     joined,
-    log_sum,
     merge,
     support,
     thresholds,
@@ -71,7 +71,7 @@ def particles(target: Target, buckets: Sequence[Bucket], populations: int, size:
 def _correction(bucket: Bucket, states: States) -> Table:
     parts = (Slicer(term, [bucket.variable]) for term in merge(bucket.terms))
     guess = reduce(np.add, (message(states) if message.scope else message.table for message in bucket.messages))
-    return log_sum(joined(parts, states)) - np.maximum(guess, FLOOR)
+    return log_sum(joined(parts, states), 0) - np.maximum(guess, FLOOR)
 
 
 def _uneven(logs: Table) -> bool:
