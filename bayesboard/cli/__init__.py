@@ -158,7 +158,7 @@ def _report(arguments: argparse.Namespace) -> None:
     opened, evidence = _problem(arguments)
     document = layout.laid_out(opened, arguments.file.name).document
     document = replace(document, evidence={**document.evidence, **evidence})
-    notes = exports.write_report(document, arguments.compare, arguments.out)
+    notes = exports.write_report(document, arguments.compare, arguments.target, arguments.out)
     if unapplied := {name: finding for name, finding in opened.findings.items() if name not in evidence}:
         notes.append(f"Findings saved in the file are not applied: {some_findings(unapplied)}.")
     for note in (*opened.notes, *notes):
@@ -233,6 +233,7 @@ def _command_parser(command: str) -> _Parser:
     if command == "report":
         parser.add_argument("out", type=Path, help="NAME.html")
         parser.add_argument("--compare", nargs="+", default=[], metavar="VAR", help="compare the cases on these")
+        parser.add_argument("--target", metavar="VAR[=STATE]", help="say what matters to this")
     if command == "count":
         about = f"checks of a variable's states that a search may make; default {counting.WORK:,}"
         parser.add_argument("--work", type=_positive, default=counting.WORK, metavar="N", help=about)

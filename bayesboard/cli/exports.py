@@ -3,25 +3,38 @@
 from collections.abc import Sequence
 from pathlib import Path
 
+from bayesboard.cli import findings
+from bayesboard.editor.setups.matters import Target
 from bayesboard.export import report, table_files
 from bayesboard.text import plural
 from inference import formats
 from inference.document import Document
-from inference.errors import BadFile
+from inference.errors import BadFile, InvalidModel
 from inference.model import Model
 
 
-def write_report(document: Document, compared: Sequence[str], out: Path) -> list[str]:
+def write_report(document: Document, compared: Sequence[str], target: str | None, out: Path) -> list[str]:
     """Gives the notes for the user."""
     if out.suffix.lower() not in (".html", ".htm"):
         raise BadFile(f"A report is a web page, so “{out}” must end in .html.")
     subject = report.Subject(
-        document, compared=[document.model.variable(name).name for name in dict.fromkeys(compared)]
+        document,
+        compared=[document.model.variable(name).name for name in dict.fromkeys(compared)],
+        target=None if target is None else _target(document.model, target),
     )
     formats.write_file(out, report.write(subject))
     print(f"Wrote {out}.")
     unused = ["The file has no cases, so --compare has no use."] * bool(compared and not document.cases)
     return [*filter(None, [subject.posterior.problem]), *unused]
+
+
+def _target(model: Model, text: str) -> Target:
+    if text in model.variables or "=" not in text:
+        return Target.within(model.variable(text), None)
+    ((name, state),) = findings.parse(model, [text]).items()
+    if not isinstance(state, str):
+        raise InvalidModel(f"A target is one state of one variable, and “{text}” is not.")
+    return Target(name, state)
 
 
 def write_tables(model: Model, out: Path) -> list[str]:

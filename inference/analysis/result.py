@@ -1,7 +1,7 @@
 """`inference.sensitivity`, and what it returns."""
 
 import math
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping
 from functools import cached_property
 from numbers import Integral, Real
 
@@ -61,10 +61,10 @@ class Sensitivity(Tabular):
         """The entries that move the probability most when their odds are halved and doubled."""
         return parameters.ranked(self._entries, _checked(count))
 
-    def curve(self, table: str, index: Sequence[int]) -> Curve:
+    def curve(self, table: str, index: Iterable[int]) -> Curve:
         """The probability as a function of one entry."""
         shape = self.model.factor(table).table.shape
-        cell = tuple(index) if isinstance(index, Sequence) else (index,)
+        cell = tuple(index) if isinstance(index, Iterable) else (index,)
         if len(cell) != len(shape) or not all(
             isinstance(i, Integral) and 0 <= i < n for i, n in zip(cell, shape, strict=True)
         ):

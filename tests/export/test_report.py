@@ -200,6 +200,15 @@ def test_the_report_command(tmp_path, capsys, no_chart):
     assert "must end in .html" in capsys.readouterr().err
 
 
+def test_the_report_command_takes_a_target(tmp_path, capsys):
+    save(ASIA.model, model := tmp_path / "asia.json")
+    command = ["report", str(model), str(out := tmp_path / "asia.html"), "--target"]
+    for typed, target in ("lung", "lung = yes, at 5.5%"), ("tub=no", "tub = no, at 99.0"):
+        assert cli.main([*command, typed]) == 0 and target in Page(out.read_bytes()).text["what-matters"]
+    for typed, words in ("lungs", "Did you mean"), ("lung=si", "not a state"), ("lung=yes or no", "one state"):
+        assert cli.main([*command, typed]) == 1 and words in capsys.readouterr().err
+
+
 @settings(max_examples=40)
 @given(documents())
 def test_each_table_of_the_archive_is_read_again(document):
