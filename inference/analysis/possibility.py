@@ -9,7 +9,7 @@ from inference import budget
 from inference.errors import ImpossibleEvidence, TooLarge
 from inference.evidence import Do, Evidence, weights
 from inference.exact import junction_tree
-from inference.exact.batch import propagate, rows_of
+from inference.exact.batch import Batch, rows_of
 from inference.exact.problem import ancestral, reduce
 from inference.factor import Factor, normalise_rows
 from inference.model import Model
@@ -36,7 +36,7 @@ class Possibility:
         evidence = {name: finding for name, finding in self.evidence.items() if name in names}
         if self._pass_work:
             self.work += self._pass_work
-            return bool(propagate(self.model, rows_of(self.model, [evidence])).log_z[0] > -np.inf)
+            return bool(Batch(self.model, rows_of(self.model, [evidence])).log_z[0] > -np.inf)
         problem = reduce(self.model, evidence, ())
         self.work += _PLANNING * len(problem.tables) + junction_tree.tree_for(problem).work
         try:

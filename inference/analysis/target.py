@@ -11,7 +11,7 @@ import numpy as np
 
 from inference.analysis.logs import ROUNDING, share
 from inference.evidence import Evidence, weights
-from inference.exact.batch import Batch, propagate
+from inference.exact.batch import Batch
 from inference.exact.parts import reachable, scopes_by_variable
 from inference.exact.problem import Problem, impossible, reduce
 from inference.factor import Factor, Table
@@ -94,4 +94,4 @@ class Target:
         chosen = np.arange(len(variable)) == self.index
         own = weights(variable, self.evidence[self.name]) if self.name in self.evidence else 1.0
         rows = {name: np.array([vector, vector]) for name, vector in self._problem.findings.items()}
-        return propagate(self._sliced, rows | {self.name: own * np.array([chosen, ~chosen], float)})
+        return Batch(self._sliced, rows | {self.name: own * np.array([chosen, ~chosen], float)})

@@ -142,10 +142,6 @@ def _all_but_each(start: Table, logs: Sequence[Table]) -> Iterator[Table]:
         start = start + table if after else start
 
 
-def propagate(model: Model, rows: Rows) -> Batch:
-    return Batch(model, rows)
-
-
 def in_batches(model: Model, rows: Rows) -> Iterator[Batch]:
     """The cases in order, in batches whose results are small however many cases there are."""
     cells = model.cells + sum(map(len, model.variables.values()))

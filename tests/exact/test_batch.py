@@ -56,7 +56,7 @@ def test_every_result_of_a_batch(any_tree, count):
         rng = np.random.default_rng(seed)
         model = reference.random_model(rng, size=5)
         rows = random_rows(rng, model, count)
-        found = batch.propagate(model, rows)
+        found = batch.Batch(model, rows)
         for case in (0, count - 1):
             weights = enumerated(model, rows, case)
             with np.errstate(invalid="ignore"):
@@ -92,7 +92,7 @@ def test_each_case_has_a_scale_of_its_own(tilt):
     effects = [f"E{i}" for i in range(400)]
     table = [[tilt, 1 - tilt], [1.001 * tilt, 1 - 1.001 * tilt]] if tilt > 1e-9 else [[tilt, 1], [0.5, 0.5]]
     model = factor_graph(dict.fromkeys(["C", *effects], 2), (["C"], [0.5, 0.5]), *((["C", e], table) for e in effects))
-    found = batch.propagate(model, batch.rows_of(model, [dict.fromkeys(effects[: 20 * i], "0") for i in range(21)]))
+    found = batch.Batch(model, batch.rows_of(model, [dict.fromkeys(effects[: 20 * i], "0") for i in range(21)]))
     logs = math.log(0.5) + np.outer(20 * np.arange(21), np.log([table[0][0], table[1][0]]))
     assert found.log_z == approx(np.logaddexp(*logs.T), abs=1e-9)
     assert found.families["f0"] == approx(np.exp(logs - found.log_z[:, None]))
@@ -112,5 +112,5 @@ def test_many_cases_go_in_batches_that_fit():
 
 
 def test_a_model_with_no_variables():
-    found = batch.propagate(FactorGraph([], {"f": Factor([], 3)}), {})
+    found = batch.Batch(FactorGraph([], {"f": Factor([], 3)}), {})
     assert (np.exp(found.log_z), found.marginals, found.log_derivatives["f"]) == (approx([3]), {}, [0])
