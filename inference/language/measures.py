@@ -1,7 +1,7 @@
 """Mean, variance, entropy and mutual information. Each is read off the answer to a question about P."""
 
 import math
-from collections.abc import Iterable
+from collections.abc import Collection, Iterable
 from contextlib import AbstractContextManager
 from dataclasses import dataclass, replace
 
@@ -62,8 +62,9 @@ def measure(model: Model, question: Question, evidence: Evidence) -> Measure:
 
 
 def _distribution(
-    model: Model, question: Question, evidence: Evidence, asked: Iterable[Node], given: Iterable[Node]
+    model: Model, question: Question, evidence: Evidence, asked: Collection[Node], given: Iterable[Node]
 ) -> Probability:
+    limits.check_table((len(node.variable) for node in asked if isinstance(node, Name)), "The joint table")
     chances = replace(question, kind="P", asked=Side(list(asked)), given=Side([*given, *question.given.events]))
     return probabilities.probability(model, chances, evidence)
 

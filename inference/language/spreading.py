@@ -6,13 +6,14 @@ from typing import Any
 
 import numpy as np
 
-from inference import ranges
+from inference import budget, limits, ranges
 from inference.axes import align
 from inference.factor import Table
 from inference.language.tree import Amount, Apply, Node, evaluate, parts, tabulate
 from inference.model import Variable
 
 HIGHEST_POWER = 20
+_BYTES_A_CELL = 32
 
 
 def amounts(node: Node) -> list[Variable]:
@@ -50,11 +51,12 @@ def moments(node: Node, variables: Sequence[Variable]) -> tuple[Table, Table]:
         points = {Amount.key(v): rules[v.name][0][at[v.name], at[Amount.key(v)]] for v in spread}
         return evaluate(node, {**at, **points})
 
-    values, weights = tabulate(node, [*variables, *places], at_points), np.ones(())
-    names, within = [axis.name for axis in (*variables, *places)], tuple(range(-len(places), 0))
-    for variable in spread:
-        weights = weights * align(rules[variable.name][1], [variable.name, Amount.key(variable)], names)
-    with np.errstate(all="ignore"):
+    axes, within = [*variables, *places], tuple(range(-len(places), 0))
+    names, cells = [axis.name for axis in axes], limits.check_table(map(len, axes), "The formula's table")
+    with budget.reserve(_BYTES_A_CELL * cells, "The formula's table"), np.errstate(all="ignore"):
+        values, weights = tabulate(node, axes, at_points), np.ones(())
+        for variable in spread:
+            weights = weights * align(rules[variable.name][1], [variable.name, Amount.key(variable)], names)
         means = (weights * values).sum(within, keepdims=True)
         variances = np.asarray((weights * (values - means) ** 2).sum(within))
     return np.reshape(means, variances.shape), variances

@@ -34,12 +34,14 @@ def show(setup: Asked, result: Calculated, cell: Cell, pick: Pick, revealed: boo
     with st.container(horizontal=True, gap="medium"):
         if len(terms) > MOST_LINES:
             tables.show_rows("terms", ["question", "answer"], len(terms), row, page_rows=8)
-        working.show_answer(result, _written(result, {}), cell, pick, hidden=not revealed or index < len(steps) - 1)
+        working.show_answer(result, "The answer", cell, pick, hidden=not revealed or index < len(steps) - 1)
     working.hint_at_rows(result)
 
 
 def _steps(model: Model, result: Calculated, cell: Cell, revealed: bool) -> list[DerivationStep]:
-    formula = _written(result, working.states_at(result, cell))
+    states = working.states_at(result, cell)
+    questions = {typed: typeset.question(term, states) for typed, term in result.terms.items()}
+    formula = typeset.formula(result.question.formula, answers=questions)
     steps = [DerivationStep("**Start from the formula.** Each question in it is answered on its own.", formula)]
     if len(result.terms) > MOST_LINES:
         steps.append(DerivationStep("**Find each answer.**"))
@@ -53,11 +55,6 @@ def _steps(model: Model, result: Calculated, cell: Cell, revealed: bool) -> list
         words = f"**The answer is undefined.** {markdown(result.why_undefined(cell))}"
         return [*steps, DerivationStep(words, rf"{filled} \text{{ is undefined}}")]
     return [*steps, DerivationStep("**Put the numbers into the formula.**", f"{filled} {typeset.equals(answer)}")]
-
-
-def _written(result: Calculated, states: dict[str, str]) -> str:
-    answers = {typed: typeset.question(term, states) for typed, term in result.terms.items()}
-    return typeset.formula(result.question.formula, answers=answers)
 
 
 def _number(term: Term, cell: Cell) -> str:

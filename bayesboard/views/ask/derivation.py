@@ -139,4 +139,4 @@ def show(setup: Asked, derivation: CellDerivation, pick: Pick, revealed: bool, s
 
 
 def show_answer(derivation: CellDerivation, pick: Pick | None, hidden: bool = False) -> None:
-    working.show_answer(derivation.result, derivation.answer({}), derivation.cell, pick, hidden)
+    working.show_answer(derivation.result, maths.inline(derivation.answer({})), derivation.cell, pick, hidden)

@@ -15,6 +15,7 @@ from inference.factor import Table
 from inference.language import spreading
 from inference.language.measures import Information, Measure, Moment
 from inference.language.results import NOISE, Cell
+from inference.language.tree import Node
 
 _MOST_TERMS = 4
 
@@ -76,7 +77,7 @@ def show(setup: Asked, result: Measure, cell: Cell, pick: Pick, revealed: bool, 
         hidden += ["s²"]
     with st.container(horizontal=True, gap="medium"):
         tables.show_table("terms", result.distribution.asked, columns, title="The terms", hidden=hidden, page_rows=8)
-        working.show_answer(result, typeset.question(result), cell, pick, hidden=not finished)
+        working.show_answer(result, maths.inline(typeset.question(result)), cell, pick, hidden=not finished)
     working.hint_at_rows(result)
 
 
@@ -94,12 +95,12 @@ def derive(result: Measure, cell: Cell) -> Working:
     return steps, {"probability": rows.chances, **columns}
 
 
-def _value(result: Moment) -> tuple[str, str]:
+def _value(result: Moment, bracketed: Callable[[Node], str]) -> tuple[str, str]:
     """What is averaged, and what there is to say of it."""
     [formula] = result.question.asked.items
     if spreading.amounts(formula):
         return rf"\overline{{{typeset.formula(formula)}}}", " The bar averages over a row’s ranges."
-    return typeset.factor(formula), " An event is 1 where it holds, and else 0." * formula.is_truth
+    return bracketed(formula), " An event is 1 where it holds, and else 0." * formula.is_truth
 
 
 def _weighted_values(result: Moment, cell: Cell, rows: _Rows) -> str:
@@ -107,7 +108,7 @@ def _weighted_values(result: Moment, cell: Cell, rows: _Rows) -> str:
 
 
 def _mean(result: Moment, cell: Cell, rows: _Rows) -> Working:
-    (value, remark), values = _value(result), result.values[cell]
+    (value, remark), values = _value(result, typeset.factor), result.values[cell]
     definition = rf"{rows.question} = {rows.sum} \cdot {value}"
     total = f"= {_weighted_values(result, cell, rows)} {typeset.equals(rows.answer)}"
     steps = [
@@ -118,7 +119,7 @@ def _mean(result: Moment, cell: Cell, rows: _Rows) -> Working:
 
 
 def _variance(result: Moment, cell: Cell, rows: _Rows) -> Working:
-    (value, remark), values, spreads = _value(result), result.values[cell], result.spreads[cell]
+    (value, remark), values, spreads = _value(result, typeset.summand), result.values[cell], result.spreads[cell]
     mean, of_ranges = float(result.means[cell]), bool(spreading.amounts(result.question.asked.items[0]))
     remark += " Within them, the variance is s²." * of_ranges
 

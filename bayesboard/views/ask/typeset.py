@@ -69,6 +69,11 @@ def formula(node: Node, within: int = -1, room: int = _LARGEST, answers: Mapping
     return f"({text})" if binding <= within else text
 
 
+def summand(node: Node) -> str:
+    """As the first part of a sum."""
+    return formula(node, _BINDING["="])
+
+
 def factor(node: Node) -> str:
     """As part of a product."""
     return formula(node, _BINDING["+"])

@@ -10,7 +10,7 @@ from numpy.typing import NDArray
 
 from bayesboard.editor.setups.ask import Asked
 from bayesboard.views import quiz, stepper
-from bayesboard.views.steps import frame, maths, sum_product, tables
+from bayesboard.views.steps import frame, sum_product, tables
 from inference.language.probabilities import Probability
 from inference.language.results import Cell, Quantity
 
@@ -50,14 +50,14 @@ def show_steps(setup: Asked, steps: Sequence[DerivationStep], revealed: bool, su
 
 
 def show_answer(result: Quantity, title: str, cell: Cell, pick: Pick | None, hidden: bool = False) -> None:
-    """As a table, if it is more than one number. A click picks another cell."""
+    """As a table, if it is more than one number. `title` is Markdown. A click picks another cell."""
     if variables := result.variables:
         marked = tables.matching(variables, {v.name: i for v, i in zip(variables, cell, strict=True)})
         tables.show_table(
             "answer",
             variables,
             {"answer": result.logs if isinstance(result, Probability) else result.table},
-            title=maths.inline(title),
+            title=title,
             logs=isinstance(result, Probability),
             marked=marked if pick else None,
             hidden=hidden,
