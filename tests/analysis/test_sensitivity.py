@@ -108,13 +108,13 @@ def test_a_factors_entries_move_alone_whatever_their_scale():
 
 def test_the_work_does_not_grow_with_the_variables_or_the_findings(monkeypatch):
     calls = []
-    for module, name in (findings, "posterior"), (target, "propagate"):
+    for module, name in (findings, "posterior"), (target, "Batch"):
         real = getattr(module, name)
         monkeypatch.setattr(module, name, lambda *given, real=real, name=name: calls.append(name) or real(*given))
     found = sensitivity(ASIA, "lung", "yes", {"xray": "yes", "asia": "no", "smoke": Do("yes")})
-    assert calls == ["propagate"]
+    assert calls == ["Batch"]
     assert found.findings and found.ranges and found.parameters and found.ranked() and found.left_out
-    assert (calls.count("posterior"), calls.count("propagate")) == (2, 3)
+    assert (calls.count("posterior"), calls.count("Batch")) == (2, 3)
 
 
 @needs_models
