@@ -61,7 +61,7 @@ def begin(session: Session, variable: str, state: str | None = None) -> None:
 def _ask(session: Session, event: Event) -> None:
     setup = Matters(session)
     if "question" in event:
-        setup.longer = False
+        setup.longer, session.memo.halted = False, False  # Asking again is how a cancelled question is resumed.
     setup.update(**{name: event[name] for name in ("question", "goal", "longer") if name in event})
 
 

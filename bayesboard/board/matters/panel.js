@@ -16,7 +16,10 @@ export class MattersPanel {
   // `reveal(part)` brings the host's "graph" or "table" on screen.
   constructor(send, reveal) {
     Object.assign(this, { send, reveal });
-    const aim = (state) => send("what-matters", { variable: this.variable.value, state });
+    const aim = (state) => {
+      this.element.toggleAttribute("data-waiting", true);
+      send("what-matters", { variable: this.variable.value, state });
+    };
     this.variable = make("select", { ariaLabel: "Target", onchange: () => aim(null) });
     this.state = make("select", { ariaLabel: "State of the target", onchange: () => aim(this.state.value) });
     this.goal = make("input", { type: "number", min: 0, max: 100, step: "any", required: true, ariaLabel: "Goal, in percent" });
@@ -59,7 +62,7 @@ export class MattersPanel {
 
   press(question) {
     for (const one of this.questions.children) one.ariaPressed = one.value === question;
-    this.body.toggleAttribute("data-waiting", question !== this.data.question);
+    this.element.toggleAttribute("data-waiting", question !== this.data.question);
   }
 
   // The evidence has changed, and the ranking has yet to follow.

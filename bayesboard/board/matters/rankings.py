@@ -62,9 +62,11 @@ def informative(found: Sensitivity) -> dict[str, float]:
 
 
 def findings(found: Sensitivity, count: int, live: bool = False) -> str:
-    ranked = list(informative(found).items())
+    ranked = list(informative(found).items())[:count]
     if not ranked:
         return remark(f"No other finding would tell anything about {found.target}.")
+    highest = max(found.ranges[name].high for name, _ in ranked)
+    top = 10.0 ** math.ceil(math.log10(max(highest, 1e-300))) if 0 < highest < 1 else 1  # A rare target would not show.
 
     def row(name: str, bits: float) -> str:
         low, high, low_state, high_state = found.ranges[name]
@@ -73,7 +75,7 @@ def findings(found: Sensitivity, count: int, live: bool = False) -> str:
             for state, p in ((low_state, low), (high_state, high))
             if state is not None
         )
-        reach = _track(("reach", low, high), now=found.probability)
+        reach = _track(("reach", low / top, high / top), now=found.probability / top)
         cells = [
             _name(name),
             _track(("told", 0, bits / ranked[0][1])),
@@ -82,8 +84,9 @@ def findings(found: Sensitivity, count: int, live: bool = False) -> str:
         ]
         return _row(cells, gesture("show-variable", variable=name) * live)
 
-    head = [_span("", "Observe"), _span("wide", "Bits it would tell"), _span("", "The target could become")]
-    return _list("findings", head, (row(*each) for each in ranked[:count]))
+    axis = "The target could become" if top == 1 else f"The target, 0 to {plain(100 * top)}%"
+    head = [_span("", "Observe"), _span("wide", "Bits it would tell"), _span("", axis)]
+    return _list("findings", head, (row(*each) for each in ranked))
 
 
 def tornado(found: Sensitivity, entries: Sequence[Entry], chosen: Cell | None = None, live: bool = False) -> str:
