@@ -10,6 +10,9 @@ settings.register_profile("seeded", derandomize=True, deadline=None, database=No
 settings.load_profile("seeded")
 # Where tests/supply.py puts it. With this set, nothing that a test publishes can begin the real download.
 os.environ["BAYESBOARD_RUNTIME"] = os.environ.get("BAYESBOARD_RUNTIME") or str(Path(sys.prefix, "runtime"))
+# Packages that are hidden from the tests and from the processes that they start.
+sys.path.insert(0, absent := str(Path(__file__).with_name("absent")))
+os.environ["PYTHONPATH"] = os.pathsep.join(filter(None, [absent, os.environ.get("PYTHONPATH")]))
 
 
 def require_tools(report):

@@ -76,9 +76,9 @@ class Server:
             print(self.log, file=sys.stderr)
 
 
-def launch(playwright, browser=CHROMIUM):
+def launch(playwright, browser=CHROMIUM, *more_flags):
     flags = ["--disable-gpu", "--disable-background-networking", f"--host-resolver-rules=MAP {CLASSROOM} 127.0.0.1"]
-    return playwright.chromium.launch(executable_path=browser, args=flags)
+    return playwright.chromium.launch(executable_path=browser, args=[*flags, *more_flags])
 
 
 def new_context(browser, **options):

@@ -3,13 +3,16 @@ from playwright.sync_api import sync_playwright
 
 from tests import live
 
+ROOMY_HEAP = "--js-flags=--min-semi-space-size=64 --initial-old-space-size=256 --no-flush-bytecode"
+"""A test's tab lives for seconds, so collecting its garbage is wasted work."""
+
 
 @pytest.fixture(scope="session")
 def browser():
     if live.HEADLESS_SHELL is None:
         pytest.skip("Chromium is not installed.")
     with sync_playwright() as playwright:
-        yield live.launch(playwright, live.HEADLESS_SHELL)
+        yield live.launch(playwright, live.HEADLESS_SHELL, ROOMY_HEAP)
 
 
 @pytest.fixture(scope="session")
