@@ -13,7 +13,7 @@ from inference.counting.propagation import State
 from inference.errors import TooLarge
 
 WORK = 200_000_000
-"""Checks of a variable's states: a minute or less."""
+"""Checks of a variable's states: up to about a minute."""
 _REMEMBERED = 20 * budget.MIB
 _ENTRY_BYTES = 130
 
