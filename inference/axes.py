@@ -1,6 +1,7 @@
 """A table has one axis for each variable of its scope. Tables of any kind are lined up and combined here."""
 
-from collections.abc import Hashable, Iterable, Sequence
+import math
+from collections.abc import Hashable, Iterable, Mapping, Sequence
 from operator import attrgetter
 from typing import Any, TypeVar
 
@@ -8,6 +9,12 @@ import numpy as np
 from numpy.typing import NDArray
 
 A = TypeVar("A", bound=NDArray[Any])
+V = TypeVar("V", bound=Hashable)
+Scope = tuple[str, ...]
+
+
+def cells_of(scope: Iterable[V], sizes: Mapping[V, int]) -> int:
+    return math.prod(map(sizes.__getitem__, scope))
 
 
 def align(table: A, scope: Sequence[Hashable], onto: Sequence[Hashable]) -> A:

@@ -105,6 +105,10 @@ def weights(variable: Variable, finding: Finding) -> Table:
     return vector
 
 
+def weights_of(model: Model, evidence: Evidence) -> dict[str, Table]:
+    return {name: weights(model.variables[name], finding) for name, finding in evidence.items()}
+
+
 def intervene(model: Model, evidence: Evidence) -> tuple[Model, dict[str, Finding]]:
     """The model with each intervention's arcs cut, and the evidence with each as an observation that is sure."""
     forced = {name: finding for name, finding in evidence.items() if isinstance(finding, Do)}

@@ -15,7 +15,7 @@ from inference.exact.potential import log
 from inference.factor import Table
 
 JOB = "Differentiating the tables"
-ENTRY_BYTES = 250
+ENTRY_BYTES = 320
 
 
 class Entries:

@@ -3,7 +3,7 @@
 import numpy as np
 from numpy.typing import NDArray
 
-from inference.exact.potential import log
+from inference.exact.potential import FLOOR, log
 from inference.factor import Table
 
 Integers = NDArray[np.intp]
@@ -21,7 +21,7 @@ def share(logs: Table) -> Table:
 def log_add(first: Table, second: Table) -> Table:
     """As `np.logaddexp`, but several times faster on long arrays."""
     high = np.maximum(first, second)
-    return np.asarray(high + np.log1p(np.exp(np.minimum(first, second) - np.maximum(high, -1e300))))
+    return np.asarray(high + np.log1p(np.exp(np.minimum(first, second) - np.maximum(high, FLOOR))))
 
 
 def log_difference(first: Table, second: Table, rounding: float) -> tuple[Table, Table]:
@@ -37,7 +37,7 @@ def log_sums(logs: Table, lengths: Integers) -> tuple[Table, Table]:
     starts = np.cumsum(lengths) - lengths
 
     def scaled(terms: Table) -> tuple[Table, Table, Table]:
-        peaks = np.maximum(np.maximum.reduceat(terms, starts, -1), -1e300)
+        peaks = np.maximum(np.maximum.reduceat(terms, starts, -1), FLOOR)
         ratios = np.exp(terms - peaks.repeat(lengths, -1))
         return peaks, ratios, np.add.reduceat(ratios, starts, -1)
 

@@ -82,10 +82,13 @@ class Target:
 
     @cached_property
     def _sliced(self) -> Model:
-        problem = self._problem
+        problem, factors = self._problem, self.model.factors
         return FactorGraph(
             (self.model.variables[name] for name in {**problem.sizes, self.name: None}),
-            {name: Factor(problem.scopes[name], table) for name, table in problem.tables.items()},
+            {
+                name: factors[name] if table is factors[name].table else Factor(problem.scopes[name], table)
+                for name, table in problem.tables.items()
+            },
         )
 
     def _propagate(self) -> Batch:

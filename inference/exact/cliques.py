@@ -5,9 +5,9 @@ from dataclasses import dataclass, field
 from typing import NamedTuple
 
 from inference.answer import Answer
-from inference.evidence import Evidence, weights
+from inference.axes import Scope
+from inference.evidence import Evidence, weights, weights_of
 from inference.exact import junction_tree
-from inference.exact.grouping import Scope
 from inference.exact.passes import Passes
 from inference.exact.potential import Potential, log
 from inference.model import Model
@@ -84,7 +84,7 @@ class CliqueTree:
 
     def calibrate(self) -> tuple[Mapping[tuple[int, int], Potential], Answer]:
         """The engine's answer, and the unscaled messages that it sent, by source and target."""
-        variables, scopes = self.model.variables, self._tree.scopes
+        scopes = self._tree.scopes
 
         def read(passes: Passes) -> dict[tuple[int, int], Potential]:
             edges = {sent.edge for sent in self.passes}
@@ -95,5 +95,4 @@ class CliqueTree:
             }
 
         answer = junction_tree.calibrate(self.model, self.evidence)
-        findings = {name: weights(variables[name], finding) for name, finding in self.evidence.items()}
-        return self._compiled.read(findings, read), answer
+        return self._compiled.read(weights_of(self.model, self.evidence), read), answer

@@ -8,8 +8,8 @@ from dataclasses import dataclass
 from functools import cached_property
 from typing import NamedTuple
 
-from inference.exact.grouping import Scope
-from inference.exact.pairing import Node, cells_of, pair_up
+from inference.axes import Scope, cells_of
+from inference.exact.pairing import Node, pair_up
 from inference.exact.reading import Reader
 
 Shape = tuple[int, ...]
@@ -34,8 +34,6 @@ class Join(NamedTuple):
     inward: Transposition | None
     """From the product's order of axes to that of `out`. `outward` goes back."""
     outward: Transposition | None
-    growth: int
-    """The bits that a sum here can add to an entry, in either direction."""
     work: int
 
 
@@ -59,6 +57,10 @@ class ContractionTree:
 
     def shape(self, edge: int) -> Shape:
         return tuple(map(self.sizes.__getitem__, self.scopes[edge]))
+
+    @cached_property
+    def leaves(self) -> set[int]:
+        return {*self.groups, *self.ports}
 
     @cached_property
     def port(self) -> dict[str, int]:
@@ -119,8 +121,8 @@ def compile_tree(
             if (formed := (*shared, *rows, *columns)) != wanted:
                 inward = Transposition((*map(size, formed), -1), (*map(formed.index, wanted), -1))
                 outward = Transposition((*map(size, wanted), -1), (*map(wanted.index, formed), -1))
-            first, growth = len(nodes), (max(m, k, n) - 1).bit_length()
-            joins.append(Join(first, first + 1, edge, (b, m, n, -1), inward, outward, growth, node.cells * k))
+            first = len(nodes)
+            joins.append(Join(first, first + 1, edge, (b, m, n, -1), inward, outward, node.cells * k))
             waiting += first, first + 1
             nodes += left, right
             orders += (*shared, *rows, *summed), (*shared, *summed, *columns)

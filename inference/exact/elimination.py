@@ -12,7 +12,7 @@ from inference.answer import Answer
 from inference.evidence import Evidence
 from inference.exact.buckets import Elimination, bucket_elimination
 from inference.exact.plan import Plan, plan_elimination
-from inference.exact.potential import Potential, log, log_sum, product
+from inference.exact.potential import FLOOR, Potential, log, log_sum, product
 from inference.exact.problem import Job, Problem, answer_with, require_possible
 from inference.factor import Table
 from inference.model import Model
@@ -51,7 +51,7 @@ def _marginals(done: Elimination[str, Potential], plan: Plan[str], sizes: Mappin
     known: dict[str, Table] = {}
     for step, _ in zip(reversed(done.steps), plan.reporting(reversed(plan.steps)), strict=True):
         belief = product(step.used, step.scope, sizes)
-        belief += log(known.pop(step.variable, np.ones(()))) - np.maximum(step.made.logs, -1e300)
+        belief += log(known.pop(step.variable, np.ones(()))) - np.maximum(step.made.logs, FLOOR)
         np.exp(belief, out=belief)
         vector = belief.reshape(len(belief), -1).sum(axis=1)
         vectors[step.variable] = vector / vector.sum()

@@ -1,14 +1,12 @@
 """Which tables to multiply before any evidence comes. A few tables of some size cost less than many tiny ones."""
 
-import math
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
 from itertools import groupby
 
+from inference.axes import Scope, cells_of
 from inference.exact.buckets import Buckets
 from inference.exact.plan import Plan
-
-Scope = tuple[str, ...]
 
 NEAREST = 4
 """A group tries to merge with this many others, so that a variable can have thousands of children."""
@@ -45,14 +43,13 @@ def absorb(scopes: Mapping[str, Scope]) -> list[Group]:
 
 def merge(groups: Iterable[Group], sizes: Mapping[str, int], plan: Plan[str], most_cells: int) -> list[Group]:
     """Neighbouring cliques of the plan become one, up to `most_cells`, and so do the groups that fall in them."""
-    size = sizes.__getitem__
     buckets, done = Buckets(plan.order, groups), []
     for step, (variable, bucket) in zip(plan.steps, buckets, strict=True):
         clique = Group(step.neighbours, frozenset((variable, *step.neighbours)), [])
         apart: list[Group] = []
         for group in bucket:
             for host in clique, *apart[-NEAREST:]:
-                if math.prod(map(size, within := group.within | host.within)) <= most_cells:
+                if cells_of(within := group.within | host.within, sizes) <= most_cells:
                     host.within = within
                     host.tables += group.tables
                     break

@@ -10,11 +10,11 @@ import numpy as np
 
 from inference import budget
 from inference.answer import Answer
+from inference.axes import Scope
 from inference.errors import TooLarge
-from inference.evidence import Do, Evidence, weights
+from inference.evidence import Do, Evidence, weights_of
 from inference.exact.cache import Cache
 from inference.exact.contraction_tree import MERGED_CELLS, ContractionTree, compile_tree
-from inference.exact.grouping import Scope
 from inference.exact.passes import JOB, Compiled, Findings, Passes
 from inference.exact.plan import hopeless
 from inference.exact.problem import Job, Problem, answer_with, exact_answer, impossible, reduce
@@ -75,12 +75,11 @@ def posterior(model: Model, evidence: Evidence) -> Answer:
 def calibrate(model: Model, evidence: Evidence) -> Answer:
     """Both passes over the model's own tree."""
     source = compiled(model)
-    findings = {name: weights(model.variables[name], finding) for name, finding in evidence.items()}
     if cut := [name for name, finding in evidence.items() if isinstance(finding, Do)]:
         # An intervention keeps the tree: its finding fixes the state, and a table of ones stands for the CPT.
         tables = {**source.problem.tables, **{name: np.ones_like(source.problem.tables[name]) for name in cut}}
         source = Compiled(source.tree, replace(source.problem, tables=tables))
-    flat, log_z = _propagate(source, findings)
+    flat, log_z = _propagate(source, weights_of(model, evidence))
     numbers = iter(flat.tolist())
     marginals = {name: dict(zip(v.states, numbers)) for name, v in model.variables.items()}  # noqa: B905
     return exact_answer("exact", model, evidence, marginals, log_z)
@@ -88,11 +87,11 @@ def calibrate(model: Model, evidence: Evidence) -> Answer:
 
 def plan(problem: Problem) -> Job:
     def job() -> tuple[dict[str, Table], float]:
-        flat, log_z = _propagate(Compiled(tree, problem), problem.findings)
-        return dict(zip(tree.sizes, np.split(flat, tree.reader.starts[1:]), strict=False)), log_z
+        flat, log_z = _propagate(source, problem.findings)
+        return source.tree.reader.split(flat), log_z
 
-    tree = tree_for(problem)
-    budget.check(tree.peak_bytes, JOB)
+    source = Compiled(tree_for(problem), problem)
+    budget.check(source.peak_bytes, JOB)
     return job
 
 

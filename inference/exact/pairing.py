@@ -1,6 +1,5 @@
 """Which two tables to multiply next, planned on scopes. A variable is summed out once nothing else mentions it."""
 
-import math
 from bisect import bisect_right
 from collections import Counter
 from collections.abc import Iterable, Iterator, Mapping, Sequence
@@ -10,8 +9,9 @@ from operator import mul
 from typing import NamedTuple
 
 from inference import budget
+from inference.axes import Scope, cells_of
 from inference.exact.buckets import Buckets
-from inference.exact.grouping import Scope, absorb, merge
+from inference.exact.grouping import absorb, merge
 from inference.exact.plan import plan_elimination
 
 Names = frozenset[str]
@@ -32,10 +32,6 @@ class Node(NamedTuple):
     scope: Names
     parts: tuple["Node", ...] = ()
     tables: Sequence[str] | None = None
-
-
-def cells_of(names: Iterable[str], sizes: Mapping[str, int]) -> int:
-    return math.prod(map(sizes.__getitem__, names))
 
 
 def pair_up(sizes: Mapping[str, int], scopes: Mapping[str, Scope], merged_cells: int, keep: Scope) -> list[Node]:

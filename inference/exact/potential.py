@@ -11,6 +11,9 @@ from inference.factor import Table
 
 Axes = int | tuple[int, ...]
 
+FLOOR = -1e300
+"""Stands in for the logarithm of zero where it is subtracted."""
+
 
 @dataclass(frozen=True, eq=False)
 class Potential:
@@ -40,7 +43,7 @@ def log_sum(logs: Table, axis: Axes) -> Table:
     """The logarithm of the sum of the numbers whose logarithms these are."""
     if logs.size <= 128 and isinstance(axis, int):
         return np.asarray(np.logaddexp.reduce(logs, axis))
-    peak = np.maximum(logs.max(axis, keepdims=True), -1e300)
+    peak = np.maximum(logs.max(axis, keepdims=True), FLOOR)
     shifted = np.asarray(logs - peak)
     return np.asarray(log(np.exp(shifted, out=shifted).sum(axis)) + peak.squeeze(axis))
 

@@ -7,7 +7,7 @@ import numpy as np
 
 from inference.answer import Answer, Marginals, by_state
 from inference.errors import ImpossibleEvidence, TooLarge
-from inference.evidence import Do, Evidence, weights
+from inference.evidence import Do, Evidence, weights, weights_of
 from inference.exact.potential import Potential, log
 from inference.factor import Table
 from inference.model import Model
@@ -138,4 +138,4 @@ def exact_answer(method: str, model: Model, evidence: Evidence, marginals: Margi
 
 
 def with_observed(vectors: Mapping[str, Table], model: Model, evidence: Evidence) -> dict[str, Table]:
-    return {name: weights(model.variables[name], finding) for name, finding in evidence.items()} | dict(vectors)
+    return weights_of(model, evidence) | dict(vectors)

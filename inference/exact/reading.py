@@ -17,6 +17,7 @@ class Reader:
         indicators = {shape: _indicators(shape) for shape in set(shapes) if len(shape) > 1}
         self.indicators = list(map(indicators.get, shapes))
         first = dict(zip(chain(*scopes), accumulate(chain(*shapes), initial=0), strict=False))
+        self.names = list(sizes)
         self.sizes = np.array(list(sizes.values()), int)
         self.starts = self.sizes.cumsum() - self.sizes
         shifts = (np.array(list(map(first.__getitem__, sizes)), int) - self.starts).repeat(self.sizes)
@@ -32,6 +33,10 @@ class Reader:
         totals = np.concatenate(parts).take(self.rows, 0)
         totals /= np.add.reduceat(totals, self.starts).repeat(self.sizes, 0)
         return totals
+
+    def split(self, probabilities: Table) -> dict[str, Table]:
+        """Those rows, variable by variable."""
+        return dict(zip(self.names, np.split(probabilities, self.starts[1:]), strict=False))
 
 
 def _indicators(shape: tuple[int, ...]) -> Table:

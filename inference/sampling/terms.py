@@ -9,7 +9,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from inference.axes import align, combine
-from inference.exact.potential import log_sum
+from inference.exact.potential import FLOOR, log_sum
 from inference.factor import Table
 
 States = NDArray[np.int16]
@@ -21,7 +21,6 @@ Collapse = Callable[[Table, int], Table]
 
 MERGED_CELLS = 2**13  # Tables are multiplied in advance up to this size, which still fits a processor's cache.
 MANY_STATES = 24
-FLOOR = -1e300  # Stands in for the logarithm of zero where it is subtracted.
 
 
 def generator(seed: int | np.random.SeedSequence) -> Uniforms:

@@ -7,7 +7,7 @@ import numpy as np
 import pytest
 from pytest import approx
 
-from inference import Factor, FactorGraph, ImpossibleEvidence, budget, infer
+from inference import Factor, FactorGraph, ImpossibleEvidence, Refusal, budget, example, infer
 from inference.evidence import Do
 from inference.exact import batch, junction_tree, pairing, queries
 from tests import reference
@@ -114,3 +114,34 @@ def test_many_cases_go_in_batches_that_fit():
 def test_a_model_with_no_variables():
     found = batch.Batch(FactorGraph([], {"f": Factor([], 3)}), {})
     assert (np.exp(found.log_z), found.marginals, found.log_derivatives["f"]) == (approx([3]), {}, [0])
+
+
+def test_logarithms_near_zero_are_never_rescaled():
+    """The first table is too wide for a scale, and the chain is long enough that a scale would have been tidied."""
+    links = [([f"X{i}", f"X{i + 1}"], [[1, 1e-30], [0.5, 0.5]]) for i in range(999)]
+    model = factor_graph({f"X{i}": 2 for i in range(1000)}, (["X0"], [1, 1e-300]), *links)
+    answer = infer(model, {"X999": "0"})
+    assert answer.log_z == approx(0)
+    assert [row["0"] for row in answer.marginals.values()] == approx([1] * 1000)
+
+
+@pytest.mark.parametrize(
+    ("rows", "message"),
+    [
+        ({"xray": [[1, 0], [0, 1]], "smoke": [[1, 0]]}, r"“smoke” needs a row for each case.*\(2, 2\), not \(1, 2\)"),
+        ({"xray": [0, 1, 1, 0]}, "a column for each state"),
+        ({"xray": [[-1, 2]]}, "finite numbers"),
+        ({"xray": [[math.nan, 1]]}, "finite numbers"),
+        ({"xrey": [[1, 1]]}, "Did you mean “xray”"),
+    ],
+)
+def test_malformed_rows_are_refused(rows, message):
+    with pytest.raises(Refusal, match=message):
+        batch.Batch(example("asia"), rows)
+
+
+def test_rows_take_findings_as_infer_does_but_no_intervention():
+    rows = batch.rows_of(example("asia"), [{"xray": {"yes": 0.8, "no": 0.1}}, {"xray": {"no"}}, {}])
+    assert rows["xray"].tolist() == [[0.8, 0.1], [0, 1], [1, 1]]
+    with pytest.raises(Refusal, match="no interventions"):
+        batch.rows_of(example("asia"), [{"xray": Do("yes")}])

@@ -11,8 +11,9 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from inference import Do, TooLarge, budget, infer
+from inference import Do, Factor, TooLarge, budget, infer
 from inference.exact import junction_tree, queries
+from inference.exact.batch import Batch
 from inference.exact.cache import Cache
 from inference.exact.plan import HEURISTICS, plan_elimination
 from inference.exact.treewidth import treewidth
@@ -153,10 +154,14 @@ def test_a_fully_connected_model_is_refused_from_its_plan(method, size):
         lambda model: infer(model, {}, "ve"),
         lambda model: queries.joint(model, ["X1", "X2"], {}),
         lambda model: queries.most_probable_explanation(model, {}),
+        lambda model: Batch(model, {"X0": [[1, 0], [0, 1]]}).log_derivatives,
     ],
 )
-def test_a_job_stays_within_the_least_memory_that_it_accepts(query):
+@pytest.mark.parametrize("whole", [0, 6], ids=["pairs", "pairs within large factors"])
+def test_a_job_stays_within_the_least_memory_that_it_accepts(query, whole):
     model = pairwise(nx.complete_graph(18))
+    large = Factor(list(model.variables), np.ones([2] * 18))
+    model = model.rebuilt(factors={**model.factors, **{f"whole {i}": large for i in range(whole)}})
     limit = budget.MIB
     while True:
         try:
