@@ -12,6 +12,8 @@ from inference.answer import Answer
 from inference.evidence import Evidence
 from inference.exact.parts import affordable_part
 from inference.exact.queries import Explanation
+from inference.factor import Table
+from inference.language.calculations import Checked
 from inference.language.probabilities import Probability
 from inference.language.questions import Result, check_printable
 from inference.model import Model
@@ -93,9 +95,16 @@ def result_as_json(result: Result) -> str:
     check_printable(result)
     axes = [{"name": name, "states": v.states} for name, v in zip(result.headings, result.variables, strict=True)]
     with np.errstate(over="ignore"):
-        tables = {"value": result.table} | ({"log_value": result.logs} if isinstance(result, Probability) else {})
-    numbers = {
-        name: np.where(np.isfinite(table), table.astype(object), np.array(None)).tolist()
-        for name, table in tables.items()
-    }
+        numbers = {"value": _nested(result.table, bool if isinstance(result, Checked) else float)}
+        if isinstance(result, Probability):
+            numbers["log_value"] = _nested(result.logs)
+        if isinstance(result, Checked):
+            numbers["comparisons"] = [
+                {"left": _nested(c.left.over(0)), "relation": c.claim.operator, "right": _nested(c.right.over(0))}
+                for c in result.comparisons
+            ]
     return json.dumps({"question": result.question.text, "quantity": result.quantity, "axes": axes, **numbers})
+
+
+def _nested(table: Table, kind: type = float) -> object:
+    return np.where(np.isfinite(table), table.astype(kind).astype(object), np.array(None)).tolist()

@@ -8,9 +8,9 @@ from typing import NamedTuple
 from inference.errors import BadFormula, Refusal
 from inference.language.meaning import Meaning
 from inference.language.parser import BRACKETS, Parser
-from inference.language.question_parser import MEASURES, Question, QuestionParser
+from inference.language.question_parser import INSTEAD, MEASURES, Question, QuestionParser
 from inference.language.scanner import Token, quote, quote_state
-from inference.language.tree import Argument, Node
+from inference.language.tree import FUNCTIONS, RELATIONS, Apply, Argument, Node, Number, parts
 from inference.model import Model
 
 
@@ -91,6 +91,11 @@ class _CalculationParser(Parser):
         for term in self._found.values():
             if term.kind in ("MAP", "MPE"):
                 raise BadFormula(f"{term.kind} gives states, not a number, so it cannot be part of a calculation.")
+        for part in parts(formula):
+            match part:
+                case Apply(operator=sign, operands=(Argument(), Number(truth=True) as truth)) if sign in RELATIONS:
+                    problem = "An answer is a number, not true or false. A state goes inside, as in P(A = true)."
+                    raise self.scanner.error(problem, truth.span[0])
         return Reading(Calculation(self.scanner.text, formula, self._found), self._inner.meaning)
 
     def _operator(self) -> str | None:
@@ -111,11 +116,21 @@ class _CalculationParser(Parser):
         self._found.setdefault(typed, term)
         return Argument(span, typed)
 
+    def _called(self, name: str, operands: list[Node], start: int) -> Node:
+        if FUNCTIONS[name].arguments is None and len(operands) == 1:
+            advice = {
+                "sum": "To sum B out of P(A | B) * P(B), ask for P(A), or add a term for each state of B.",
+                "max": "For the most probable state, ask for MAP(A).",
+            }.get(name, "Name each state, as in min(P(A = a), P(A = b)).")
+            problem = f"“{name}” takes two or more arguments, and does not run over the rows of a table."
+            raise self.scanner.error(f"{problem} {advice}", start)
+        return super()._called(name, operands, start)
+
     def _unknown_name(self, token: Token) -> Refusal:
         if variable := self._inner.variable_at(token):
             event = f"{quote(variable.name)} = {quote_state(variable.states[0])}"
             problem = f"“{variable.name}” is a variable, not a number. Ask about it, as in P({event})."
             return self.scanner.error(problem, token.start)
-        if self.scanner.peek(token.end).symbol in BRACKETS and len(token.text) <= 2:
+        if self.scanner.peek(token.end).symbol in BRACKETS and (len(token.text) <= 2 or token.text.lower() in INSTEAD):
             return self._inner.unknown_kind(token)
         return super()._unknown_name(token)

@@ -1,6 +1,6 @@
 """Arithmetic on answers. Tables are lined up by their variables, as factors are."""
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass
 from functools import partial, reduce
 
@@ -14,17 +14,18 @@ from inference.factor import MAX_AXES, Table
 from inference.formats.text import some
 from inference.language import scaled
 from inference.language.calculation_parser import Calculation
+from inference.language.comparisons import Comparison
 from inference.language.measures import Measure, measure
 from inference.language.probabilities import Probability, probability
 from inference.language.question_parser import MEASURES, Question
 from inference.language.results import Cell, Quantity
 from inference.language.scaled import Scaled
-from inference.language.tree import OPERATORS, Apply, Argument, Node, Number, check_work
+from inference.language.tree import OPERATORS, RELATIONS, Apply, Argument, Node, Number, check_work
 from inference.model import Model, Variable
 
 Term = Probability | Measure
 
-_BYTES_A_CELL = 16
+_BYTES_A_CELL = 24
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -62,6 +63,27 @@ class Calculated(Quantity):
         return BadFormula(f"“{part}” is undefined{because}.")
 
 
+@dataclass(frozen=True, eq=False, repr=False)
+class Checked(Calculated):
+    """A statement about answers, such as an identity. Its table holds 1 for true and 0 for false."""
+
+    comparisons: tuple[Comparison, ...]
+
+    @property
+    def quantity(self) -> str:
+        return "truth value"
+
+    def truth(self, cell: Cell) -> str:
+        return "undefined" if np.isnan(self.table[cell]) else "true" if self.table[cell] else "false"
+
+    def sides(self, cell: Cell) -> str:
+        """How they do compare, whatever was claimed."""
+        return ", ".join(" ".join(found) for comparison in self.comparisons if (found := comparison.at(cell)))
+
+    def printed(self, cell: Cell) -> str:
+        return ": ".join(filter(None, [self.truth(cell), self.sides(cell)]))
+
+
 def answer(model: Model, question: Question, evidence: Evidence) -> Term:
     return (measure if question.kind in MEASURES else probability)(model, question, evidence)
 
@@ -79,13 +101,28 @@ def calculate(model: Model, calculation: Calculation, evidence: Evidence) -> Cal
     given = _axes(variable for term in terms.values() for variable in term.given)
     axes = {axis: variable for axis, variable in given.items() if axis not in asked} | asked
     cells = _check_size(calculation, list(axes.values()))
-    memory = _BYTES_A_CELL * cells * (calculation.formula.depth + 4)
+    compared = list(_compared(calculation.formula))
+    memory = _BYTES_A_CELL * cells * (calculation.formula.depth + 6 + 3 * len(compared))
     with budget.reserve(memory, "The calculation"), np.errstate(all="ignore"):
         at = {typed: _scaled(term, list(axes)) for typed, term in terms.items()}
         answers = _value(calculation.formula, at).floats() + 0.0
+        comparisons = tuple(
+            Comparison.of(node, np.shape(answers), *(_value(side, at) for side in node.operands)) for node in compared
+        )
     variables, split = tuple(axes.values()), len(axes) - len(asked)
     stated = check_evidence(model, evidence)
-    return Calculated(calculation, variables[:split], variables[split:], stated, terms, np.asarray(answers))
+    fields = calculation, variables[:split], variables[split:], stated, terms, np.asarray(answers)
+    return Checked(*fields, comparisons) if calculation.formula.is_truth else Calculated(*fields)
+
+
+def _compared(node: Node) -> Iterator[Apply]:
+    """The comparisons of numbers that a statement is made of."""
+    if isinstance(node, Apply) and node.is_truth:
+        if node.operator in RELATIONS and not all(side.is_truth for side in node.operands):
+            yield node
+        else:
+            for operand in node.operands:
+                yield from _compared(operand)
 
 
 def _axes(variables: Iterable[Variable]) -> dict[str, Variable]:
@@ -129,8 +166,10 @@ def _operands(node: Node) -> tuple[Node, ...]:
 
 def _scaled(term: Term, axes: list[str]) -> Scaled:
     """Lined up with these axes."""
-    convert, table = (scaled.from_logs, term.logs) if isinstance(term, Probability) else (scaled.scaled, term.table)
-    return convert(align(table, list(_axes(term.variables)), axes))
+    table = align(term.logs if isinstance(term, Probability) else term.table, list(_axes(term.variables)), axes)
+    if isinstance(term, Probability):
+        return scaled.from_logs(table)
+    return scaled.from_information(table) if term.question.kind == "I" else scaled.scaled(table)
 
 
 def _scaled_at(term: Term, cell: Cell) -> Scaled:

@@ -281,8 +281,8 @@ class Parser:
             after = scanner.peek(sign.end)
             if after.kind not in ("number", "word", "quoted") and after.symbol not in BRACKETS:
                 scanner.take()
-                value = float(f"{value / 100:.15g}")
-            elif sign.start == token.end and (after.start > sign.end or after.kind != "number"):
+                return Number(self._since(token.start), float(f"{value / 100:.15g}"), percent=True)
+            if sign.start == token.end and (after.start > sign.end or after.kind != "number"):
                 raise scanner.error("This could be a percentage or a remainder. Add a “*”, or write “mod”.", sign.start)
         return Number(self._since(token.start), value)
 

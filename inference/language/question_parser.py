@@ -6,12 +6,12 @@ from typing import Literal, get_args
 
 import numpy as np
 
-from inference.errors import BadFormula, Refusal, unknown
+from inference.errors import BadFormula, Refusal, UnknownName, unknown
 from inference.evidence import Do, check_evidence
 from inference.language import spreading
 from inference.language.parser import BRACKETS, Parser
 from inference.language.scanner import Token, quote, quote_state
-from inference.language.tree import Apply, Lookup, Name, Node
+from inference.language.tree import Apply, Lookup, Name, Node, evaluate
 from inference.model import Model, Variable
 
 Kind = Literal["P", "Z", "MAP", "MPE", "E", "Var", "H", "I"]
@@ -29,6 +29,18 @@ _HEADS: dict[str, Kind] = {
 }
 _EXACT_HEADS: dict[str, Kind] = {"𝔼": "E", "var": "Var", **{kind: kind for kind in MEASURES}}
 """Their case matters, since e is a number."""
+_COVARIANCE = "E(X * Y) - E(X) * E(Y)"
+INSTEAD = {
+    **dict.fromkeys(["sd", "std", "stdev", "stddev", "σ"], "a standard deviation, write sqrt(Var(X))"),
+    **dict.fromkeys(["cov", "covariance"], f"a covariance, write {_COVARIANCE}"),
+    **dict.fromkeys(["cor", "corr", "correlation"], f"a correlation, write ({_COVARIANCE}) / sqrt(Var(X) * Var(Y))"),
+    **dict.fromkeys(["mean", "avg", "average"], "a mean, write E(X)"),
+    **dict.fromkeys(["v", "variance"], "a variance, write Var(X)"),
+    "entropy": "an entropy, write H(X)",
+    "mi": "a mutual information, write I(X; Y)",
+    "odds": "odds, write P(A = a) / P(A != a)",
+}
+"""What other books and programs call a question, and how to ask it here."""
 
 
 @dataclass
@@ -145,7 +157,15 @@ class QuestionParser(Parser):
         return None if name is None else self.variables[name]
 
     def unknown_kind(self, token: Token) -> Refusal:
+        if advice := INSTEAD.get(token.text.lower()):
+            problem = UnknownName(f"“{token.text}” is not a kind of question. For {advice}.")
+            return self.scanner.error(problem, token.start)
         return self.scanner.error(unknown("a kind of question", token.text[:60], get_args(Kind)), token.start)
+
+    def _unknown_name(self, token: Token) -> Refusal:
+        if token.text.lower() in INSTEAD and self.scanner.peek(token.end).symbol in BRACKETS:
+            return self.unknown_kind(token)
+        return super()._unknown_name(token)
 
     def _opening(self, head: Token) -> Token:
         """Where its bracket would be: next, or after the P of “argmax P(…)”."""
@@ -164,10 +184,14 @@ class QuestionParser(Parser):
             question.asked.items.append(self._averaged())
         elif question.kind == "I":
             self._two_lists()
-        elif question.kind in ("P", "H") or (question.kind != "MPE" and scanner.peek().symbol not in (closing, "|")):
+        elif question.kind == "H":
+            self._one_list()
+        elif question.kind == "P" or (question.kind != "MPE" and scanner.peek().symbol not in (closing, "|")):
             self._list(question.asked)
         if scanner.accept("|") or (question.kind == "MPE" and scanner.peek().symbol != closing):
             self._list(question.given)
+        if semicolon := scanner.accept(";"):
+            raise scanner.error("After the bar, join the conditions with commas.", semicolon.start)
 
     def _averaged(self) -> Node:
         """The formula of E or Var. In it a range is a number, as in the mean on a card."""
@@ -178,6 +202,11 @@ class QuestionParser(Parser):
         meaning.check_unambiguous(node)
         node = meaning.number(node)
         meaning.averages = meaning.prefers_levels = False
+        match node:
+            case Apply(operator="-", operands=(Lookup(truth=True) as event,)) if kind == "E":
+                typed = scanner.excerpt(*event.span)
+                problem = f"This “-” could mean “not” or “minus”. Write E(not {typed}) or -E({typed})."
+                raise scanner.error(problem, node.span[0])
         if any(spreading.degree(node, variable) > spreading.HIGHEST_POWER for variable in spreading.amounts(node)):
             raise scanner.error(
                 f"Over ranges, {kind} takes only sums, products and whole powers up to {spreading.HIGHEST_POWER}. "
@@ -189,16 +218,26 @@ class QuestionParser(Parser):
             raise scanner.error(f"{kind} takes one variable or formula, as in {hint}.", comma.start)
         return node
 
+    def _one_list(self) -> None:
+        scanner, asked, start = self.scanner, self._question.asked, self.scanner.peek().start
+        self._list(asked)
+        if semicolon := scanner.accept(";"):
+            self._list(asked)
+            a, b = scanner.excerpt(start, semicolon.start), scanner.excerpt(semicolon.end, scanner.position)
+            a, b = a.strip(), b.strip()
+            advice = f"Write H({a}, {b}) for their joint entropy, or I({a}; {b}) for their mutual information."
+            raise scanner.error(f"H takes no semicolon. {advice}", semicolon.start)
+
     def _two_lists(self) -> None:
         scanner, question = self.scanner, self._question
-        self._list(question.asked, separators=(",",))
+        self._list(question.asked)
         question.semicolon = len(question.asked.items)
         if not scanner.accept(";"):
             comma = question.semicolon > 1
             problem = "Put a semicolon, not a comma, between the two sides of I" if comma else "I has two sides"
             place = question.asked.items[0].span[1] if comma else scanner.peek().start
             raise scanner.error(f"{problem}, as in I(X; Y) or I(X, W; Y | Z).", place)
-        self._list(question.asked, separators=(",",))
+        self._list(question.asked)
         if third := scanner.accept(";"):
             raise scanner.error("I has only two sides. Join variables with commas, as in I(X, W; Y).", third.start)
 
@@ -217,14 +256,17 @@ class QuestionParser(Parser):
 
     def _operator(self) -> str | None:
         """The “and” before an intervention separates, like a comma."""
-        operator = super()._operator()
-        return None if operator == "and" and self._is_do(self.scanner.peek(self.scanner.peek().end)) else operator
+        operator, token = super()._operator(), self.scanner.peek()
+        if self.scanner.text.startswith("||", token.start) and self._question.kind in ("H", "I"):  # As in a divergence.
+            raise self.scanner.error("Write one bar for “given”, or the word “or” for an event.", token.start)
+        return None if operator == "and" and self._is_do(self.scanner.peek(token.end)) else operator
 
     def _check_not_do(self) -> None:
         if self._is_do(token := self.scanner.peek()):
             raise self.scanner.error("“do” belongs after the bar, as in P(Y | do(X = x)).", token.start)
 
-    def _list(self, side: Side, separators: tuple[str, ...] = (",", ";")) -> None:
+    def _list(self, side: Side) -> None:
+        separators = (",",) if self._question.kind in MEASURES else (",", ";")
         while True:
             if side is self._question.asked:
                 self._check_not_do()
@@ -245,6 +287,15 @@ class QuestionParser(Parser):
                 return self.meaning.truth(node)
             case Apply(operator="*", operands=parts) if all(part.is_truth for part in parts):
                 return self.meaning.truth(node)
+            case Apply(operator="+", operands=(Apply(operator="+", operands=(part,)), _, *_)) if part.is_truth:
+                problem = "Put a comma between events, as in P(+a, -b). For a sum, leave out the first “+”."
+                raise self.scanner.error(problem, node.span[0])
+            case Apply(names=()):
+                typed, value = self.scanner.excerpt(*node.span), float(evaluate(node, {}))
+                problem = (
+                    f"“{typed}” is just the number {value:.6g}. A question needs a variable, as in 0.5 * P(A = a)."
+                )
+                raise self.scanner.error(problem, node.span[0])
         if not node.names:
             raise self.scanner.error(
                 unknown("a variable here", self._question.excerpt(node), self.variables), node.span[0]

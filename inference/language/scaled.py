@@ -20,10 +20,17 @@ class Scaled(NamedTuple):
 
     fraction: Table
     exponent: Table
+    rounding: Table
+    """The logarithm of how far rounding may have moved it."""
+
+    @property
+    def size(self) -> Table:
+        """The logarithm of its absolute value."""
+        return np.asarray(np.log(2 * np.abs(self.fraction)) + (self.exponent - 1) * _LN2)
 
     @property
     def logs(self) -> Table:
-        return np.asarray(np.log(2 * self.fraction) + (self.exponent - 1) * _LN2)
+        return np.where(self.fraction < 0, np.nan, self.size)
 
     def over(self, exponent: Table | float) -> Table:
         """Divided by 2 to that power."""
@@ -40,7 +47,13 @@ def scaled(values: ArrayLike, exponent: ArrayLike = 0.0) -> Scaled:
     """What is infinite is undefined."""
     fraction, more = np.frexp(np.where(np.isfinite(values), values, np.nan))
     # The exponent of zero must never be the largest of a sum's.
-    return Scaled(fraction, np.where(np.abs(fraction) > 0, np.add(exponent, more, dtype=float), -1e15))
+    exact = Scaled(fraction, np.where(np.abs(fraction) > 0, np.add(exponent, more, dtype=float), -1e15), np.zeros(()))
+    return exact._replace(rounding=exact.size + math.log(NOISE))
+
+
+def from_information(bits: Table) -> Scaled:
+    """A small mutual information is the square of a small dependence, and is rounded as much as that is."""
+    return scaled(bits)._replace(rounding=scaled(np.maximum(bits, np.sqrt(bits))).rounding)
 
 
 def from_logs(logs: Table | float) -> Scaled:
@@ -50,6 +63,17 @@ def from_logs(logs: Table | float) -> Scaled:
 
 def apply(operator: str, *operands: Scaled) -> Scaled:
     """Any operator or function of the language. One that takes any number of operands is given two at a time."""
+    result = _apply(operator, *operands)
+    return result._replace(rounding=np.fmax(result.rounding, _inherited(operator, result, *operands)))
+
+
+def order(a: Scaled, b: Scaled) -> Table:
+    """The sign of a - b, which is 0 if rounding could be all that parts them."""
+    difference = apply("+", a, apply("-", b))
+    return np.where(difference.size <= difference.rounding, 0.0, np.sign(difference.fraction))
+
+
+def _apply(operator: str, *operands: Scaled) -> Scaled:
     a, b = operands[0], operands[-1]
     match operator:
         case "+":
@@ -59,7 +83,7 @@ def apply(operator: str, *operands: Scaled) -> Scaled:
         case "/":
             return scaled(a.fraction / b.fraction, a.exponent - b.exponent)
         case "-" | "abs":
-            return Scaled(OPERATORS[operator].apply(a.fraction), a.exponent)
+            return a._replace(fraction=OPERATORS[operator].apply(a.fraction))
         case "^" | "pow":
             return _power(a, b.floats())
         case "sqrt":
@@ -69,7 +93,7 @@ def apply(operator: str, *operands: Scaled) -> Scaled:
         case _ if operator in _BASES:
             return scaled(np.where(np.abs(logs := a.logs) < NOISE, 0, logs) / math.log(_BASES[operator]))
         case _ if operator in RELATIONS:
-            return scaled(OPERATORS[operator].apply(_add(a, apply("-", b)).fraction, np.zeros(())))
+            return scaled(OPERATORS[operator].apply(order(a, b), np.zeros(())))
     return scaled(OPERATORS[operator].apply(*(operand.floats() for operand in operands)))
 
 
@@ -80,6 +104,27 @@ def _add(a: Scaled, b: Scaled) -> Scaled:
 
 
 def _power(base: Scaled, power: Table) -> Scaled:
-    size = from_logs(np.where(power == 0, 0, power * apply("abs", base).logs))
+    size = from_logs(np.where(power == 0, 0, power * base.size))
     sign = np.power(np.sign(base.fraction), power) + 0 * base.fraction  # The undefined stays so, to any power.
     return scaled(sign * size.fraction, size.exponent)
+
+
+def _inherited(operator: str, result: Scaled, *operands: Scaled) -> Table | float:
+    """The operands' rounding times the operator's slope. A small difference keeps the rounding of its large terms."""
+    a, b = operands[0], operands[-1]
+    match operator:
+        case "+" | "-" | "abs":
+            return np.maximum(a.rounding, b.rounding)
+        case "min" | "max":
+            return np.where(order(result, a) == 0, a.rounding, b.rounding)
+        case "*":
+            return np.maximum(a.rounding + b.size, b.rounding + a.size)
+        case "/":
+            return np.maximum(a.rounding, b.rounding + result.size) - b.size
+        case "^" | "pow" | "sqrt":
+            return np.where(a.fraction == 0, -math.inf, a.rounding - a.size + result.size)
+        case "exp":
+            return a.rounding + result.size
+        case _ if operator in _BASES:
+            return a.rounding - a.size
+    return -math.inf

@@ -49,6 +49,8 @@ class Node:
 class Number(Node):
     value: float
     truth: bool = False
+    percent: bool = False
+    """Whether it was typed as a percentage."""
 
     @property
     def is_truth(self) -> bool:

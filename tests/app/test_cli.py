@@ -157,6 +157,11 @@ def test_ask_takes_arithmetic_and_prints_json(command):
     assert table["axes"] == [{"name": "either", "states": ["yes", "no"]}]
     assert table["value"] == [pytest.approx(0.0104), None] and table["log_value"][1] is None
     assert answer("MAP(lung)")["assignment"] == {"lung": "no"}
+    assert command("ask", "asia.json", "P(+lung) > P(+tub)") == (0, "true: 0.055 > 0.0104\n", "")
+    assert answer("P(+lung) > P(+tub)")["value"] is True
+    table = answer("P(+tub | either, +lung) >= 0.5")
+    assert table["value"][0] is False and table["value"][1] is None
+    assert table["comparisons"] == [{"left": [pytest.approx(0.0104), None], "relation": ">=", "right": [0.5, 0.5]}]
 
 
 def test_a_model_without_a_layout_gets_one_for_an_editor(command):

@@ -153,6 +153,30 @@ def test_zero_is_printed_without_rounding_errors(text):
     assert format_result(ask(ASIA, text)) == "0"
 
 
+@pytest.mark.parametrize(
+    ("text", "printed"),
+    [
+        ("P(+lung, +smoke) = P(+lung) * P(+smoke)", "false: 0.05 > 0.0275"),
+        ("0 < P(+lung) <= 5.5%", "true: 0 < 0.055, 0.055 = 0.055"),
+        ("H(lung) + H(tub) - H(lung, tub) = I(lung; tub)", "true: 0 = 0"),
+        ("P(+lung) = 0.055000001", "false: 0.055 < 0.055000001"),
+        ("P(+smoke)^2000 > 0", "true: 8.70981e-603 > 0"),
+        ("P(+tub | either, +lung) < 1", "either=yes  true: 0.0104 < 1\neither=no   undefined"),
+    ],
+)
+def test_a_comparison_is_true_or_false(text, printed):
+    assert format_result(ask(ASIA, text)) == printed
+
+
+@pytest.mark.parametrize("name", ["xray", "dysp", "smoke", "either"])
+def test_identities_hold_where_large_terms_cancel(name):
+    gain, information = f"(H(asia) - H(asia | {name}))", f"I(asia; {name})"
+    for form in ("{}", "{} / H(asia)", "sqrt(2 * {})", "max({}, 0)"):
+        assert ask(ASIA, f"{form.format(gain)} = {form.format(information)}").table == 1
+    assert ask(ASIA, f"{information} = I({name}; asia)").table == 1
+    assert ask(ASIA, f"{gain} < {information} + 1e-11").table == 1
+
+
 def test_printing():
     assert format_result(ask(ASIA, "E(lung | do(smoke)) - E(lung)")) == "do(smoke=yes)  0.045\ndo(smoke=no)   -0.045"
     assert "lung=yes | either=no   undefined" in format_result(ask(ASIA, "P(lung) / P(lung | either)"))
@@ -286,6 +310,19 @@ def test_a_calculation_follows_renaming():
         ("P(+lung) + tub", BadFormula, "“tub” is a variable, not a number"),
         ("MAP(lung) + 1", BadFormula, "gives states, not a number"),
         ("1 - P(lugn)", UnknownName, "Did you mean “lung”"),
+        ("sum(P(lung | smoke) * P(smoke))", BadFormula, "two or more arguments.*To sum B out"),
+        ("1 - max(P(lung))", BadFormula, "two or more arguments.*MAP"),
+        ("min(E(lung | smoke))", BadFormula, "two or more arguments"),
+        ("H(lung;tub)", BadFormula, r"H\(lung, tub\) .* I\(lung; tub\)"),
+        ("H(lung | smoke; tub)", BadFormula, "with commas"),
+        ("I(lung; tub || smoke)", BadFormula, "one bar"),
+        ("E(-lung)", BadFormula, r"E\(not lung\) or -E\(lung\)"),
+        ("P(+lung -smoke)", BadFormula, "comma between events"),
+        ("P(lung) = true", BadFormula, "A state goes inside"),
+        ("0.1*0.5", BadFormula, "just the number 0.05"),
+        ("SD(lung)", UnknownName, r"sqrt\(Var\(X\)\)"),
+        ("2 * Cov(lung, tub)", UnknownName, r"E\(X \* Y\) - E\(X\) \* E\(Y\)"),
+        ("E(lung) / Cov(lung, tub)", UnknownName, "a covariance"),
         ("e(lung)", UnknownName, "Did you mean “E”"),
         ("(" * 101 + "P(lung)" + ")" * 101, TooLarge, "nesting"),
     ],

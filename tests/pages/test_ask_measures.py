@@ -5,11 +5,13 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
+from bayesboard.decks.writing import ask, exercise
 from bayesboard.views.ask import measure
 from inference.document import Document
 from inference.language.calculation_parser import parse_question
 from inference.language.calculations import answer
 from tests.exact.reading import column
+from tests.export.test_recording import frames, recorded
 from tests.headless import PREDICT
 from tests.language.test_questions import dice, random_event
 from tests.pages.test_ask import Ask, numbers_on_cards
@@ -66,8 +68,36 @@ def test_the_working_stays_short_for_many_rows_and_many_answers():
     assert r"\mathbf42" in page.words
 
 
-def test_the_examples_on_offer_can_be_asked():
-    page = Ask("soft-constraint")
+def test_a_comparison_shows_its_sides_and_is_true_or_false():
+    page = Ask("asia").ask("P(+lung, +smoke) = P(+lung) * P(+smoke)")
+    assert r"0.055 \cdot 0.5 = 0.0275" in page.words and "0.05 > 0.0275" in page.words
+    assert "The statement is false" in page.words.replace("*", "")
+    page.ask("P(+lung | smoke) > P(+lung)")
+    assert column(page.tables[0], "the sides") == ["0.1 > 0.055", "0.01 < 0.055"]
+    assert column(page.tables[0], "answer") == ["true", "false"] and "in 1 of 2 rows" in page.words
+    assert r"0.055 \cdot 100%" in page.ask("P(+lung) * 100%").words and "= 5.5%" in page.words
+    page.ask("I(lung; xray | smoke)")
+    assert column(page.tables[0], "P(lung, xray | smoke)")[0] == "0.098"
+
+
+def test_predict_asks_whether_a_comparison_is_true():
+    page = Ask("asia", view=PREDICT).ask("P(+lung | smoke) < P(+lung)").go("last")
+    assert not any(secret in (page.words + str(page.tables)).lower() for secret in ("0.0", "false", "true"))
+    assert "Not right" in page.guess("true").words
+    assert "0.1 > 0.055" in page.guess("false").words
+
+
+def test_a_published_comparison_keeps_an_exercises_secret():
+    scene = ask("question", "asia", text="P(+lung | smoke) < 2 * P(+lung)")
+    one, quizzed = recorded(scene, exercise(scene))
+    assert "statement is" in str(frames(one)) and "statement is" in str(frames(quizzed))
+    hidden = str([frame["tree"] for frame in frames(quizzed) if not frame["needs"]])
+    assert "the sides" in hidden and not any(secret in hidden for secret in ("0.11", "statement is", "every row"))
+
+
+@pytest.mark.parametrize("example", ["soft-constraint", "asia"])
+def test_the_examples_on_offer_can_be_asked(example):
+    page = Ask(example)
     page.at.session_state["ask-picker"] = True
     offered = [button.label for button in page.run().at.button if button.key.startswith("ask-example")]
     texts = [label.replace("\\", "").replace("\u2060", "") for label in offered]

@@ -7,13 +7,14 @@ import streamlit as st
 
 from bayesboard.editor.setups.ask import Asked
 from bayesboard.text import markdown, plain
-from bayesboard.views.ask import typeset, working
+from bayesboard.views.ask import statement, typeset, working
 from bayesboard.views.ask.derivation import CellDerivation
 from bayesboard.views.ask.working import DerivationStep, Pick
 from bayesboard.views.steps import maths, tables
-from inference.language.calculations import Calculated, Term
+from inference.language.calculations import Calculated, Checked, Term
 from inference.language.probabilities import Probability
 from inference.language.results import Cell
+from inference.language.tree import Number, parts
 from inference.model import Model
 
 MOST_LINES = 6
@@ -34,7 +35,11 @@ def show(setup: Asked, result: Calculated, cell: Cell, pick: Pick, revealed: boo
     with st.container(horizontal=True, gap="medium"):
         if len(terms) > MOST_LINES:
             tables.show_rows("terms", ["question", "answer"], len(terms), row, page_rows=8)
-        working.show_answer(result, "The answer", cell, pick, hidden=not revealed or index < len(steps) - 1)
+        hidden = not revealed or index < len(steps) - 1
+        if isinstance(result, Checked):
+            statement.show_answer(result, cell, pick, hidden)
+        else:
+            working.show_answer(result, "The answer", cell, pick, hidden)
     working.hint_at_rows(result)
 
 
@@ -50,11 +55,16 @@ def _steps(model: Model, result: Calculated, cell: Cell, revealed: bool) -> list
             words = f"**Find** {markdown(typed[:100])}. Asked alone, it shows its whole working."
             steps.append(DerivationStep(words, _line(model, term, result.cell_of(term, cell))))
     numbers = {typed: typeset.operand(_number(t, result.cell_of(t, cell))) for typed, t in result.terms.items()}
-    filled, answer = typeset.formula(result.question.formula, answers=numbers), float(result.table[cell])
+    filled, answer = typeset.summand(result.question.formula, numbers), float(result.table[cell])
     if math.isnan(answer) and revealed:
         words = f"**The answer is undefined.** {markdown(result.why_undefined(cell))}"
         return [*steps, DerivationStep(words, rf"{filled} \text{{ is undefined}}")]
-    return [*steps, DerivationStep("**Put the numbers into the formula.**", f"{filled} {typeset.equals(answer)}")]
+    if isinstance(result, Checked):
+        return steps + statement.steps(result, cell, questions, numbers, revealed)
+    filled += f" {typeset.equals(answer)}"
+    if any(isinstance(part, Number) and part.percent for part in parts(result.question.formula)):
+        filled += f" = {typeset.percentage(answer)}" if abs(answer) <= 1 else ""
+    return [*steps, DerivationStep("**Put the numbers into the formula.**", filled)]
 
 
 def _number(term: Term, cell: Cell) -> str:

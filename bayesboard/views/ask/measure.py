@@ -39,6 +39,11 @@ class _Rows:
         given = [*map(maths.name, known), *self._conditions]
         return self._context.probability(list(map(maths.name, names)), given) if names else "1"
 
+    def heading(self, names: Sequence[str], known: Sequence[str]) -> str:
+        """The same as plain text, with dots for what every row takes as given."""
+        given = [*known, *["…"] * any([self._conditions, *self._context])]
+        return f"P({', '.join(names)}{' | ' * bool(given)}{', '.join(given)})" if names else "1"
+
     @property
     def sum(self) -> str:
         """The sign, and the probability that weights each term."""
@@ -146,9 +151,10 @@ def _entropy(result: Information, rows: _Rows) -> Working:
     words = "**Entropy** is the average surprise, in bits."
     if result.known:
         words = "**Conditional entropy** is the average surprise that is left once the condition is known, in bits."
-    definition = rf"{rows.question} = -{rows.sum} \log_2 {rows.probability(result.first, result.known)}"
+    definition = rf"{rows.question} = -{rows.sum} \allowbreak \log_2 {rows.probability(result.first, result.known)}"
     added = rows.added(lambda chance: rf"\log_2 {typeset.number(chance)}", np.exp(logs))
-    return _in_bits(result, rows, DerivationStep(words, definition), f"-({added})", {"conditional": logs}, -logs)
+    columns = {rows.heading(result.first, result.known): logs} if result.known else {}
+    return _in_bits(rows, DerivationStep(words, definition), f"-({added})", columns, -logs)
 
 
 def _information(result: Information, rows: _Rows) -> Working:
@@ -156,21 +162,20 @@ def _information(result: Information, rows: _Rows) -> Working:
     together, first, second = (rows.given(side, result.known) for side in sides)
     words = "**Mutual information** compares the joint distribution with the product of its marginals, in bits."
     ratio = r"\frac{{{}}}{{{}\, {}}}".format(*(rows.probability(side, result.known) for side in sides))
-    opening = DerivationStep(words, rf"{rows.question} = {rows.sum} \log_2 {ratio}")
+    opening = DerivationStep(words, rf"{rows.question} = {rows.sum} \allowbreak \log_2 {ratio}")
     added = rows.added(
         lambda top, bottom: rf"\log_2 \frac{{{maths.number_exp(top)}}}{{{maths.number_exp(bottom)}}}",
         together,
         first + second,
     )
-    columns = {"conditional": together, "product": first + second}
-    return _in_bits(result, rows, opening, added, columns, together - first - second)
+    joint, *marginals = (rows.heading(side, result.known) for side in sides)
+    columns = ({joint: together} if result.known else {}) | {" × ".join(marginals): first + second}
+    return _in_bits(rows, opening, added, columns, together - first - second)
 
 
-def _in_bits(
-    result: Information, rows: _Rows, opening: DerivationStep, added: str, logs: dict[str, Table], nats: Table
-) -> Working:
+def _in_bits(rows: _Rows, opening: DerivationStep, added: str, logs: dict[str, Table], nats: Table) -> Working:
     """`logs` are the logarithms of further columns, and `nats` what each row's probability weights."""
     total = f"= {added} {typeset.equals(rows.answer, 'bit')}"
     steps = [opening, DerivationStep("**Add a term for each row.** A row of probability zero adds nothing.", total)]
-    columns = {name: np.exp(column) for name, column in logs.items() if result.known or name != "conditional"}
+    columns = {name: np.exp(column) for name, column in logs.items()}
     return steps, columns | {"term": rows.terms(np.where(np.abs(nats) < NOISE, 0, nats) / math.log(2))}

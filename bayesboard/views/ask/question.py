@@ -34,7 +34,7 @@ from inference.language.calculations import Term, calculate
 from inference.language.question_parser import MEASURES, Question
 from inference.language.results import Cell
 from inference.language.scanner import quote
-from inference.language.states import state_values
+from inference.language.states import state_values, true_state
 from inference.ranges import moments
 
 
@@ -162,6 +162,9 @@ def _examples(setup: Asked) -> Iterator[str]:
         if state_values(model.variables[cause]) and state_values(model.variables[effect]):
             yield from (f"P({quote(effect)} + {quote(cause)}{test})" for test in ("", " >= 3"))
         yield from (f"P({a} | {b}) - P({a})", f"H({quote(cause)})", f"I({quote(cause)}; {quote(effect)})")
-    if numeric := next((v for v in list(model.variables.values())[::-1] if moments(v, [1] * len(v))), None):
-        yield from (f"{head}({quote(numeric.name)})" for head in ("E", "Var"))
+    variables = list(model.variables.values())[::-1]
+    numeric = next((quote(v.name) for v in variables if moments(v, [1] * len(v))), None)
+    # With no numbers to average, count how many of two variables are true.
+    if averaged := numeric or " + ".join([quote(v.name) for v in variables if true_state(v)][:2]):
+        yield from (f"{head}({averaged})" for head in ("E", "Var"))
     yield "MPE()" if kind_of(model).normalised else "Z()"

@@ -1,5 +1,6 @@
 """Questions, events and conditions as mathematics."""
 
+import re
 from collections.abc import Mapping, Sequence
 from typing import NamedTuple
 
@@ -11,6 +12,7 @@ from inference.language.question_parser import MEASURES, Question
 from inference.language.tree import RELATIONS, Amount, Apply, Argument, Lookup, Name, Node, Number
 
 _LARGEST = 120  # Parts of a formula.
+_UNBROKEN = 24  # Characters of a list that is kept on one line.
 TIMES = r" \cdot "
 _SIGNS = {
     "or": r" \lor ",
@@ -33,6 +35,8 @@ def formula(node: Node, within: int = -1, room: int = _LARGEST, answers: Mapping
     match node:
         case Argument(name=name) if answers:
             return answers[name]
+        case Number(value=value, percent=True):
+            return percentage(value, 12)
         case Number(value=value, truth=truth):
             return maths.name("true" if value else "false") if truth else maths.number(value, 12)
         case Lookup(variable=variable, values=values, truth=True):
@@ -65,13 +69,16 @@ def formula(node: Node, within: int = -1, room: int = _LARGEST, answers: Mapping
     elif operator in ("not", "-"):
         text = (r"\lnot " if operator == "not" else "-") + part(first)
     else:
-        text = maths.joined(node.operands, _SIGNS.get(operator, f" {operator} "), part).replace(" + -", " - ")
+        sign = _SIGNS.get(operator, f" {operator} ")
+        if answers and operator in RELATIONS:  # Between answers it is a question, and may well be false.
+            sign = rf" \stackrel{{?}}{{{sign}}} "
+        text = maths.joined(node.operands, sign, part).replace(" + -", " - ")
     return f"({text})" if binding <= within else text
 
 
-def summand(node: Node) -> str:
-    """As the first part of a sum."""
-    return formula(node, _BINDING["="])
+def summand(node: Node, answers: Mapping[str, str] | None = None) -> str:
+    """As the first part of a sum, or a side of an equation."""
+    return formula(node, _BINDING["="], answers=answers)
 
 
 def factor(node: Node) -> str:
@@ -86,6 +93,10 @@ def operand(number: str) -> str:
 
 def number(value: float) -> str:
     return operand(plain(value))
+
+
+def percentage(value: float, digits: int = 6) -> str:
+    return rf"{maths.number(100 * value, digits)}\%"
 
 
 def equals(answer: float, unit: str = "") -> str:
@@ -127,7 +138,8 @@ class Context(NamedTuple):
 
 def listed(parts: Sequence[str]) -> str:
     """A long list may break into lines."""
-    return maths.joined(parts, r",\allowbreak " if len(parts) > 2 else ", ", most=6)
+    is_long = len(parts) > 2 and len(re.sub(r"\\[a-z]+|[{}]", "", "".join(parts))) > _UNBROKEN
+    return maths.joined(parts, r",\allowbreak " if is_long else ", ", most=6)
 
 
 def context(evidence: Evidence, question: Question | None = None) -> Context:

@@ -8,9 +8,11 @@ import numpy as np
 import streamlit as st
 from numpy.typing import NDArray
 
+from bayesboard.editor.guesses import State
 from bayesboard.editor.setups.ask import Asked
 from bayesboard.views import quiz, stepper
 from bayesboard.views.steps import frame, sum_product, tables
+from inference.language.calculations import Checked
 from inference.language.probabilities import Probability
 from inference.language.results import Cell, Quantity
 
@@ -34,7 +36,10 @@ def predict(result: Quantity, cell: Cell, subject: Hashable) -> bool:
     if isinstance(result, Probability):
         return sum_product.predict(label, result.log_at(cell), ("ask", subject))
     value = float(result.table[cell])
-    return quiz.predict(label, None if math.isnan(value) else value, ("ask", subject))
+    if isinstance(result, Checked):
+        label = f"whether {label}"
+    answer = State(("true", "false"), int(not value)) if isinstance(result, Checked) else value
+    return quiz.predict(label, None if math.isnan(value) else answer, ("ask", subject))
 
 
 def show_steps(setup: Asked, steps: Sequence[DerivationStep], revealed: bool, subject: Hashable) -> int:
