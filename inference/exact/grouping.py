@@ -2,7 +2,6 @@
 
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
-from itertools import groupby
 
 from inference.axes import Scope, cells_of
 from inference.exact.buckets import Buckets
@@ -21,24 +20,34 @@ class Group:
     tables: list[str]
 
 
-def absorb(scopes: Mapping[str, Scope]) -> list[Group]:
-    """A table that lies within another goes with it, so that it matters little how a model's factors are split."""
-    groups: dict[frozenset[str], Group] = {}
-    larger: dict[str, list[Group]] = {name: [] for scope in scopes.values() for name in scope}
-    for _, tables in groupby(sorted(scopes, key=lambda table: -len(scopes[table])), lambda table: len(scopes[table])):
-        new = []
-        for table in tables:
-            within = frozenset(scope := scopes[table])
-            rivals = min(map(larger.__getitem__, scope), key=len) if scope else ()
-            if host := groups.get(within) or next((group for group in rivals if within < group.within), None):
-                host.tables.append(table)
-            else:
-                groups[within] = Group(scope, within, [table])
-                new.append(groups[within])
-        for group in new:
-            for name in group.scope:
-                larger[name].append(group)
-    return list(groups.values())
+def absorb(scopes: Mapping[str, Scope], sizes: Mapping[str, int], most_cells: int) -> list[Group]:
+    """Tables within one clique of the model's graph go together, so it matters little how its factors are split."""
+    around: dict[str, set[str]] = {name: set() for name in sizes}
+    for scope in scopes.values():
+        for name in scope:
+            around[name].update(scope)
+    groups: list[Group] = []
+    mentioning: dict[str, set[int]] = {name: set() for name in sizes}
+    for table, scope in sorted(scopes.items(), key=lambda item: -len(item[1])):
+        if scope and (hosts := set.intersection(*map(mentioning.__getitem__, scope))):
+            groups[min(hosts)].tables.append(table)
+        else:
+            clique = scope and _clique(scope, around, sizes, most_cells)
+            for name in clique:
+                mentioning[name].add(len(groups))
+            groups.append(Group(clique, frozenset(clique), [table]))
+    return groups
+
+
+def _clique(scope: Scope, around: Mapping[str, set[str]], sizes: Mapping[str, int], most_cells: int) -> Scope:
+    """The scope, grown by neighbours of all its variables. The one that keeps most others in play goes first."""
+    common = set.intersection(*map(around.__getitem__, scope)).difference(scope)
+    while common:
+        _, name = max((len(common & around[name]), name) for name in common)
+        if cells_of(scope, sizes) * sizes[name] > most_cells:
+            break
+        scope, common = (*scope, name), (common - {name}) & around[name]
+    return scope
 
 
 def merge(groups: Iterable[Group], sizes: Mapping[str, int], plan: Plan[str], most_cells: int) -> list[Group]:

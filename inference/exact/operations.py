@@ -4,10 +4,10 @@ A product of k tables takes k - 1 multiplications for each of its cells, and a s
 Both methods start from the same tables. Neither is charged for the final division, which is the same for both.
 """
 
-import math
 from collections.abc import Collection, Sequence
 from typing import NamedTuple
 
+from inference.axes import cells_of
 from inference.exact.buckets import Buckets
 from inference.exact.plan import Plan
 from inference.exact.problem import Problem
@@ -39,7 +39,7 @@ def _scopes(problem: Problem) -> list[tuple[str, ...]]:
 
 
 def _cells(problem: Problem, names: Collection[str]) -> int:
-    return math.prod(problem.sizes.get(name, 1) for name in names)
+    return cells_of(filter(problem.sizes.__contains__, names), problem.sizes)
 
 
 def by_elimination(problem: Problem, plan: Plan[str], query: Collection[str]) -> list[Operations]:

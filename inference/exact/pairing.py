@@ -36,11 +36,11 @@ class Node(NamedTuple):
 
 def pair_up(sizes: Mapping[str, int], scopes: Mapping[str, Scope], merged_cells: int, keep: Scope) -> list[Node]:
     """A tree for each connected part of the model. Those with variables to `keep` make one, which comes first."""
-    groups = absorb(scopes)
-    mentions = Counter(chain(keep, *(group.scope for group in groups)))
-    # A variable that only one group mentions is summed out there, and needs no place in the plan.
+    mentions = Counter(chain(keep, *{frozenset(scope) for scope in scopes.values() if len(scope) > 1}))
+    # A variable that only one table links to others is summed out there, and needs no place in the plan.
     shared = {name: size for name, size in sizes.items() if mentions.get(name, 0) > 1 or name in keep}
-    plan = plan_elimination((filter(shared.__contains__, group.scope) for group in groups), shared, keep=keep)
+    plan = plan_elimination((filter(shared.__contains__, scope) for scope in scopes.values()), shared, keep=keep)
+    groups = absorb(scopes, sizes, merged_cells)
     leaves = [
         (Names().union(*map(scopes.__getitem__, group.tables)), group.tables)
         for group in merge(groups, sizes, plan, merged_cells)

@@ -136,7 +136,7 @@ def test_a_large_graph_gets_bounds():
 
 
 @pytest.mark.parametrize("method", ["exact", "ve"])
-@pytest.mark.parametrize("size", [34, 60])
+@pytest.mark.parametrize("size", [38, 60])
 def test_a_fully_connected_model_is_refused_from_its_plan(method, size):
     model = pairwise(nx.complete_graph(size))
 
@@ -148,20 +148,20 @@ def test_a_fully_connected_model_is_refused_from_its_plan(method, size):
 
 
 @pytest.mark.parametrize(
-    "query",
+    ("query", "size"),
     [
-        lambda model: infer(model, {"X0": "0"}),
-        lambda model: infer(model, {}, "ve"),
-        lambda model: queries.joint(model, ["X1", "X2"], {}),
-        lambda model: queries.most_probable_explanation(model, {}),
-        lambda model: Batch(model, {"X0": [[1, 0], [0, 1]]}).log_derivatives,
+        (lambda model: infer(model, {"X0": "0"}), 24),
+        (lambda model: infer(model, {}, "ve"), 18),
+        (lambda model: queries.joint(model, ["X1", "X2"], {}), 24),
+        (lambda model: queries.most_probable_explanation(model, {}), 18),
+        (lambda model: Batch(model, {"X0": [[1, 0], [0, 1]]}).log_derivatives, 24),
     ],
 )
 @pytest.mark.parametrize("whole", [0, 6], ids=["pairs", "pairs within large factors"])
-def test_a_job_stays_within_the_least_memory_that_it_accepts(query, whole):
-    model = pairwise(nx.complete_graph(18))
-    large = Factor(list(model.variables), np.ones([2] * 18))
-    model = model.rebuilt(factors={**model.factors, **{f"whole {i}": large for i in range(whole)}})
+def test_a_job_stays_within_the_least_memory_that_it_accepts(query, size, whole):
+    model = pairwise(nx.complete_graph(17 if whole else size))
+    large = {f"whole {i}": Factor(list(model.variables), np.ones([2] * 17)) for i in range(whole)}
+    model = model.rebuilt(factors={**model.factors, **large})
     limit = budget.MIB
     while True:
         try:

@@ -49,6 +49,14 @@ def test_triangles_cost_about_as_much_as_their_sides(side):
     assert np.abs(np.log2(cost(sizes, sides) / cost(sizes, triangles))).max() < 1
 
 
+@pytest.mark.parametrize("seed", range(6))
+def test_wide_factors_cost_about_as_much_as_their_pairs(seed):
+    rng, sizes = np.random.default_rng(seed), {f"X{i}": 2 for i in range(80)}
+    wide = [rng.choice(list(sizes), 5, replace=False).tolist() for _ in range(38)]
+    pairs = [pair for scope in wide for pair in itertools.combinations(scope, 2)]
+    assert np.abs(np.log2(cost(sizes, pairs) / cost(sizes, wide))).max() < 2
+
+
 def test_a_20_by_20_grid_with_fields_and_strong_couplings_fits_in_512_mib():
     """Each coupling between rows is a product of two fields, so the rows can be solved apart to check it."""
     rng = np.random.default_rng(0)

@@ -174,7 +174,7 @@ def test_impossible_evidence_is_said_and_can_be_retracted():
 
 
 def test_without_an_exact_answer_the_approximations_carry_on():
-    at = page(unarranged(pairwise(nx.complete_graph(30))))
+    at = page(unarranged(pairwise(nx.complete_graph(36))))
     assert "no exact answer to compare with" in words(press(at, "converge"))
     assert "only their scopes" in words(go(set_up(at, method="exact"), "last"))
     assert r"\ln Z \ge bound" in words(press(set_up(at, method="mean-field"), "converge"))

@@ -8,12 +8,11 @@ import numpy as np
 from numpy.typing import NDArray
 
 from inference import budget
-from inference.exact.potential import log_sum
+from inference.exact.potential import FLOOR, log_sum
 from inference.factor import Table
 from inference.sampling.adaptive.lookahead import Bucket
 from inference.sampling.target import Target
 from inference.sampling.terms import (
-    FLOOR,
     Conditional,
     Slicer,
     States,

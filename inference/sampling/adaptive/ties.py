@@ -6,8 +6,9 @@ from typing import NamedTuple
 
 import numpy as np
 
+from inference.exact.potential import FLOOR
 from inference.sampling.target import Target, listed
-from inference.sampling.terms import FLOOR, States, Term, merge
+from inference.sampling.terms import States, Term, merge
 
 NEAR_ZERO = math.log(40)
 
