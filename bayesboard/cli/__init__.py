@@ -236,7 +236,7 @@ def _command_parser(command: str) -> _Parser:
         parser.add_argument("--target", metavar="VAR[=STATE]", help="say what matters to this")
     if command == "count":
         about = f"checks of a variable's states that a search may make; default {counting.WORK:,}"
-        parser.add_argument("--work", type=_positive, default=counting.WORK, metavar="N", help=about)
+        parser.add_argument("--work", type=float, default=counting.WORK, metavar="N", help=about)
     if command == "ask":
         parser.add_argument("question", type=lambda text: text.removeprefix(" "), help=_QUESTION_HELP)
         parser.add_argument("--json", action="store_true")

@@ -69,8 +69,8 @@ def listed(index):
 
 
 def dense():
-    """Small to store, but exact inference needs 2³⁰ numbers."""
-    names = [f"X{i}" for i in range(30)]
+    """Small to store, but exact inference needs gigabytes."""
+    names = [f"X{i}" for i in range(36)]
     factors = {f"f{i}": Factor(pair, np.eye(2) + 1) for i, pair in enumerate(combinations(names, 2))}
     return FactorGraph([Variable(name, ["a", "b"]) for name in names], factors)
 

@@ -16,7 +16,7 @@ def command(tmp_path, capsys):
 def test_the_limit_is_named_with_the_way_to_raise_it(command):
     refusal = "Counting stopped at the limit of 1,000 checks of a variable's states. Raise it with --work.\n"
     assert command("--work", "1000") == (1, "", refusal)
-    assert command("--work", "1000000") == (0, "41\n", "")
+    assert command("--work", "1e6") == (0, "41\n", "")
 
 
 def test_an_interrupt_prints_nothing(command, monkeypatch):

@@ -80,8 +80,8 @@ def pairwise_model(size, pairs):
 
 
 def test_a_model_that_a_reader_could_not_retract_evidence_from_is_refused():
-    model = pairwise_model(30, combinations(range(30), 2))
-    easy = Document(model, {f"x{i}": "a" for i in range(25)})
+    model = pairwise_model(36, combinations(range(36), 2))
+    easy = Document(model, {f"x{i}": "a" for i in range(31)})
     with pytest.raises(TooLarge, match="“Dense” is too large for a browser’s memory"):
         page.check(replace(example_document("asia"), scenes=(Scene("Dense", easy),)))
 

@@ -30,7 +30,7 @@ def ghosts(deck, number):
 def test_a_scene_keeps_the_ghosts_of_the_same_network_under_other_evidence():
     deck = lecture()
     with_rain, without = 0.2 * (0.1 * 0.99 + 0.9 * 0.9), 0.8 * 0.1 * 0.9
-    rain = [ghosts(deck, number)["Rain"][0] for number in (6, 11, 18)]
+    rain = [ghosts(deck, number)["Rain"][0] for number in (6, 11, 19)]
     assert rain == ["20.0%", f"{with_rain / (with_rain + without):.1%}", "50.0%"]
     assert ghosts(deck, 2) == ghosts(deck, 10) == {}
 

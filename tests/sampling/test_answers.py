@@ -144,7 +144,7 @@ def test_a_variable_of_many_states(method):
 
 @pytest.mark.parametrize("method", METHODS)
 def test_samplers_run_where_exact_inference_is_refused(method):
-    sizes, pairs = clique(32, [[1.004, 1], [1, 1.004]])
+    sizes, pairs = clique(38, [[1.004, 1], [1, 1.004]])
     model = graph(sizes, [*pairs, ("K0", [3, 1])])
     with pytest.raises(TooLarge):
         infer(model)

@@ -97,7 +97,7 @@ def test_every_kernel_keeps_the_posterior_and_reaches_every_state(metropolis, ta
 
 @pytest.mark.parametrize("method", CHAINS)
 def test_a_long_tie_within_a_graph_too_dense_to_eliminate(method):
-    sizes, pairs = clique(30, [[1.004, 1], [1, 1.004]])
+    sizes, pairs = clique(38, [[1.004, 1], [1, 1.004]])
     copies = [(f"C{i} C{i + 1}", np.eye(2)) for i in range(29)]
     rungs = [(f"C{i} K{i}", copy(0.49)) for i in range(30)]
     run = Run(graph(sizes | {f"C{i}": 2 for i in range(30)}, [*pairs, *copies, *rungs, ("C0", [3, 1])]), {}, method, 1)
