@@ -28,9 +28,9 @@ class Possibility:
         """Of all the checks so far, in cells."""
         self._pass_work = 0
         with suppress(TooLarge):
-            tree, tables = junction_tree.compiled(self.model).tree, len(self.model.factors)
-            if tree.work <= _PLANNING * tables and tree.peak_bytes <= budget.memory_limit():
-                self._pass_work = tree.work + _VISITING * (tables + len(evidence))
+            source, tables = junction_tree.compiled(self.model), len(self.model.factors)
+            if source.tree.work <= _PLANNING * tables and source.peak_bytes < budget.memory_limit():
+                self._pass_work = source.tree.work + _VISITING * (tables + len(evidence))
 
     def check(self, names: Collection[str]) -> bool:
         evidence = {name: finding for name, finding in self.evidence.items() if name in names}

@@ -106,8 +106,8 @@ def _moment(model: Model, question: Question, evidence: Evidence) -> Moment:
             raise BadFormula(f"“{question.excerpt(formula)}” is undefined{where}. Rule that out after the bar.")
         rows = (*logs.shape[: len(distribution.given)], -1)
         chances, each, inside = (np.where(logs == -np.inf, 0, t).reshape(rows) for t in (np.exp(logs), values, spreads))
-        means = _mean(chances, each)
-        variances = (chances * ((each - means[..., None]) ** 2 + inside)).sum(-1)
+        means, deviations = _centred(chances, each)
+        variances = (chances * (deviations**2 + inside)).sum(-1)
     answers = np.asarray(means if question.kind == "E" else variances)
     if not np.isfinite(answers[~np.isnan(chances[..., 0])]).all():
         raise BadFormula("The answer is too large: the limit is about 1e308.")
@@ -117,11 +117,15 @@ def _moment(model: Model, question: Question, evidence: Evidence) -> Moment:
     )
 
 
-def _mean(chances: Table, values: Table) -> Table:
-    """Along the last axis. Measured from the likeliest value, a constant's is exact, and so its variance is 0."""
+def _centred(chances: Table, values: Table) -> tuple[Table, Table]:
+    """The means along the last axis, and each value's distance from its mean.
+
+    Both are measured from the likeliest value, so a constant's variance is 0 and a large offset costs no digits.
+    """
     likeliest = np.take_along_axis(values, chances.argmax(-1)[..., None], -1)
-    means = likeliest[..., 0] + (chances * (values - likeliest)).sum(-1)
-    return np.where(np.abs(means) < NOISE * (chances * np.abs(values)).sum(-1), 0.0, means)
+    shifts = (chances * (values - likeliest)).sum(-1, keepdims=True)
+    means = (likeliest + shifts)[..., 0]
+    return np.where(np.abs(means) < NOISE * (chances * np.abs(values)).sum(-1), 0.0, means), values - likeliest - shifts
 
 
 def _information(model: Model, question: Question, evidence: Evidence) -> Information:

@@ -335,3 +335,7 @@ def test_refusals(text, kind, message):
 def test_a_mean_needs_numbers():
     with pytest.raises(BadFormula, match="“Course” is not a number: its states are A"):
         ask(inference.example("grades"), "E(Course)")
+
+
+def test_a_large_offset_does_not_change_a_variance():
+    assert float(ask(ASIA, "Var(1e15 + lung)").table) == pytest.approx(0.055 * 0.945)
