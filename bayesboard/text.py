@@ -4,8 +4,9 @@ import math
 import re
 from collections.abc import Sequence
 
-from inference.evidence import Evidence, describe
+from inference.evidence import Do, Evidence, Finding, OneOf, describe
 from inference.formats.text import some
+from inference.model import Variable
 
 _PUNCTUATION = re.compile(r"[!-/:-@\[-`{-~]")
 # Streamlit finds emoji codes, arrows and bare links after backslashes are gone; an invisible joiner breaks them up.
@@ -79,6 +80,27 @@ def signature(factor: str, scope: Sequence[str]) -> str:
 
 def file_name(title: str, suffix: str) -> str:
     return (re.sub(r'[\x00-\x1f\\/:*?"<>|]+', " ", title)[:80].strip(" .") or "model") + suffix
+
+
+def title_of(variable: Variable) -> str:
+    return variable.label or variable.name
+
+
+def states_of(variable: Variable) -> Sequence[str]:
+    return variable.state_labels or variable.states
+
+
+def in_words(variable: Variable, finding: Finding) -> str:
+    """By the labels of the variable and its states."""
+    shown = dict(zip(variable.states, states_of(variable), strict=True))
+    match finding:
+        case str():
+            finding = shown[finding]
+        case OneOf(states):
+            finding = OneOf(tuple(shown[state] for state in states))
+        case Do(state):
+            finding = Do(shown[state])
+    return describe(title_of(variable), finding)
 
 
 def some_findings(evidence: Evidence) -> str:

@@ -142,7 +142,7 @@ def answer(model: Model, name: str, evidence: Evidence, exact: Callable[[], Answ
 def _why_impossible(model: Model, evidence: Evidence) -> str:
     with suppress(TooLarge):
         if (found := conflict(model, evidence)) and found.findings:
-            return conflict_in_words(found)
+            return conflict_in_words(model, found)
     return "it has probability 0."
 
 

@@ -4,7 +4,6 @@ from collections.abc import Sequence
 from pathlib import Path
 
 from bayesboard.cli import findings
-from bayesboard.editor.setups.matters import Target
 from bayesboard.export import report, table_files
 from bayesboard.text import plural
 from inference import formats
@@ -28,13 +27,13 @@ def write_report(document: Document, compared: Sequence[str], target: str | None
     return [*filter(None, [subject.posterior.problem]), *unused]
 
 
-def _target(model: Model, text: str) -> Target:
+def _target(model: Model, text: str) -> tuple[str, str | None]:
     if text in model.variables or "=" not in text:
-        return Target.within(model.variable(text), None)
+        return model.variable(text).name, None
     ((name, state),) = findings.parse(model, [text]).items()
     if not isinstance(state, str):
         raise InvalidModel(f"A target is one state of one variable, and “{text}” is not.")
-    return Target(name, state)
+    return name, state
 
 
 def write_tables(model: Model, out: Path) -> list[str]:

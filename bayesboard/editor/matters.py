@@ -1,17 +1,21 @@
 """What matters to the workbench's target: its analysis, and what the pane's gestures do."""
 
 from collections.abc import Callable
+from contextlib import suppress
 from typing import Any
 
 import numpy as np
 
-from bayesboard.editor import table_tools
+from bayesboard.editor import table_tools, targets
+from bayesboard.editor.memo import CANCELLED
 from bayesboard.editor.session import Session
-from bayesboard.editor.setups.matters import Cell, Matters, Target
+from bayesboard.editor.setups.matters import Cell, Matters
+from bayesboard.editor.setups.workbench import question_key
 from inference import edits
 from inference.analysis import Conflict, Sensitivity, conflict, sensitivity
+from inference.answer import Marginals
 from inference.document import Node
-from inference.errors import InvalidModel, Refusal
+from inference.errors import ImpossibleEvidence, InvalidModel, Refusal
 from inference.factor import Table, normalise_rows
 
 Event = dict[str, Any]
@@ -30,12 +34,14 @@ def analysis(session: Session) -> Sensitivity:
 
 
 def conflicting(session: Session) -> Conflict | None:
-    """None too if the search is cancelled, or needs too much memory."""
+    """None if the evidence is possible. None too if the search is cancelled, or needs too much memory."""
     document = session.document
-    try:
-        return session.memo("conflict", session.subject, lambda: conflict(document.model, document.evidence))
-    except Refusal:
-        return None
+    with suppress(Refusal):
+        try:
+            session.exact()
+        except ImpossibleEvidence:
+            return session.memo("conflict", session.subject, lambda: conflict(document.model, document.evidence))
+    return None
 
 
 def marked_cell(session: Session, table: str) -> tuple[int, int] | None:
@@ -50,18 +56,47 @@ def _row_and_column(session: Session, cell: Cell) -> tuple[int, int]:
     return divmod(int(flat), len(session.sheet(cell.table).columns))
 
 
-def begin(session: Session, variable: str, state: str | None = None) -> None:
-    """Open the pane on this target."""
-    target = Target.within(session.document.model.variable(variable), state)
-    Matters(session).update(target=target, cell=None, longer=False)
-    session.selection.pane = PANE
-    session.selection.aims += 1
+def begin(session: Session, variable: str | None = None, state: str | None = None) -> None:
+    """Open the pane on this target. With no variable, the last target stays while it is unobserved."""
+    document, setup, selection = session.document, Matters(session), session.selection
+    _resume(session)
+    target = setup.target
+    if variable is not None:
+        target = targets.within(document, _beliefs(session), variable, state)
+    elif not target or targets.is_settled(document.evidence, target.variable):
+        target = targets.default(document, _beliefs(session))
+    if not target:
+        raise Refusal("No unobserved variable would do as the target. Right-click one to choose it.")
+    if target != setup.target:
+        setup.update(target=target, cell=None, longer=False)
+    selection.pane, selection.question = PANE, question_key(*target)
+    selection.aims += 1
+
+
+def _beliefs(session: Session) -> Marginals:
+    """None under Predict, where a target that was chosen by them would give them away."""
+    with suppress(Refusal):
+        if session.predict.is_revealed("everything"):
+            return session.exact().marginals
+    return {}
+
+
+def _resume(session: Session) -> None:
+    """Asking again is how a cancelled question is resumed."""
+    session.memo.halted = False
+    withdraw_cancellation(session)
+
+
+def withdraw_cancellation(session: Session) -> None:
+    if session.notice and session.notice.text == CANCELLED:
+        session.notice = None
 
 
 def _ask(session: Session, event: Event) -> None:
     setup = Matters(session)
     if "question" in event:
-        setup.longer, session.memo.halted = False, False  # Asking again is how a cancelled question is resumed.
+        setup.longer = False
+        _resume(session)
     setup.update(**{name: event[name] for name in ("question", "goal", "longer") if name in event})
 
 
@@ -112,7 +147,7 @@ def _show_variable(session: Session, event: Event) -> None:
 
 
 GESTURES: dict[str, Callable[[Session, Event], None]] = {
-    "what-matters": lambda session, event: begin(session, event["variable"], event.get("state")),
+    "what-matters": lambda session, event: begin(session, event.get("variable"), event.get("state")),
     "ask-matters": _ask,
     "close-matters": _close,
     "choose-entry": lambda session, event: _go_to(session, _cell(session, event)),

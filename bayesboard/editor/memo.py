@@ -7,6 +7,8 @@ from inference.errors import Refusal
 
 T = TypeVar("T")
 
+CANCELLED = "The computation was cancelled."
+
 
 class Cancelled(Refusal):
     """The user stopped a long job."""
@@ -35,6 +37,10 @@ class Memo:
 
     def kept(self, name: str) -> object:
         return self._kept.get(name, (None, None))[1]
+
+    @property
+    def has_cancelled(self) -> bool:
+        return any(isinstance(refusal, Cancelled) for _, _, refusal in self._kept.values())
 
     def forget(self, name: str) -> None:
         self._kept.pop(name, None)

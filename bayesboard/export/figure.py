@@ -31,12 +31,12 @@ from bayesboard.editor.metrics import (
 )
 from bayesboard.editor.outlines import outlines
 from bayesboard.export import fonts
-from bayesboard.text import percent
+from bayesboard.text import in_words, percent
 from inference import budget
 from inference.answer import Marginals
 from inference.document import Document, Group, Node, Note, Point
 from inference.errors import InvalidModel
-from inference.evidence import Do, Finding, Likelihood, OneOf, describe, weights
+from inference.evidence import Do, Finding, Likelihood, weights
 from inference.kinds import kind_of
 from inference.model import Variable
 
@@ -236,19 +236,6 @@ def _factor(frame: Box, name: str, label: Label) -> Iterator[Shape]:
     yield Box(*label.frame(centre).grown(1), SQUARE.radius, PAPER)  # In a crowd, no place is clear of lines.
     yield frame._replace(radius=SQUARE.radius, fill=GREY.line)
     yield _text(centre.real + label.x, centre.imag + label.y, name, label.width + 1, TYPE.small, anchor=label.anchor)
-
-
-def in_words(variable: Variable, finding: Finding) -> str:
-    """By the labels of the variable and its states."""
-    shown = dict(zip(variable.states, variable.state_labels or variable.states, strict=True))
-    match finding:
-        case str():
-            finding = shown[finding]
-        case OneOf(states):
-            finding = OneOf(tuple(shown[state] for state in states))
-        case Do(state):
-            finding = Do(shown[state])
-    return describe(variable.label or variable.name, finding)
 
 
 def _caption(variable: Variable, finding: Finding) -> str:

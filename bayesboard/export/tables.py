@@ -5,12 +5,11 @@ from collections.abc import Iterator, Sequence
 
 from bayesboard.editor.metrics import text_width
 from bayesboard.export import tex
-from bayesboard.text import latex_number, plain
+from bayesboard.text import latex_number, plain, states_of, title_of
 from inference import budget
 from inference.document import Document
 from inference.errors import InvalidModel, TooLarge
 from inference.labelled_rows import LabelledRows, labelled_rows
-from inference.model import Variable
 
 MOST_CELLS = 1_000_000
 ROWS, COLUMNS = 48, 6
@@ -21,28 +20,22 @@ _TYPE_SIZE = 11  # LaTeX's ten points, with some to spare.
 _NUMBER = "0.000123456"
 
 
-def _title(variable: Variable) -> str:
-    return variable.label or variable.name
-
-
-def _states(variable: Variable) -> Sequence[str]:
-    return variable.state_labels or variable.states
-
-
 def _headings(rows: LabelledRows) -> list[str]:
-    return [f"P({state})" for state in _states(rows.child)] if rows.child else ["weight"]
+    return [f"P({state})" for state in states_of(rows.child)] if rows.child else ["weight"]
 
 
 def _caption(rows: LabelledRows, name: str) -> str:
-    keys = ", ".join(tex.name(_title(key)) for key in rows.keys)
+    keys = ", ".join(tex.name(title_of(key)) for key in rows.keys)
     if rows.child:
-        return f"$P$({tex.name(_title(rows.child))}" + (rf" $\mid$ {keys})" if keys else ")")
+        return f"$P$({tex.name(title_of(rows.child))}" + (rf" $\mid$ {keys})" if keys else ")")
     return tex.name(name) + (f"({keys})" if keys else "")
 
 
 def _width(rows: LabelledRows) -> float:
     headings = _headings(rows)
-    columns = [[_title(key), *_states(key)] for key in rows.keys] + [[_NUMBER, *headings]] * min(len(headings), COLUMNS)
+    columns = [[title_of(key), *states_of(key)] for key in rows.keys] + [[_NUMBER, *headings]] * min(
+        len(headings), COLUMNS
+    )
     return sum(max(text_width(text, _TYPE_SIZE) for text in texts) + _PADDING for texts in columns)
 
 
@@ -56,13 +49,13 @@ def _table(rows: LabelledRows, name: str) -> Iterator[str]:
     yield rf"\subsubsection*{{{_caption(rows, name)}}}"
     for first in range(0, len(headings), COLUMNS):
         shown = headings[first : first + COLUMNS]
-        labels = rows.labels(lambda key: list(map(tex.name, _states(key))))
+        labels = rows.labels(lambda key: list(map(tex.name, states_of(key))))
         body = zip(labels, rows.numbers[:, first : first + COLUMNS].tolist(), strict=True)
         while part := list(itertools.islice(body, ROWS)):
             budget.report()
             yield rf"\begin{{tabular}}[t]{{{'l' * len(keys)}{'r' * len(shown)}}}"
             yield r"\toprule"
-            yield _row(list(map(tex.name, [*map(_title, keys), *shown])))
+            yield _row(list(map(tex.name, [*map(title_of, keys), *shown])))
             yield r"\midrule"
             yield from (_row([*states, *(f"${latex_number(plain(value))}$" for value in row)]) for states, row in part)
             yield r"\bottomrule"

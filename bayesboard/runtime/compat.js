@@ -33,6 +33,19 @@ export function drawInGridAs(change) {
   };
 }
 
+// Only a click selects a cell of the grid, and only once it has seen the pointer arrive. `cover` lies over the cell.
+export async function selectInGrid(scroller, cover) {
+  const point = (...types) => {
+    const { left, top, height } = cover.getBoundingClientRect();
+    const where = { bubbles: true, cancelable: true, pointerType: "mouse", clientX: left + 10, clientY: top + height / 2 };
+    for (const type of types) scroller.dispatchEvent(new PointerEvent(type, where));
+  };
+  for (const types of [["pointermove", "mousemove"], ["pointerdown", "mousedown"], ["pointerup", "mouseup"]]) {
+    point(...types);
+    await new Promise((resolve) => requestAnimationFrame(() => setTimeout(resolve, 50)));
+  }
+}
+
 // The grid reads the clipboard's API and not the event. Plain HTTP has no such API.
 export function pasteIntoGrid(target, text) {
   Object.defineProperty(navigator, "clipboard", { value: { readText: async () => text }, configurable: true });

@@ -5,7 +5,7 @@ from contextvars import copy_context
 
 from streamlit.delta_generator import DeltaGenerator
 
-from bayesboard.editor.memo import Cancelled
+from bayesboard.editor.memo import CANCELLED, Cancelled
 from bayesboard.editor.notices import Notice
 from bayesboard.editor.session import Session
 from bayesboard.runtime.connection import Connection, connection
@@ -30,7 +30,7 @@ class Watcher:
             return
         if self.session.memo.halted:
             self.due = None  # What comes next on the page may be quick.
-            raise Cancelled("The computation was cancelled.")
+            raise Cancelled(CANCELLED)
         self.due = now + _REDRAW_SECONDS
         # Cancel must not belong to a fragment that happens to be running: its click would wait for the job's end.
         self.outside.run(self._draw, done)
@@ -52,7 +52,7 @@ def halt(session: Session) -> None:
         session.memo.halted = False
 
     session.memo.halted, connection().job = True, None
-    session.notice = Notice("The computation was cancelled.", "info", ("Try again", resume))
+    session.notice = Notice(CANCELLED, "info", ("Try again", resume))
 
 
 def do_job(tab: Connection) -> None:

@@ -74,7 +74,7 @@ class Entries:
         shape = model.factors[table].table.shape
         at = self.starts[self.tables.index(table)] + np.arange(math.prod(shape)).reshape(shape)[index]
         base, slope = self.base[:, at].copy(), self.slope[:, at].copy()
-        return Curve(base, slope, table in model.cpts, None if self.moving[at] else level)
+        return Curve(base, slope, table in model.cpts, None if self.moving[at] else level, self.target.rounding)
 
     def table_numbers(self, places: Integers) -> Integers:
         return np.searchsorted(self.starts, places, "right") - 1

@@ -14,7 +14,7 @@ from inference.exact.junction_tree import posterior
 from inference.exact.potential import log, probabilities
 from inference.exact.problem import ancestral
 from inference.factor import Table
-from inference.information import mutual_information
+from inference.information import entropy, mutual_information
 
 JOB = "Ranking the findings"
 
@@ -43,6 +43,11 @@ def prospects(target: Target) -> dict[str, Prospect]:
         budget.check(8 * cells, JOB)
         found |= {name: _prospect(target, name, logs) or nothing for name, logs in _log_joints(target)}
     return dict(sorted(found.items(), key=lambda item: -item[1].bits))
+
+
+def uncertainty(target: Target) -> float:
+    model = ancestral(target.model, [target.name, *target.evidence])
+    return entropy(list(posterior(model, target.evidence).marginals[target.name].values()))
 
 
 def _log_joints(target: Target) -> Iterator[tuple[str, Table]]:

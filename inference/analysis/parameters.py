@@ -8,18 +8,14 @@ import math
 from typing import NamedTuple
 
 import numpy as np
-from numpy.typing import NDArray
 
-from inference.analysis.curves import weights_at
+from inference.analysis.curves import crossings, from_odds
 from inference.analysis.entries import Entries
-from inference.analysis.logs import Integers, log_add, log_difference, share
-from inference.exact.potential import log
+from inference.analysis.logs import Integers, log_add, share
 from inference.factor import Table
 
 SPAN = 2
 """A tornado's bar runs from an entry's odds divided by this to its odds times this."""
-_CLOSE_ENOUGH = 1e-7
-"""To a goal, as a share of its distance from 0 or 1."""
 
 
 class Entry(NamedTuple):
@@ -54,7 +50,7 @@ def ranked(entries: Entries, count: int) -> list[Entry]:
     places = places[best]
     columns = [
         entries.derivatives[places],
-        *(_from_odds(end[best], entries.in_row[places]) for end in ends),
+        *(from_odds(end[best], entries.in_row[places]) for end in ends),
         *(share(each[:, best]) for each in weights),
     ]
     return [Entry(*cell, *row) for cell, row in zip(entries.cells(places), np.array(columns).T.tolist(), strict=True)]
@@ -64,25 +60,13 @@ def changes(entries: Entries, goal: float, count: int) -> list[Change]:
     """The smallest first: by the difference in a CPT, and by the ratio in a factor, whose scale means nothing."""
     places, rounding = np.flatnonzero(entries.moving), entries.target.rounding
     base, slope, in_row = entries.base[:, places], entries.slope[:, places], entries.in_row[places]
-    # The goal is met where (1 - goal) A = goal B.
-    wanted, unwanted = log(np.array([goal, 1 - goal]))
-    _, numerator = log_difference(wanted + base[1], unwanted + base[0], rounding)
-    _, denominator = log_difference(unwanted + slope[0], wanted + slope[1], rounding)
+    log_odds, met = crossings(goal, base, slope, in_row, rounding)
+    new = from_odds(log_odds, in_row)
     with np.errstate(invalid="ignore"):
-        log_odds = numerator - denominator
-        new = _from_odds(log_odds, in_row)
         steps = np.abs(np.where(in_row, new - entries.values[places], log_odds - entries.log_odds[places]))
-    # Trying each value drops those whose odds had to be negative, and those that a float cannot hold.
-    missed = np.abs(share(weights_at(new, base, slope, in_row)) - goal)
-    met = (missed <= _CLOSE_ENOUGH * min(goal, 1 - goal) + 1e-15 * goal) & np.isfinite(new)
     listed = np.searchsorted(places, _one_a_pair(entries, places[met]))
     best = listed[_least(steps[listed], count)]
     return [Change(*cell, x) for cell, x in zip(entries.cells(places[best]), new[best].tolist(), strict=True)]
-
-
-def _from_odds(log_odds: Table, in_row: NDArray[np.bool_]) -> Table:
-    with np.errstate(over="ignore", invalid="ignore"):
-        return np.asarray(np.exp(np.where(in_row, -np.logaddexp(0, -log_odds), log_odds)))
 
 
 def _one_a_pair(entries: Entries, places: Integers) -> Integers:

@@ -42,6 +42,12 @@ class Sensitivity(Tabular):
         return {name: prospect.bits for name, prospect in self._prospects.items()}
 
     @cached_property
+    def entropy(self) -> float:
+        """Of the target's variable given the evidence, in bits. No finding can tell more."""
+        with budget.allow(self._memory):
+            return findings.uncertainty(self._target)
+
+    @cached_property
     def ranges(self) -> Mapping[str, Range]:
         """How far observing each other variable could move the probability, in the order of `findings`."""
         return {name: prospect.range for name, prospect in self._prospects.items()}

@@ -3,6 +3,7 @@
 import html
 import json
 import re
+from base64 import b64decode
 from dataclasses import replace
 
 import numpy as np
@@ -10,17 +11,20 @@ import pyarrow as pa
 import pytest
 
 from bayesboard.board import ahead, twins
+from bayesboard.board.graph.data import graph_data
 from bayesboard.board.matters import pane, words
 from bayesboard.board.standalone import Host
 from bayesboard.editor import actions, opening, setups
 from bayesboard.editor.gestures import GESTURES
 from bayesboard.editor.history import Work
 from bayesboard.editor.matters import marked_cell
-from bayesboard.editor.memo import Cancelled
+from bayesboard.editor.memo import CANCELLED, Cancelled
+from bayesboard.editor.notices import Notice
 from bayesboard.editor.session import Session
 from bayesboard.editor.setups.matters import QUESTIONS, Matters
 from inference import budget, edits
 from inference.document import Document, Node
+from inference.errors import Refusal
 from inference.examples import example_document
 from inference.factor import Factor
 from inference.model import BayesNet, Variable
@@ -53,6 +57,14 @@ def press(session, markup, index=0):
     return do(session, event.pop("type"), **event)
 
 
+def chart(shown):
+    return shown["curve"]["charts"]["response"]
+
+
+def column(shown, rows, name):
+    return np.frombuffer(b64decode(chart(shown)["data"][rows]["columns"][name]))
+
+
 def marginal(document, name="lung", **evidence):
     findings = {key: state for key, state in {**document.evidence, **evidence}.items() if state}
     return enumerate_posterior(document.model, findings)[1][name]
@@ -67,9 +79,12 @@ def test_the_ranking_has_bits_and_ranges_shades_the_graph_and_follows_a_click():
     shown, xray = pane.data(session), marginal(ASIA, "xray")
     after = {state: marginal(ASIA, xray=state) for state in xray}
     bits = entropy(marginal(ASIA)) - sum(p * entropy(after[state]) for state, p in xray.items())
-    assert rows(shown["ranking"])[1] == f"xray {bits:.3f} no {after['no']['yes']:.2%} yes {after['yes']['yes']:.1%}"
+    figures = f"xray {bits:.3f} no {after['no']['yes']:.2%} yes {after['yes']['yes']:.1%}"
+    assert rows(shown["ranking"])[1] == f"{figures} Observe yes no Find on the graph"
+    assert f"entropy of {entropy(marginal(ASIA)):.3f} bits" in shown["ranking"]
     assert shown["graph"]["shades"]["either"] == 1 > shown["graph"]["shades"]["xray"]
-    shown = do(session, "observe", node="v:either", state="yes", mode="observe")
+    shown = press(session, shown["ranking"])
+    assert session.document.evidence == {**ASIA.evidence, "either": "yes"} and len(session.history.past) == 1
     assert "xray" not in shown["graph"]["shades"] and "xray would tell nothing" in shown["ranking"]
 
 
@@ -77,6 +92,66 @@ def test_each_finding_is_left_out():
     now, without = marginal(ASIA)["yes"], marginal(ASIA, dysp=None)["yes"]
     shown = pane.data(aimed(question="evidence"))
     assert rows(shown["ranking"])[0] == f"dysp = yes {without:.1%} {100 * (now - without):+.1f}"
+    shown = pane.data(aimed(replace(ASIA, evidence={"xray": "yes", "smoke": "no"}), question="evidence"))["ranking"]
+    [zero] = set(re.findall('<b style="left:(.*?)%', shown))
+    assert f'"rose" style="left:{zero}%' in shown and f'"fell" style="left:0.00%;width:{zero}%' in shown
+
+
+def test_a_target_that_is_not_named_is_unobserved_and_possible():
+    session = Session()
+    do(session, "what-matters")
+    assert session.document.evidence and Matters(session).target.variable not in session.document.evidence
+    session = aimed(replace(ASIA, evidence={"either": "no"}))
+    assert Matters(session).target == ("lung", "no")
+    assert do(session, "what-matters", variable="lung", state="yes")["answer"] == "0%"
+    assert do(session, "what-matters")["target"] == ["lung", "yes"]
+    session.predict.switch(True)  # The choice of a state would say which is impossible.
+    assert do(session, "what-matters", variable="tub")["target"] == ["tub", "yes"]
+    assert session.selection.question == "tub = yes"
+    with pytest.raises(Refusal, match="No unobserved"):
+        do(aimed(replace(ASIA, evidence=dict.fromkeys(ASIA.model.variables, "no"))), "what-matters")
+
+
+@pytest.mark.parametrize("question", QUESTIONS)
+def test_labels_are_shown_as_on_the_cards(question):
+    variables = [replace(v, label=v.name.upper(), state_labels=("Oui", "Non")) for v in ASIA.model.variables.values()]
+    session = aimed(replace(ASIA, model=ASIA.model.rebuilt(variables)), question=question, goal=30)
+    shown = pane.data(session)
+    text = re.sub("<.*?>", " ", shown["ranking"] + shown.get("changes", ""))
+    assert "Oui" in text and not re.search(rf"\b(yes|no|{'|'.join(ASIA.model.variables)})\b", text)
+    assert ["lung", "LUNG"] in shown["variables"] and shown["states"] == [["yes", "Oui"], ["no", "Non"]]
+    for name, state in ("tub", "yes"), ("either", "no"):
+        session.edit(edits.observe, name, state)
+    notice = list(Host(session.document).changes())[-1]["parts"]["notice"]
+    assert (notice["text"], notice["offer"]) == ("TUB = Oui and EITHER = Non cannot both hold.", "Retract EITHER = Non")
+
+
+@pytest.mark.parametrize("prior", [1e-9, 0.001, 0.3, 0.999])
+@pytest.mark.parametrize("goal", [0.01, 50, 99.99])
+def test_the_curves_axis_shows_the_entry_its_bar_and_the_crossing(prior, goal):
+    model = BayesNet([Variable("A", "TF")], {"A": Factor("A", [prior, 1 - prior])})
+    shown = do(aimed(Document(model), "A", question="entries", goal=goal), "choose-entry", table="A", place=[0])
+    (low, *_), (*_, high), [now], [met] = (column(shown, rows, "x") for rows in ("lowered", "raised", "now", "goal"))
+    assert 0 < low < now < high < 1 and high - low > 0.04 and 0 < met < 1
+    assert column(shown, "goal", "y") == pytest.approx([goal / 100]) and len(column(shown, "ticks", "x")) > 1
+    assert f"○ {goal / 100:g} makes it" in chart(shown)["caption"]  # The target is the entry itself.
+
+
+def test_logical_rules_are_named_as_such():
+    shown = pane.data(aimed(replace(ASIA, evidence={"xray": "yes", "dysp": "yes"}), question="entries", goal=62.1))
+    changes = rows(shown["changes"])
+    assert "(breaks a logical rule) 0 →" in changes[-1] and "rule" not in changes[0]
+    assert not any(re.search(r" (\S+) → \1 ", change) for change in changes)
+    session = aimed(replace(ASIA, evidence={"either": "no"}), question="entries")
+    assert "Only entries of exactly 0 or 1" in pane.data(session)["ranking"]
+
+
+def test_a_cancel_that_comes_too_late_leaves_no_notice():
+    at = open_page(document=ASIA)
+    session = at.session_state.session
+    do(session, "what-matters", variable="lung")
+    session.memo.halted, session.notice = True, Notice(CANCELLED, "info")
+    assert run(at) and not session.notice
 
 
 @pytest.mark.parametrize("document", [ASIA, edits.to_factor_graph(ASIA)], ids=["Bayes net", "factor graph"])
@@ -84,7 +159,8 @@ def test_every_change_meets_the_goal_as_one_step_of_undo(document):
     session = aimed(document, question="entries", goal=30)
     before, changes = session.document, pane.data(session)["changes"]
     assert len(rows(changes)) > 1
-    for index in range(len(rows(changes))):
+    for index in range(1, 2 * len(rows(changes)), 2):
+        assert "makes it 30%" in chart(press(session, changes, index - 1))["caption"] and session.document is before
         shown = press(session, changes, index)
         assert marginal(session.document)["yes"] == pytest.approx(0.3)
         assert "It is 30% now" in shown["changes"] and shown["curve"]
@@ -182,6 +258,7 @@ def test_impossible_evidence_names_its_conflict_and_any_of_them_can_be_retracted
     document = replace(ASIA, evidence={"tub": "yes", "smoke": "yes", "either": "no", "xray": "no"})
     at = open_page(document=document)
     assert at.error[0].value.replace("\\", "").endswith("tub = yes and either = no cannot both hold.")
+    assert graph_data(at.session_state.session, editable=True)["roles"] == {"v:tub": "bad", "v:either": "bad"}
     [_, earlier] = [button for button in at.button if button.label.startswith("Retract")]
     assert not run(earlier.click()).error and list(at.session_state.session.document.evidence) == [
         "smoke",
@@ -199,10 +276,11 @@ def test_a_published_scene_has_the_pane_and_carries_the_chart_of_a_curve():
     with ahead.collecting() as made:
         host = Host(replace(ASIA, view=setups.shared(aimed())), editable=False)
         shown = list(host.changes())[-1]["parts"]["matters"]
-    assert shown["ranking"] == pane.data(aimed())["ranking"] and any("The entry" in spec for spec in made.values())
+    assert shown["ranking"] == pane.data(aimed())["ranking"] and any("lowered" in spec for spec in made.values())
 
 
 def test_only_the_certain_reads_as_certain():
     levels = [words.level(p) for p in (0, 1e-7, 0.00123, 0.5, 0.99987, 1 - 1e-12, 1)]
     assert levels == ["0%", "1e-5%", "0.12%", "50.0%", "99.987%", ">99.9%", "100%"]
+    assert words.levels(0.01628, 0.01631) == ("1.628%", "1.631%")
     assert [words.number(x) for x in (0.12345, 0.9999812, 1, 1234.5)] == ["0.123", "0.9999812", "1", "1234"]

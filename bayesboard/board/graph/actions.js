@@ -56,11 +56,13 @@ export function actionsFor(graph, hit, point) {
   if (hit?.layer) return ofLayers;
   return [
     ...(hit?.state === undefined ? [] : ofState(graph, hit)),
+    ...ofLayers.filter((item) => item?.first),
+    null,
     ...(nodes.length ? ofNodes(graph, nodes) : edges.length === 1 ? ofEdge(graph, edges[0]) : []),
     selected && { label: "Delete", keys: "Del", run: () => graph.toolbar.press("remove") },
     null,
     ...(point && selected ? [] : ofGraph(graph, point)),
     null,
-    ...ofLayers,
+    ...ofLayers.filter((item) => !item?.first),
   ].filter((item) => item || item === null);
 }

@@ -66,7 +66,7 @@ function colours(graph, id) {
   const observed = finding?.tag === "observed";
   const [solid, lettering] = observed ? [theme.ink, theme.paper] : [finding?.colour, finding ? "#fff" : theme.ink];
   const [shade] = graph.ask("shade", nameOf(id));
-  return { finding, solid, lettering, strength: observed ? 0.88 : 1, own: entry(data.colours, nameOf(id)), shade };
+  return { finding, solid, lettering, strength: observed ? 0.88 : 1, own: shade ? undefined : entry(data.colours, nameOf(id)), shade };
 }
 
 // While `sampling`, the bars are the rows that a sample is drawn from.
@@ -165,9 +165,9 @@ function drawCard(graph, context, id, left, top) {
   const band = (fill) => box(context, left, top, width, header, [radius, radius, 0, 0], fill);
   box(context, left, top, width, height, radius, theme.paper);
   if (own) box(context, left, top + header, width, height - header, [0, 0, radius, radius], tint(own, opacity.wash));
-  if (shade) box(context, left, top, width, height, radius, shade);
   faintly(context, strength, () => {
     band(solid ?? (own ? tint(own, opacity.band) : tint(theme.faint, opacity.header)));
+    if (shade && !solid) band(shade);
     if (finding?.tag === "soft") context.setLineDash(look.dashes);
     box(context, left, top, width, height, radius, null, solid ?? own ?? theme.border, solid ? look.finding : look.border);
   });

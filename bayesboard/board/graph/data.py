@@ -7,7 +7,7 @@ from bayesboard.board import palette
 from bayesboard.board.graph import annotations, closing, readings, scene
 from bayesboard.board.graph.editing import editing_data
 from bayesboard.board.graph.overlay import NOTHING, Overlay
-from bayesboard.editor import layout, metrics
+from bayesboard.editor import layout, matters, metrics
 from bayesboard.editor.selection import node_id
 from bayesboard.editor.session import Session
 from inference.document import Document, Node
@@ -42,6 +42,7 @@ def graph_data(
     document = document or session.document
     own = document is session.document
     focus = _focus(session, document, overlay, editable)
+    overlay = _conflict(session) if overlay is NOTHING and (editable or reading) else overlay
     type_size = metrics.TYPE.small + (4 if session.projector else 0)
     framing = scene.Framing(focus, session.selection.hide_unary, overlay.bare, overlay.plain, type_size)
     placed = document if own else session.memo("placed", document, lambda: layout.placed(document, overlay.plain))
@@ -97,7 +98,15 @@ def answers(session: Session, like: Session) -> dict[str, Any]:
     """The part of the data that evidence changes, for the variables that were last drawn for `like`."""
     drawn = like.memo.kept("scene")
     names = drawn.variables if isinstance(drawn, scene.Scene) else ()
-    return {"findings": readings.findings(session.document), "alarm": False, **readings.exact(session, names)}
+    calm = {"alarm": False, "roles": {}, "badges": {}}
+    return {"findings": readings.findings(session.document), **calm, **readings.exact(session, names)}
+
+
+def _conflict(session: Session) -> Overlay:
+    """Marks the findings that cannot hold together."""
+    found = None if session.work.drafts else matters.conflicting(session)
+    nodes = [Node("variable", name) for name in found.findings] if found else []
+    return Overlay(roles=dict.fromkeys(nodes, "bad"), badges=dict.fromkeys(nodes, "conflict"))
 
 
 def _closeness(session: Session, overlay: Overlay, wanted: bool) -> closing.Closeness:

@@ -9,11 +9,11 @@
 //   click(hit, event)          on a thing of its own
 //   doubleClick(hit)           likewise
 //   drag(hit, start, point)    may take over a drag that has just begun, with { move(point), drop(point), cancel() }
-//   actions({ nodes, edges, hit, point })    items for the menu: { label, run }, or { label, items }
+//   actions({ nodes, edges, hit, point })    items for the menu: { label, run }, or { label, items }; `first` ones lead it
 //   key(event)                 true if it has used a key that was pressed on the canvas
 //   hasSelection()             true while the arrow keys move a thing of its own
 //   changes(name)              how a variable's bars differ from their ghosts
-//   shade(name)                a colour to lay under what a variable's card says
+//   shade(name)                a colour to lay under a variable's name, in place of the user's
 //   destroy()
 import { Cases } from "./cases.js";
 import { Descriptions } from "./descriptions.js";

@@ -2,18 +2,37 @@
 // The pane sets `graph.matters`, which is { target, shades, colour }, since its answer may come well after the cards'.
 import { box, entry, isFactor, nameOf, pill, tint } from "./cards.js";
 
-const DEEPEST = 0.52;
+const DEEPEST = 0.6;
+const GLOW = 7; // In the screen's pixels, so that it shows at any zoom.
 
 export class Shading {
   constructor(graph) {
     this.graph = graph;
   }
 
+  isSettled(name) {
+    return ["observed", "do"].includes(entry(this.graph.data.findings, name)?.tag);
+  }
+
   // An observed variable has no more to tell, though the ranking may not have heard of it yet.
+  share(name) {
+    return this.isSettled(name) ? 0 : (entry(this.graph.matters.shades, name) ?? 0);
+  }
+
+  // Every variable gets one, if only a clear one, since the user's own colours would be read as shades.
   shade(name) {
-    const { matters, data } = this.graph;
-    const share = matters && !["observed", "do"].includes(entry(data.findings, name)?.tag) && entry(matters.shades, name);
-    return share && tint(matters.colour, DEEPEST * share);
+    const colour = this.graph.matters?.colour;
+    return colour && tint(colour, DEEPEST * this.share(name));
+  }
+
+  behind(context) {
+    const { graph } = this;
+    for (const name of Object.keys(graph.matters?.shades ?? {})) {
+      const share = Math.sqrt(this.share(name));
+      if (!share || !graph.nodes.has(`v:${name}`)) continue;
+      const [{ left, top, width, height }, gap] = [graph.frameOf(`v:${name}`), (GLOW * share) / graph.camera.zoom];
+      box(context, left - gap, top - gap, width + 2 * gap, height + 2 * gap, graph.data.look.card.radius + gap, tint(graph.matters.colour, 0.9 * share));
+    }
   }
 
   above(context) {
@@ -30,12 +49,13 @@ export class Shading {
     context.restore();
   }
 
-  // With nothing selected, More offers it for the node whose table is open, so that it is there to be found.
+  // More always has it. A click that observes a card also selects it, so there that names no target, and Python chooses one.
   actions({ nodes, edges, hit, point }) {
     const { graph } = this;
-    if (!graph.data.editable || hit?.layer || edges.length || nodes.length > 1 || (point && !nodes.length)) return [];
-    const id = [...nodes, ...(nodes.length ? [] : [graph.data.selected, ...graph.nodes.keys()])].find((one) => graph.nodes.has(one) && !isFactor(one));
-    const run = () => graph.send("what-matters", { variable: nameOf(id), state: hit?.state });
-    return id ? [{ label: nodes.length ? "What matters for this?" : "What matters?", run }] : [];
+    const variable = nodes.length === 1 && !edges.length && !isFactor(nodes[0]) && nameOf(nodes[0]);
+    const isNamed = variable && (point || !this.isSettled(variable));
+    if (!graph.data.editable || !graph.nodes.size || hit?.layer || (point && !isNamed)) return [];
+    const run = () => graph.send("what-matters", isNamed ? { variable, state: hit?.state } : {});
+    return [{ label: isNamed ? "What matters for this?" : "What matters?", run, first: true }];
   }
 }

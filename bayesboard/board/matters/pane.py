@@ -8,9 +8,10 @@ from bayesboard.board.player.keyframes import Json
 from bayesboard.editor.matters import MOST_CHANGES, analysis
 from bayesboard.editor.session import Session
 from bayesboard.editor.setups.matters import QUESTIONS, Matters
+from bayesboard.editor.targets import is_settled
+from bayesboard.text import states_of, title_of
 from inference.analysis import Sensitivity
 from inference.errors import ImpossibleEvidence, Refusal
-from inference.evidence import Do
 from inference.formats.text import some
 
 HIDDEN = "What matters would give the answers away. It shows after Reveal all."
@@ -24,10 +25,12 @@ def data(session: Session) -> Json:
     setup, model = Matters(session), session.document.model
     if not (target := setup.target):
         return {}
+    titles = ([name, title_of(variable)] for name, variable in model.variables.items())
+    variable = model.variables[target.variable]
     return {
         "target": list(target),
-        "variables": sorted(model.variables, key=str.casefold),
-        "states": list(model.variables[target.variable].states),
+        "variables": sorted(titles, key=lambda pair: pair[1].casefold()),
+        "states": list(map(list, zip(variable.states, states_of(variable), strict=True))),
         "questions": list(map(list, QUESTIONS.items())),
         "question": setup.question,
         "goal": setup.goal,
@@ -48,9 +51,10 @@ def _answer(setup: Matters) -> Json:
         return {}  # The workbench says which findings conflict.
     except Refusal as refusal:
         return {"ranking": rankings.remark(str(refusal))}
-    if not session.predict.is_revealed("everything"):
-        return {"answer": "?", "ranking": rankings.remark(HIDDEN)}
     found = analysis(session)
+    if not session.predict.is_revealed("everything"):
+        answer = words.level(found.probability) if session.predict.shows(found.target) else "?"
+        return {"answer": answer, "ranking": rankings.remark(HIDDEN)}
     try:
         shown = session.memo("matters shown", (found, setup.values(), session.projector), lambda: _drawn(setup, found))
     except Refusal as refusal:
@@ -60,9 +64,10 @@ def _answer(setup: Matters) -> Json:
 
 
 def _drawn(setup: Matters, found: Sensitivity) -> Json:
-    if isinstance(found.evidence.get(found.target), str | Do):
+    if is_settled(found.evidence, found.target):
+        title = title_of(found.model.variables[found.target])
         retract = f"<button {rankings.gesture('retract-finding', variable=found.target)}>Retract it</button>"
-        return {"ranking": rankings.remark(f"The evidence settles {found.target}, so nothing else matters.") + retract}
+        return {"ranking": rankings.remark(f"The evidence settles {title}, so nothing else matters.") + retract}
     few = (_PROJECTED_ROWS if setup.session.projector else _ROWS)[setup.question]
     return {"findings": _findings, "entries": _entries, "evidence": _evidence}[setup.question](setup, found, few)
 
@@ -84,7 +89,9 @@ def _findings(setup: Matters, found: Sensitivity, few: int) -> Json:
     most = max(told.values(), default=1)
     shades = {name: share for name, bits in told.items() if (share := round((bits / most) ** 0.5, 2))}
     silent = [
-        name for name in found.findings if name not in told and not isinstance(found.evidence.get(name), str | Do)
+        title_of(found.model.variables[name])
+        for name in found.findings
+        if name not in told and not is_settled(found.evidence, name)
     ]
     is_whole = told and silent and len(told) <= _count(setup, few)
     rest = rankings.remark(f"{some(silent, 4)} would tell nothing.") if is_whole else ""

@@ -6,16 +6,16 @@ A button's value is the gesture that it stands for.
 import json
 import math
 from collections.abc import Iterable, Sequence
+from functools import partial
 from html import escape
 
 from bayesboard.board.matters import words
+from bayesboard.editor.selection import node_id
 from bayesboard.editor.setups.matters import Cell
-from bayesboard.text import plain
-from inference.analysis import Entry, Sensitivity
-from inference.evidence import describe
-
-_NOTHING = 1e-12
-"""Of the most that any variable tells. Less is rounding."""
+from bayesboard.text import in_words, plain, states_of, title_of
+from inference.analysis import Change, Entry, Sensitivity
+from inference.document import Node
+from inference.model import Variable
 
 
 def gesture(kind: str, **fields: object) -> str:
@@ -57,53 +57,70 @@ def _list(kind: str, head: Sequence[str], rows: Iterable[str]) -> str:
 
 def informative(found: Sensitivity) -> dict[str, float]:
     """The variables that would tell anything, with their bits."""
-    most = max(found.findings.values(), default=0)
-    return {name: bits for name, bits in found.findings.items() if bits > _NOTHING * most}
+    return {name: bits for name, bits in found.findings.items() if bits}
+
+
+def _observing(variable: Variable, cells: Iterable[str]) -> str:
+    """A row that opens on a button for each state."""
+    observe = partial(gesture, "observe", node=node_id(Node("variable", variable.name)), mode="observe")
+    states = "".join(
+        f"<button {observe(state=state)}>{escape(label)}</button>"
+        for state, label in zip(variable.states, states_of(variable), strict=True)
+    )
+    find = f'<button class="link" {gesture("show-variable", variable=variable.name)}>Find on the graph</button>'
+    group = f'<div class="states" role="group" aria-label="Observe {escape(title_of(variable))}">'
+    summary = f'<summary class="line">{" ".join(cells)}</summary>'
+    return f'<li><details name="observing">{summary}{group}Observe {states}{find}</div></details></li>'
 
 
 def findings(found: Sensitivity, count: int, live: bool = False) -> str:
-    ranked = list(informative(found).items())[:count]
+    ranked, target = list(informative(found).items())[:count], title_of(found.model.variables[found.target])
     if not ranked:
-        return remark(f"No other finding would tell anything about {found.target}.")
+        return remark(f"No other finding would tell anything about {target}.")
     highest = max(found.ranges[name].high for name, _ in ranked)
     top = 10.0 ** math.ceil(math.log10(max(highest, 1e-300))) if 0 < highest < 1 else 1  # A rare target would not show.
 
     def row(name: str, bits: float) -> str:
-        low, high, low_state, high_state = found.ranges[name]
+        variable, (low, high, *states) = found.model.variables[name], found.ranges[name]
+        labels = [states_of(variable)[variable.index(state)] for state in states if state is not None]
         ends = "".join(
-            f'<span title="{escape(state)}">{_span("state", state)}{words.level(p)}</span>'
-            for state, p in ((low_state, low), (high_state, high))
-            if state is not None
+            f'<span title="{escape(label)}">{_span("state", label)}{level}</span>'
+            for label, level in zip(labels, words.levels(low, high), strict=False)
         )
         reach = _track(("reach", low / top, high / top), now=found.probability / top)
+        under = f'<span class="ends" style="--low:{100 * low / top:.2f};--high:{100 * high / top:.2f}">'
         cells = [
-            _name(name),
+            _name(title_of(variable)),
             _track(("told", 0, bits / ranked[0][1])),
             _span("figure", words.bits(bits)),
-            f'<span class="range">{reach}<span class="ends">{ends or "No effect on this state"}</span></span>',
+            f'<span class="range">{reach}{under}<span>{ends or "No effect on this state"}</span></span></span>',
         ]
-        return _row(cells, gesture("show-variable", variable=name) * live)
+        return _observing(variable, cells) if live else _row(cells)
 
     axis = "The target could become" if top == 1 else f"The target, 0 to {plain(100 * top)}%"
     head = [_span("", "Observe"), _span("wide", "Bits it would tell"), _span("", axis)]
-    return _list("findings", head, (row(*each) for each in ranked))
+    scale = f"{target} has an entropy of {words.bits(found.entropy)} bits."
+    shading = " On the graph, deeper orange tells more." * live
+    return remark(scale + shading) + _list("findings", head, (row(*each) for each in ranked))
 
 
 def tornado(found: Sensitivity, entries: Sequence[Entry], chosen: Cell | None = None, live: bool = False) -> str:
     """`entries` are from `found.ranked`."""
     if not entries:
+        if any(derivatives.any() for derivatives in found.parameters.values()):
+            return remark(f"Only entries of exactly 0{' or 1' * bool(found.model.cpts)} would move the target.")
         return remark("No small change to one entry would move the target.")
     ends = [found.probability, *(end for entry in entries for end in (entry.at_low, entry.at_high))]
     least, span = min(ends), max(ends) - min(ends) or 1
 
     def row(entry: Entry) -> str:
         now, lowered, raised = ((p - least) / span for p in (found.probability, entry.at_low, entry.at_high))
-        low, high = sorted((entry.at_low, entry.at_high))
+        low, high = words.levels(*sorted((entry.at_low, entry.at_high)))
         cells = [
             _name(words.entry(found.model, entry.table, entry.index), f"= {words.number(entry.value)}"),
-            _span("figure", words.level(low)),
+            _span("figure", low),
             _track(("lowered", now, lowered), ("raised", now, raised), now=now),
-            _span("figure last", words.level(high)),
+            _span("figure last", high),
         ]
         pressed = f' aria-pressed="{json.dumps(chosen == entry[:2])}"'
         return _row(cells, (gesture("choose-entry", table=entry.table, place=entry.index) + pressed) * live)
@@ -118,32 +135,46 @@ def changes(found: Sensitivity, goal: float, count: int, live: bool = False) -> 
     wanted = f"{plain(100 * goal)}%"
     if abs(found.probability - goal) <= 1e-7 * min(goal, 1 - goal):
         return remark(f"It is {wanted} now.")
-    rows = []
-    for table, index, value, new in found.changes(goal, count):
+
+    def is_rule(change: Change) -> bool:
+        return change.value == 0 or (change.value == 1 and change.table in found.model.cpts)
+
+    def row(change: Change) -> str:
+        table, index, value, new = change
         name = words.entry(found.model, table, index)
-        change = gesture("change-entry", table=table, place=index, goal=goal)
-        apply = f'<button {change} aria-label="Apply to {escape(name)}">Apply</button>'
-        rows.append(_row([_name(name), _span("figure", f"{words.number(value)} → {words.number(new)}"), apply * live]))
+        cells = [
+            _name(name, "(breaks a logical rule)" * is_rule(change)),
+            _span("figure", " → ".join(words.numbers(value, new))),
+        ]
+        if not live:
+            return _row(cells)
+        choose = f'<button class="line" {gesture("choose-entry", table=table, place=index)}>{" ".join(cells)}</button>'
+        apply = f'{gesture("change-entry", table=table, place=index, goal=goal)} aria-label="Apply to {escape(name)}"'
+        return f"<li>{choose}<button {apply}>Apply</button></li>"
+
+    rows = list(map(row, sorted(found.changes(goal, count), key=is_rule)))
     return _list("changes", [], rows) if rows else remark(f"No change to one entry alone would make it {wanted}.")
 
 
 def evidence(found: Sensitivity, count: int, live: bool = False) -> str:
-    """The findings that move the target most come first."""
+    """The findings that move the target most come first. A bar goes right for one that raises it."""
     now = found.probability
     ranked = sorted(found.left_out.items(), key=lambda item: -1 if math.isnan(item[1]) else -abs(item[1] - now))
     if not ranked:
         return remark("There is no evidence yet." + " Click a state on the graph to observe it." * live)
-    top = max(now, *found.left_out.values()) or 1
+    added = [0, *(now - without for _, without in ranked if not math.isnan(without))]
+    least, span = min(added), max(added) - min(added) or 1
 
     def row(name: str, without: float) -> str:
+        finding = _name(in_words(found.model.variables[name], found.evidence[name]))
         if math.isnan(without):
             # Only this intervention makes the other findings possible.
-            return _row([_name(describe(name, found.evidence[name])), _span("figure", "impossible")])
-        points = round(100 * (now - without), 1)
+            return _row([finding, _span("figure", "impossible")])
+        points, zero = round(100 * (now - without), 1), -least / span
         cells = [
-            _name(describe(name, found.evidence[name])),
+            finding,
             _span("figure", words.level(without)),
-            _track(("rose" if now > without else "fell", without / top, now / top), now=now / top),
+            _track(("rose" if now > without else "fell", zero, zero + (now - without) / span), now=zero),
             _span("figure", f"{points:+.1f}".replace("-", "−") if points else "0.0"),
         ]
         return _row(cells, gesture("show-variable", variable=name) * live)

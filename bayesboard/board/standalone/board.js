@@ -37,7 +37,15 @@ export class Board {
       this.race.player.follow(this.graph.data.question, this.graph.data.dragging);
       this.table.draw();
     });
-    this.matters = new MattersPanel(send, (part) => (part === "table" ? this.open("Table") : picture.scrollIntoView({ block: "nearest" })));
+    this.matters = new MattersPanel((type, fields) => {
+      if (type === "close-matters") this.graph.paper.focus();
+      this.asked = send(type, fields);
+    }, async (part) => {
+      if (part === "graph") return picture.scrollIntoView({ block: "nearest" });
+      await this.asked;
+      this.open("Table");
+      this.table.cells.querySelector("[aria-current]")?.focus();
+    });
     this.panels = { Samplers: new RacePanel(send, this.graph), Cases: new CasesPanel(this.graph), [MATTERS]: this.matters, Table: new TablePanel(send, drags) };
     ({ Samplers: this.race, Cases: this.cases, Table: this.table } = this.panels);
     this.quiz = new QuizPanel(send);
@@ -91,6 +99,7 @@ export class Board {
     if (type === "observe") setTimeout(() => this.graph.pending.length && this.graph.redraw(), SLOW); // Marks it as waiting.
     const answer = this.send(type, intervenes ? { ...fields, mode: "do" } : fields);
     const number = this.last;
+    if (type === "what-matters") answer.then(() => this.matters.enter());
     if (type === "set-bar") answer.then(() => this.table.answered(number));
     return number;
   }

@@ -8,7 +8,6 @@ from bayesboard.editor import matters
 from bayesboard.editor.notices import Notice
 from bayesboard.editor.session import Session
 from inference import edits
-from inference.errors import ImpossibleEvidence, Refusal
 
 
 def data(session: Session, editable: bool) -> Json:
@@ -20,12 +19,8 @@ def data(session: Session, editable: bool) -> Json:
 
 
 def way_back(session: Session) -> Notice | None:
-    try:
-        session.exact()
-    except ImpossibleEvidence:
-        if (found := matters.conflicting(session)) and found.findings:
-            name, label = words.retractions(found.findings)[0]
-            return Notice(words.conflict(found), action=(label, partial(session.edit, edits.retract, [name])))
-    except Refusal:
-        pass
-    return None
+    if not ((found := matters.conflicting(session)) and found.findings):
+        return None
+    model = session.document.model
+    name, label = words.retractions(model, found.findings)[0]
+    return Notice(words.conflict(model, found), action=(label, partial(session.edit, edits.retract, [name])))

@@ -5,9 +5,8 @@ from html import escape
 from itertools import islice
 
 from bayesboard.board.tables import Cell, Note, Row, table
-from bayesboard.export.figure import in_words
-from bayesboard.export.report.subject import MOST_LISTED, MOST_STATES, Subject, if_cut, remark, states_of, title_of
-from bayesboard.text import percent, plain
+from bayesboard.export.report.subject import MOST_LISTED, MOST_STATES, Subject, if_cut, remark
+from bayesboard.text import in_words, percent, plain, states_of, title_of
 from inference import ranges
 from inference.evidence import Do, Finding, Likelihood
 from inference.kinds import kind_of

@@ -9,8 +9,8 @@ from bayesboard.board.comparison import Comparison
 from bayesboard.board.palette import ACCENT
 from bayesboard.board.tables import Cell, Row, table
 from bayesboard.export import painting
-from bayesboard.export.figure import in_words
 from bayesboard.export.report.subject import Subject, if_cut, remark
+from bayesboard.text import in_words
 from inference.evidence import Evidence
 from inference.formats.text import some
 

@@ -5,17 +5,16 @@ from functools import partial
 from html import escape
 
 from bayesboard.board.matters import rankings, words
+from bayesboard.editor import targets
 from bayesboard.editor.history import History, Work
 from bayesboard.editor.session import Session
 from bayesboard.editor.setups import PAGES
-from bayesboard.editor.setups.matters import Matters, Target
-from bayesboard.export.report.subject import MOST_STATES, Subject, if_cut, remark
-from bayesboard.text import plain
+from bayesboard.editor.setups.matters import Matters
+from bayesboard.export.report.subject import Subject, if_cut, remark
+from bayesboard.text import in_words, plain
 from inference.analysis import Sensitivity, conflict, sensitivity
 from inference.document import Document
 from inference.errors import TooLarge
-from inference.evidence import Do
-from inference.exact.parts import affordable_part
 
 MOST_ROWS, MOST_CHANGES = 12, 4
 
@@ -26,18 +25,23 @@ def section(subject: Subject) -> Iterator[str]:
         return
     if subject.posterior.is_impossible:
         found = conflict(document.model, document.evidence)
-        yield from [f"<p>{escape(words.conflict(found))}</p>"] if found and found.findings else []
+        yield from [f"<p>{escape(words.conflict(document.model, found))}</p>"] if found and found.findings else []
         return
     saved = _saved(document)
-    chosen = subject.target or saved.target
-    if not (target := chosen or _default(subject)):
+    chosen, posterior = subject.target or saved.target, subject.posterior
+    if chosen:
+        target = targets.within(document, posterior.marginals, *chosen)
+    elif not posterior.problem and (usual := targets.default(document, posterior.marginals)):
+        target = usual
+    else:
         return
     analysis = sensitivity(document.model, *target, document.evidence)
-    yield f"<p>The target is <b>{escape(' = '.join(target))}</b>, at {words.level(analysis.probability)}.</p>"
+    named = in_words(document.model.variables[target.variable], target.state)
+    yield f"<p>The target is <b>{escape(named)}</b>, at {words.level(analysis.probability)}.</p>"
     if not chosen:
         why = "the variable that the evidence moves most" if document.evidence else "the model's last variable"
         yield remark(f"No target was chosen, so this is {why}.")
-    if isinstance(document.evidence.get(analysis.target), str | Do):
+    if targets.is_settled(document.evidence, target.variable):
         yield remark("The evidence settles it, so nothing else matters.")
         return
     goal = saved.goal / 100 if subject.goal is None else subject.goal
@@ -52,22 +56,6 @@ def _saved(document: Document) -> Matters:
     session = Session(History(Work(document)))
     session.view.load(document.view, PAGES)
     return Matters(session)
-
-
-def _default(subject: Subject) -> Target | None:
-    """The variable that the evidence moves most. Among equals, the last in causal order: an outcome, as a rule."""
-    model, evidence, now = subject.document.model, subject.document.evidence, subject.posterior.marginals
-    free = [name for name in model.order if name not in evidence and 1 < len(model.variables[name]) <= MOST_STATES]
-    if subject.posterior.problem or not free:
-        return None
-    before = affordable_part(model, {}).marginals if evidence else now
-
-    def rises(name: str) -> dict[str, float]:
-        return {state: round(p - before.get(name, now[name])[state], 9) for state, p in now[name].items()}
-
-    name = max(reversed(free), key=lambda name: sum(map(abs, rises(name).values())))
-    state, rise = max(rises(name).items(), key=lambda item: item[1])
-    return Target.within(model.variables[name], state if rise else None)
 
 
 def _part(heading: str, body: Callable[[], str]) -> str:

@@ -3,8 +3,8 @@
 from html import escape
 
 from bayesboard.board.tables import Row, table
-from bayesboard.export.report.subject import MOST_STATES, states_of, title_of
-from bayesboard.text import plain
+from bayesboard.export.report.subject import MOST_STATES
+from bayesboard.text import plain, states_of, title_of
 from inference.factor import Formula, NoisyMax
 from inference.model import Model
 from inference.recipes import gives_table

@@ -11,7 +11,6 @@ from inference.answer import Marginals
 from inference.document import Document
 from inference.errors import ImpossibleEvidence, TooLarge
 from inference.exact.parts import affordable_part
-from inference.model import Variable
 from inference.query import infer
 
 MOST_LISTED = 2000
@@ -34,7 +33,7 @@ class Subject:
     """Predict hides the answers, so no section may show one."""
     compared: Sequence[str] = ()
     """The variables on which to compare the cases. With none, those that the cases move most."""
-    target: tuple[str, str] | None = None
+    target: tuple[str, str | None] | None = None
     """The variable and state of "What matters". With none, the document's own, or else what the evidence moves most."""
     goal: float | None = None
     """The probability that single changes are to give the target. With none, the document's own, or else a half."""
@@ -53,14 +52,6 @@ class Subject:
         except ImpossibleEvidence as refusal:
             return Posterior({}, problem=f"{refusal} So there are no beliefs to show.", is_impossible=True)
         return Posterior(answer.marginals, answer.log_z)
-
-
-def title_of(variable: Variable) -> str:
-    return variable.label or variable.name
-
-
-def states_of(variable: Variable) -> Sequence[str]:
-    return variable.state_labels or variable.states
 
 
 def prose(text: str) -> str:

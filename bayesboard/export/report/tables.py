@@ -7,8 +7,8 @@ from itertools import islice
 from bayesboard.board.tables import Row, table
 from bayesboard.editor.metrics import text_width
 from bayesboard.export.report import recipes
-from bayesboard.export.report.subject import MOST_LISTED, MOST_STATES, Subject, if_cut, remark, states_of, title_of
-from bayesboard.text import plain, signature
+from bayesboard.export.report.subject import MOST_LISTED, MOST_STATES, Subject, if_cut, remark
+from bayesboard.text import plain, signature, states_of, title_of
 from inference.kinds import kind_of
 from inference.labelled_rows import LabelledRows, labelled_rows
 

@@ -4,7 +4,8 @@ from collections.abc import Iterator
 from itertools import islice
 
 from bayesboard.board.tables import Cell, Row, table
-from bayesboard.export.report.subject import MOST_LISTED, MOST_STATES, Subject, if_cut, states_of, title_of
+from bayesboard.export.report.subject import MOST_LISTED, MOST_STATES, Subject, if_cut
+from bayesboard.text import states_of, title_of
 from inference import ranges
 from inference.formats.text import some
 from inference.model import Variable

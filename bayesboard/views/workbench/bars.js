@@ -3,13 +3,12 @@ import { brief } from "../../board/bars/brief.js";
 import { RowBars, sum } from "../../board/bars/rows.js";
 import { make } from "../../board/standalone/dom.js";
 import { bus } from "../../runtime/bus.js";
-import { GRID_HEADER, GRID_SCROLLER, whenRemoved } from "../../runtime/compat.js";
+import { GRID_HEADER, GRID_SCROLLER, selectInGrid, whenRemoved } from "../../runtime/compat.js";
 
 const MARGIN = 10;
 const CELL_PADDING = 8;
 const SPARE_ROWS = 4;
 const RESIZE_MS = 200;
-const BESIDE_THE_PANE = matchMedia("(min-width: 1001px)"); // In one column, going to a cell would scroll its curve away.
 
 const pixels = (box) => Object.fromEntries(Object.entries(box).map(([side, length]) => [side, `${length}px`]));
 
@@ -49,7 +48,7 @@ class GridBars {
 
   destroy() {
     for (const observer of [this.resizes, this.changes]) observer.disconnect();
-    clearTimeout(this.timer);
+    for (const timer of [this.timer, this.going]) clearTimeout(timer);
     this.element.remove();
     if (bus.table === this) bus.table = null;
   }
@@ -84,9 +83,21 @@ class GridBars {
     const shown = JSON.stringify([data.marked, scroller.scrollHeight, scroller.clientHeight]);
     if (shown === scroller.markShown) return;
     scroller.markShown = shown;
-    scroller.scrollTop = this.topOf(place + 0.5) - (this.header + scroller.clientHeight) / 2;
+    // The page stays still under the pointer, so the row goes to the part of the table that is above the fold.
+    const inSight = Math.min(scroller.clientHeight, Math.max(innerHeight - scroller.getBoundingClientRect().top, this.topOf(1)));
+    scroller.scrollTop = this.topOf(place + 0.5) - (this.header + inSight) / 2;
     scroller.scrollLeft = Math.min(Math.max(scroller.scrollLeft, right - scroller.clientWidth), left - edges[data.columns.pinned]);
-    if (data.marked.visit && BESIDE_THE_PANE.matches && !bus.presenting) mark.scrollIntoView({ block: "nearest" });
+    if (bus.goingToCell) this.goToMark();
+  }
+
+  // Once the editor is at rest.
+  goToMark() {
+    clearTimeout(this.going);
+    this.going = setTimeout(() => {
+      bus.goingToCell = false;
+      this.table.scrollIntoView({ block: "nearest" });
+      if (!this.mark.hidden) selectInGrid(this.scroller, this.mark);
+    }, RESIZE_MS);
   }
 
   // How far the page is scrolled.

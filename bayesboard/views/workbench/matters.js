@@ -3,8 +3,17 @@ import { MattersPanel } from "../../board/matters/panel.js";
 import { bus } from "../../runtime/bus.js";
 import { whenRemoved } from "../../runtime/compat.js";
 
-const PARTS = { graph: ".st-key-graph-part", table: ".st-key-node-part" };
-const reveal = (part) => document.querySelector(PARTS[part]).scrollIntoView({ block: "nearest" });
+function reveal(part) {
+  if (part === "graph") document.querySelector(".st-key-graph-part").scrollIntoView({ block: "nearest" });
+  else bus.goingToCell = true; // Its table may have yet to come. See bars.js.
+}
+
+// The graph sends a finding, as it does for a click on a card, and so shows the answer early.
+function send(type, fields) {
+  if (type === "close-matters") bus.board.paper.focus();
+  if (type === "observe") bus.board.send(type, fields);
+  else bus.send(type, { ...fields, presented: bus.matters.data.presented });
+}
 
 let aims = 0;
 
@@ -20,12 +29,11 @@ export function followMatters() {
 
 export default function ({ data, parentElement }) {
   if (!parentElement.isConnected) return;
-  parentElement.panel ??= new MattersPanel((type, fields) => bus.send(type, { ...fields, presented: parentElement.panel.data.presented }), reveal);
+  parentElement.panel ??= new MattersPanel(send, reveal);
   const { panel } = parentElement;
   if (!panel.element.isConnected) parentElement.append(panel.element);
   panel.show(data);
-  // In one column, the pane opens out of sight.
-  if (data.aims > aims && panel.questions.getBoundingClientRect().bottom > innerHeight) panel.element.scrollIntoView({ block: "nearest" });
+  if (data.aims > aims) panel.enter();
   aims = data.aims;
   bus.matters = panel;
   followMatters();

@@ -35,4 +35,6 @@ def show(session: Session) -> None:
         _panel(key="matters", data=data)
 
     panel()
+    if not session.memo.has_cancelled:
+        matters.withdraw_cancellation(session)  # Cancel came as the work ended.
     remarks.offer_redraw(session)

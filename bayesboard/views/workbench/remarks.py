@@ -61,9 +61,11 @@ def _way_back(session: Session) -> None:
         st.error("**No assignment is possible.** Some factor is 0 for each of them, so Z = 0.")
         st.button("Undo", "way-back", on_click=act(session.undo), type="primary", disabled=not session.history.past)
         return
-    st.error(f"**The evidence is impossible.** {markdown(words.conflict(found)) if found else 'It has probability 0.'}")
+    model, findings = session.document.model, found.findings if found else session.document.evidence
+    why = markdown(words.conflict(model, found)) if found else "It has probability 0."
+    st.error(f"**The evidence is impossible.** {why}")
     with st.container(horizontal=True, gap="xsmall", key="way-back"):
-        for i, (name, label) in enumerate(words.retractions(found.findings if found else session.document.evidence)):
+        for i, (name, label) in enumerate(words.retractions(model, findings)):
             retract = act(session.edit, edits.retract, [name])
             key = f"way-back-{sha256(name.encode()).hexdigest()[:12]}"  # A second click cannot fall on its successor.
             st.button(markdown(label), key, on_click=retract, type="secondary" if i else "primary")

@@ -1,0 +1,42 @@
+"""The target of What matters, where the user has named only a variable or nothing. The pane and the report agree."""
+
+from bayesboard.editor.setups.matters import Target
+from inference.answer import Marginals
+from inference.document import Document
+from inference.evidence import Do, Evidence
+from inference.exact.parts import affordable_part
+
+_MOST_STATES = 50
+"""Each state of a target costs a propagation."""
+
+
+def is_settled(evidence: Evidence, variable: str) -> bool:
+    return isinstance(evidence.get(variable), str | Do)
+
+
+def within(document: Document, beliefs: Marginals, variable: str, state: str | None = None) -> Target:
+    """With no state named, the usual one, or the likeliest if `beliefs` rule that out."""
+    target = Target.within(document.model.variable(variable), state)
+    belief = beliefs.get(variable)
+    if belief and state != target.state and not belief[target.state]:
+        return Target(variable, max(belief, key=belief.__getitem__))
+    return target
+
+
+def default(document: Document, beliefs: Marginals) -> Target | None:
+    """The variable in doubt that the evidence moves most. Among equals, the last in causal order.
+
+    `beliefs` are of all the variables, or of none where they are unknown or hidden.
+    """
+    model, evidence = document.model, document.evidence
+    free = [name for name in model.order if name not in evidence and 1 < len(model.variables[name]) <= _MOST_STATES]
+    if not (free and beliefs):
+        return within(document, {}, free[-1]) if free else None
+    before = affordable_part(model, {}).marginals if evidence else beliefs
+
+    def rises(name: str) -> dict[str, float]:
+        return {state: round(p - before.get(name, beliefs[name])[state], 9) for state, p in beliefs[name].items()}
+
+    name = max(reversed(free), key=lambda name: (max(beliefs[name].values()) < 1, sum(map(abs, rises(name).values()))))
+    state, rise = max(rises(name).items(), key=lambda item: item[1])
+    return within(document, beliefs, name, state if rise else None)
