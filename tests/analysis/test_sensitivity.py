@@ -25,6 +25,9 @@ def test_bayes_rule_by_hand():
         ("Ill", (0,), approx(0.05 / 0.95)),
     ]
     assert found.changes(found.probability) == []
+    assert found.curve("Ill", (0,)).crossing(0.5) == approx(0.05 / 0.95)
+    assert found.curve("Test", (0, 0)).crossing(0.5) is None  # Even a test that never misses gives 17%.
+    assert found.entropy == approx(-sum(p / z * math.log2(p / z) for p in (0.009, 0.0495)))
 
 
 def test_a_two_state_row_is_listed_by_the_state_in_question():
