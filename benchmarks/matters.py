@@ -1,19 +1,17 @@
 """In Chromium: time from a click until each ranking of "What matters" is painted, on a server that has never shown one.
 
-The target is the first variable, and the last is the one that is observed.
+The last variable is the one that is observed. The target is the other with most ancestors, which takes most work.
 """
 
-import argparse
-import json
 import sys
 from pathlib import Path
 from statistics import median
 
-from playwright.sync_api import sync_playwright
-
 sys.path.insert(0, str(Path(__file__).resolve().parents[1]))
 
 import inference
+from benchmarks import repaint
+from inference.exact.problem import ancestral
 from tests import live
 
 CLICKS = 7
@@ -48,7 +46,9 @@ def timed(app, kind, click):
 
 def measure(browser, path):
     model = inference.load(path)
-    target, observed = model.order[0], next(name for name in reversed(model.order) if len(model.variables[name]) <= 8)
+    observed = next(name for name in reversed(model.order) if len(model.variables[name]) <= 8)
+    others = (name for name in model.order if name != observed)
+    target = max(others, key=lambda name: len(ancestral(model, [name]).variables))
     marginal = inference.infer(model).marginals[observed]
     with live.Server(path) as server, live.new_context(browser) as context:
         app = live.App(context.new_page(), server.url).open()
@@ -68,14 +68,5 @@ def measure(browser, path):
         return {"model": path.name, "variables": len(model.variables), "target": target, **times}
 
 
-def main():
-    parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("files", nargs="+", type=Path, help="Bayes nets")
-    with sync_playwright() as playwright:
-        browser = live.launch(playwright)
-        for path in parser.parse_args().files:
-            print(json.dumps(measure(browser, path.resolve())), flush=True)
-
-
 if __name__ == "__main__":
-    main()
+    repaint.main(measure, __doc__)

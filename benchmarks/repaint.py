@@ -98,8 +98,8 @@ def measure(browser, path):
         }
 
 
-def main():
-    parser = argparse.ArgumentParser(description=__doc__)
+def main(measure=measure, about=__doc__):
+    parser = argparse.ArgumentParser(description=about)
     parser.add_argument("files", nargs="+", type=Path, help="Bayes nets")
     with sync_playwright() as playwright:
         browser = live.launch(playwright)
