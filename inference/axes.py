@@ -1,6 +1,5 @@
 """A table has one axis for each variable of its scope. Tables of any kind are lined up and combined here."""
 
-import math
 from collections.abc import Hashable, Iterable, Mapping, Sequence
 from operator import attrgetter
 from typing import Any, TypeVar
@@ -14,7 +13,10 @@ Scope = tuple[str, ...]
 
 
 def cells_of(scope: Iterable[V], sizes: Mapping[V, int]) -> int:
-    return math.prod(map(sizes.__getitem__, scope))
+    cells = 1
+    for variable in scope:  # Quicker than `math.prod` on a few, and planning asks often.
+        cells *= sizes[variable]
+    return cells
 
 
 def align(table: A, scope: Sequence[Hashable], onto: Sequence[Hashable]) -> A:

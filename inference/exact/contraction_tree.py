@@ -14,7 +14,7 @@ from inference.exact.reading import Reader
 
 Shape = tuple[int, ...]
 
-MERGED_CELLS = 2048
+MERGED_CELLS = 4096
 """Up to this size, a product costs little more than the call to NumPy that makes it."""
 
 
@@ -56,7 +56,7 @@ class ContractionTree:
     """One message on each edge, and the copies made while the largest is worked on."""
 
     def shape(self, edge: int) -> Shape:
-        return tuple(map(self.sizes.__getitem__, self.scopes[edge]))
+        return tuple([self.sizes[name] for name in self.scopes[edge]])
 
     @cached_property
     def leaves(self) -> set[int]:
@@ -134,7 +134,9 @@ def compile_tree(
 
 def _split(scope: Scope, left: Node, right: Node) -> tuple[list[str], list[str], list[str]]:
     """The variables that both have, those that only the left has, and those that only the right has."""
-    shared, rows, columns = list[str](), list[str](), list[str]()
+    shared: list[str] = []
+    rows: list[str] = []
+    columns: list[str] = []
     for name in scope:
         (columns if name not in left.scope else shared if name in right.scope else rows).append(name)
     return shared, rows, columns

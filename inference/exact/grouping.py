@@ -1,5 +1,6 @@
 """Which tables to multiply before any evidence comes. A few tables of some size cost less than many tiny ones."""
 
+from collections import defaultdict
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
 
@@ -22,21 +23,26 @@ class Group:
 
 def absorb(scopes: Mapping[str, Scope], sizes: Mapping[str, int], most_cells: int) -> list[Group]:
     """Tables within one clique of the model's graph go together, so it matters little how its factors are split."""
-    around: dict[str, set[str]] = {name: set() for name in sizes}
-    for scope in scopes.values():
-        for name in scope:
-            around[name].update(scope)
+    around = _neighbours(scopes.values()) if most_cells else {}
     groups: list[Group] = []
     mentioning: dict[str, set[int]] = {name: set() for name in sizes}
     for table, scope in sorted(scopes.items(), key=lambda item: -len(item[1])):
         if scope and (hosts := set.intersection(*map(mentioning.__getitem__, scope))):
             groups[min(hosts)].tables.append(table)
         else:
-            clique = scope and _clique(scope, around, sizes, most_cells)
+            clique = _clique(scope, around, sizes, most_cells) if scope and around else scope
             for name in clique:
                 mentioning[name].add(len(groups))
             groups.append(Group(clique, frozenset(clique), [table]))
     return groups
+
+
+def _neighbours(scopes: Iterable[Scope]) -> Mapping[str, set[str]]:
+    around = defaultdict[str, set[str]](set)
+    for scope in scopes:
+        for name in scope:
+            around[name].update(scope)
+    return around
 
 
 def _clique(scope: Scope, around: Mapping[str, set[str]], sizes: Mapping[str, int], most_cells: int) -> Scope:

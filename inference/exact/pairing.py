@@ -40,7 +40,8 @@ def pair_up(sizes: Mapping[str, int], scopes: Mapping[str, Scope], merged_cells:
     # A variable that only one table links to others is summed out there, and needs no place in the plan.
     shared = {name: size for name, size in sizes.items() if mentions.get(name, 0) > 1 or name in keep}
     plan = plan_elimination((filter(shared.__contains__, scope) for scope in scopes.values()), shared, keep=keep)
-    groups = absorb(scopes, sizes, merged_cells)
+    # Where every clique of the plan is small, `merge` gathers tables however they are split.
+    groups = absorb(scopes, sizes, merged_cells if plan.peak_cells > merged_cells else 0)
     leaves = [
         (Names().union(*map(scopes.__getitem__, group.tables)), group.tables)
         for group in merge(groups, sizes, plan, merged_cells)

@@ -17,8 +17,8 @@ V = TypeVar("V", bound=Hashable)
 HEURISTICS = ("weighted-min-fill", "min-fill", "min-degree")
 HOPELESS_BITS = 48
 """Planning stops at a table of more than 2 to this power cells, which no memory limit could allow."""
-CELLS_PER_TRY = 100_000
-"""Planning one variable takes about as long as working through this many cells."""
+CELLS_PER_TRY = 400_000
+"""Another order is tried for each so many cells a variable, which keeps planning to a small share of the work."""
 MOST_TRIES = 24
 MOST_EDGES_TRIED = 50_000
 REPORT_EDGES = 4096
@@ -31,6 +31,10 @@ class PlannedStep(NamedTuple, Generic[V]):
     neighbours: tuple[V, ...]
     cells: int
     fill: tuple[tuple[V, V], ...]
+
+
+_Step = tuple[int, list[int], int, Sequence[tuple[int, int]]]
+"""The same over the variables' numbers."""
 
 
 @dataclass(frozen=True)
@@ -88,7 +92,7 @@ def plan_elimination(
     others = {*given, *late, *(index[name] for name in keep)}
     stages = [*([v] for v in given), [v for v in range(len(names)) if v not in others], late]
 
-    best: list[PlannedStep[int]] | None = None
+    best: list[_Step] | None = None
     cost = math.inf
     for attempt in range(1 if heuristic else MOST_TRIES):
         if attempt and not _worth_trying(attempt, cost, len(names), len(edges)):
@@ -96,7 +100,7 @@ def plan_elimination(
         noise = random.Random(attempt) if attempt >= len(HEURISTICS) else None
         graph = _Graph(edges, states, heuristic or HEURISTICS[attempt % len(HEURISTICS)], noise)
         if (steps := graph.eliminate_all(stages, cost)) is not None:
-            best, cost = steps, sum(step.cells for step in steps)
+            best, cost = steps, sum(cells for _, _, cells, _ in steps)
     if best is None:
         raise hopeless()
     name_of = names.__getitem__
@@ -178,11 +182,11 @@ class _Graph:
             around[b].add(a)
         return changed
 
-    def eliminate_all(self, stages: list[list[int]], ceiling: float) -> list[PlannedStep[int]] | None:
+    def eliminate_all(self, stages: list[list[int]], ceiling: float) -> list[_Step] | None:
         """Greedily, one stage after another. None as soon as the order is hopeless or costs `ceiling` cells."""
         around, weight, degree, fill = self.around, self.weight, self.degree, self.fill
         score, bias, states = self.score, self.bias, self.states
-        steps: list[PlannedStep[int]] = []
+        steps: list[_Step] = []
         effort = 0
         for stage in stages:
             waiting = {v: (score[v] * bias[v], degree[v], v) for v in stage}
@@ -193,12 +197,12 @@ class _Graph:
                 if waiting.get(v := entry[2]) is not entry:
                     continue
                 del waiting[v]
-                neighbours = tuple(sorted(around[v]))
-                cells = states[v] * math.prod(map(states.__getitem__, neighbours))
+                neighbours = sorted(around[v])
+                cells = states[v] * math.prod([states[a] for a in neighbours])
                 ceiling -= cells
                 if ceiling <= 0 or cells >> HOPELESS_BITS:
                     return None
-                added = tuple([(a, b) for a, b in combinations(neighbours, 2) if b not in around[a]]) if fill[v] else ()
+                added = [(a, b) for a, b in combinations(neighbours, 2) if b not in around[a]] if fill[v] else ()
                 changed = self.join(added).union(neighbours) if added else neighbours
                 for a in neighbours:
                     around[a].remove(v)
@@ -208,7 +212,7 @@ class _Graph:
                     if a in waiting:
                         waiting[a] = entry = (score[a] * bias[a], degree[a], a)
                         heappush(heap, entry)
-                steps.append(PlannedStep(v, neighbours, cells, added))
+                steps.append((v, neighbours, cells, added))
                 if (effort := effort + len(changed) + len(added) + 1) > REPORT_EDGES:
                     budget.report()
                     effort = 0

@@ -43,6 +43,6 @@ def _indicators(shape: tuple[int, ...]) -> Table:
     """For each state of each variable of a table, 1 in the cells that have it."""
     cells = np.arange(math.prod(shape))
     found = np.zeros((sum(shape), len(cells)))
-    for first, states in zip(accumulate(shape, initial=0), np.unravel_index(cells, shape), strict=False):
-        found[first:][states, cells] = 1
+    firsts = np.array(list(accumulate(shape[:-1], initial=0)))
+    found[firsts[:, None] + np.unravel_index(cells, shape), cells] = 1
     return found
