@@ -1,10 +1,10 @@
 """Elimination planned on scopes alone: the order, the tables it will form and what they cost."""
 
 import math
-import random
 from collections.abc import Collection, Hashable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from functools import cached_property
+from hashlib import blake2b
 from heapq import heapify, heappop, heappush
 from itertools import combinations
 from typing import Generic, NamedTuple, TypeVar
@@ -18,7 +18,7 @@ HEURISTICS = ("weighted-min-fill", "min-fill", "min-degree")
 HOPELESS_BITS = 48
 """Planning stops at a table of more than 2 to this power cells, which no memory limit could allow."""
 CELLS_PER_TRY = 400_000
-"""Another order is tried for each so many cells a variable, which keeps planning to a small share of the work."""
+"""Past this many cells a variable, more orders are tried. Their number soon grows, since memory is at stake."""
 MOST_TRIES = 24
 MOST_EDGES_TRIED = 50_000
 REPORT_EDGES = 4096
@@ -97,8 +97,8 @@ def plan_elimination(
     for attempt in range(1 if heuristic else MOST_TRIES):
         if attempt and not _worth_trying(attempt, cost, len(names), len(edges)):
             break
-        noise = random.Random(attempt) if attempt >= len(HEURISTICS) else None
-        graph = _Graph(edges, states, heuristic or HEURISTICS[attempt % len(HEURISTICS)], noise)
+        bias = [_noise(attempt, name) for name in names] if attempt >= len(HEURISTICS) else [1.0] * len(names)
+        graph = _Graph(edges, states, heuristic or HEURISTICS[attempt % len(HEURISTICS)], bias)
         if (steps := graph.eliminate_all(stages, cost)) is not None:
             best, cost = steps, sum(cells for _, _, cells, _ in steps)
     if best is None:
@@ -112,11 +112,16 @@ def plan_elimination(
     )
 
 
+def _noise(attempt: int, name: Hashable) -> float:
+    """From 1 to 1.5. It goes by the name, so that an order does not change with variables that are beside the point."""
+    return 1 + int.from_bytes(blake2b(ascii((attempt, name)).encode(), digest_size=2).digest()) / 2**17
+
+
 def _worth_trying(attempt: int, cost: float, variables: int, edges: int) -> bool:
     """Each heuristic gets a turn if the tables are large, and a small graph gets noisy ones too."""
     if cost == math.inf:
         return attempt < len(HEURISTICS) and edges < MOST_EDGES_TRIED // 10
-    return cost > attempt * CELLS_PER_TRY * variables and (
+    return cost > math.sqrt(attempt) * CELLS_PER_TRY * variables and (
         attempt < len(HEURISTICS) or attempt * edges <= MOST_EDGES_TRIED
     )
 
@@ -148,16 +153,14 @@ def _refuse_dense(edges: Collection[tuple[int, int]], states: list[int]) -> None
 class _Graph:
     """The interaction graph under elimination. Scores are kept up edge by edge, so a hub costs no more than a leaf."""
 
-    def __init__(
-        self, edges: Sequence[tuple[int, int]], states: list[int], heuristic: str, noise: random.Random | None
-    ) -> None:
+    def __init__(self, edges: Sequence[tuple[int, int]], states: list[int], heuristic: str, bias: list[float]) -> None:
         self.states = states
         self.weight = states if heuristic == "weighted-min-fill" else [1] * len(states)
         self.around: list[set[int]] = [set() for _ in states]
         self.degree = [0] * len(states)  # The neighbours' weights, summed.
         self.fill = [0] * len(states)  # Over each pair of neighbours not yet joined, their weights' product.
         self.score = self.degree if heuristic == "min-degree" else self.fill
-        self.bias = [noise.uniform(1, 1.5) for _ in states] if noise else [1.0] * len(states)
+        self.bias = bias
         for start in range(0, len(edges), REPORT_EDGES):
             budget.report()
             self.join(edges[start : start + REPORT_EDGES])
