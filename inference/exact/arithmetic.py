@@ -34,7 +34,7 @@ class OutOfRange(ArithmeticError):
 class Arithmetic(Protocol):
     """Only an arithmetic may look into a scale, or at the entries that go with it."""
 
-    one: Message
+    def ones(self, shape: Sequence[int]) -> Message: ...
 
     def lift(self, tables: Sequence[Table]) -> list[Message]: ...
 
@@ -54,7 +54,8 @@ class Arithmetic(Protocol):
 
 
 class Scaled:
-    one: Message = np.ones(1), (0, 0)
+    def ones(self, shape: Sequence[int]) -> Message:
+        return np.ones(shape), (0, 0)
 
     def lift(self, tables: Sequence[Table]) -> list[Message]:
         if not tables:
@@ -92,7 +93,8 @@ class Scaled:
 
 
 class Logarithms:
-    one: Message = np.zeros(1), (0, 0)
+    def ones(self, shape: Sequence[int]) -> Message:
+        return np.zeros(shape), (0, 0)
 
     def lift(self, tables: Sequence[Table]) -> list[Message]:
         return [(log(table), (0, 0)) for table in tables]

@@ -115,8 +115,9 @@ def compile_tree(
             left, right = node.parts if not wanted or wanted[-1] in node.parts[1].scope else node.parts[::-1]
             shared, rows, columns = _split(wanted, left, right)
             summed = sorted(left.scope - node.scope)
-            b, k = cells_of(shared, sizes), cells_of(summed, sizes)
-            m, n = left.cells // (b * k), right.cells // (b * k)
+            k = cells_of(summed, sizes)
+            m, n = node.cells * k // right.cells, node.cells * k // left.cells
+            b = node.cells // (m * n)
             inward = outward = None
             if (formed := (*shared, *rows, *columns)) != wanted:
                 inward = Transposition((*map(size, formed), -1), (*map(formed.index, wanted), -1))

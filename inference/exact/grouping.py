@@ -8,7 +8,7 @@ from inference.axes import Scope, cells_of
 from inference.exact.buckets import Buckets
 from inference.exact.plan import Plan
 
-NEAREST = 4
+NEAREST = 2
 """A group tries to merge with this many others, so that a variable can have thousands of children."""
 
 

@@ -48,7 +48,7 @@ def pair_up(sizes: Mapping[str, int], scopes: Mapping[str, Scope], merged_cells:
     ]
     leaves += [(Names([name]), []) for name in sorted(sizes.keys() - Names().union(*scopes.values()))]
     pairing = _Pairing(sizes, chain(sizes, keep, *(scope for scope, _ in leaves)))
-    nodes = sorted(pairing.node(scope, tables=tables) for scope, tables in leaves)
+    nodes = sorted(pairing.leaf(scope, tables) for scope, tables in leaves)
     buckets = Buckets(plan.order, pairing.with_ports(nodes, min(merged_cells, PORT_CELLS)))
     for _, bucket in buckets:
         if bucket:
@@ -63,10 +63,10 @@ class _Pairing:
     def __init__(self, sizes: Mapping[str, int], mentions: Iterable[str]) -> None:
         self.sizes, self.mentions, self.numbers = sizes, dict(Counter(mentions)), count()
 
-    def node(self, scope: Names, parts: tuple[Node, ...] = (), tables: Sequence[str] | None = None) -> Node:
-        if not (number := next(self.numbers)) % 4096:
+    def leaf(self, scope: Names, tables: Sequence[str] | None = None) -> Node:
+        if not (number := next(self.numbers)) % 1024:
             budget.report()
-        return Node(cells_of(scope, self.sizes), number, scope, parts, tables)
+        return Node(cells_of(scope, self.sizes), number, scope, (), tables)
 
     def with_ports(self, leaves: Iterable[Node], most_cells: int) -> Iterator[Node]:
         """Each leaf, joined to ports for those of its variables that no earlier one has."""
@@ -75,7 +75,7 @@ class _Pairing:
             seen.update(names := sorted(node.scope - seen))
             while names:
                 fitting = bisect_right(list(accumulate(map(self.sizes.__getitem__, names), mul)), most_cells) or 1
-                node, names = self.join(node, self.node(Names(names[:fitting]))), names[fitting:]
+                node, names = self.join(node, self.leaf(Names(names[:fitting]))), names[fitting:]
             yield node
 
     def join_all(self, nodes: list[Node]) -> Node:
@@ -86,14 +86,16 @@ class _Pairing:
         return nodes[0]
 
     def join(self, a: Node, b: Node) -> Node:
-        summed = []
+        cells, summed = a.cells * b.cells, []
         for name in a.scope & b.scope:
+            cells //= (size := self.sizes[name])
             self.mentions[name] -= 1
             if self.mentions[name] == 1:
+                cells //= size
                 summed.append(name)
-        return self._cheapest(a, b, (a.scope | b.scope).difference(summed))
+        return self._cheapest(a, b, (a.scope | b.scope).difference(summed), cells)
 
-    def _cheapest(self, a: Node, b: Node, scope: Names) -> Node:
+    def _cheapest(self, a: Node, b: Node, scope: Names, cells: int) -> Node:
         """(XY)Z is also (XZ)Y and (YZ)X, so a table that comes late can sink to where it costs least."""
         best, most_saved = None, 0
         for product, z in (a, b), (b, a):
@@ -105,8 +107,10 @@ class _Pairing:
                     if (saved := cost - self._cost(both, between, far.scope)) > most_saved:
                         best, most_saved = (near, z, between, far), saved
         if best is None:
-            return self.node(scope, (a, b))
-        return self._cheapest(self._cheapest(*best[:3]), best[3], scope)
+            return Node(cells, next(self.numbers), scope, (a, b))
+        budget.report()
+        near, z, between, far = best
+        return self._cheapest(self._cheapest(near, z, between, cells_of(between, self.sizes)), far, scope, cells)
 
     def _cost(self, both: Names, product: Names, last: Names) -> int:
         """Of multiplying two tables, storing their product, and multiplying that by the last."""

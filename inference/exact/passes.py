@@ -6,8 +6,6 @@ from dataclasses import dataclass
 from functools import cached_property
 from typing import TypeVar
 
-import numpy as np
-
 from inference import budget
 from inference.axes import Scope, align
 from inference.exact.arithmetic import Arithmetic, Logarithms, Message, OutOfRange, Scaled
@@ -66,9 +64,11 @@ class Passes:
         for edge in affected:
             inward.pop(edge, None)
         for edge in tree.leaves - inward.keys() - self.entered:
-            # A table is listed before those within it, and is best multiplied after them. A bare port has none.
-            names = reversed(tree.groups.get(edge, ()))
-            leaves[edge] = [(problem.scopes[name], problem.tables[name][..., None]) for name in names]
+            if names := tree.groups.get(edge):
+                # A table is listed before those within it, and is best multiplied after them.
+                leaves[edge] = [(problem.scopes[name], problem.tables[name][..., None]) for name in reversed(names)]
+            else:
+                inward[edge] = self.arithmetic.ones((*tree.stacks[edge][:3], 1))
         self._send_from(leaves)
         self._send_in()
         if unaffected is not None and len(unaffected) < len(inward):
@@ -80,16 +80,14 @@ class Passes:
         tree, arithmetic = self.tree, self.arithmetic
         lifted = iter(arithmetic.lift([table for tables in leaves.values() for _, table in tables]))
         for edge, tables in leaves.items():
-            onto, shape = (*tree.scopes[edge], CASES), tree.shape(edge)
-            product, scale = arithmetic.one
-            for i, (scope, _) in enumerate(tables):
-                table, own = next(lifted)
+            onto = (*tree.scopes[edge], CASES)
+            # Findings may leave out some of a port's variables, so their product starts from ones.
+            message = arithmetic.ones((*tree.shape(edge), 1)) if edge in self.entered else None
+            for (scope, _), (table, scale) in zip(tables, lifted, strict=False):
                 table = align(table, (*scope, CASES), onto)
-                product, scale = arithmetic.times(product, scale, table, own) if i else (table, own)
-            if product.shape[:-1] != shape:
-                product, part = np.empty((*shape, product.shape[-1])), product
-                product[...] = part
-            self.inward[edge] = arithmetic.tidy(product.reshape(tree.stacks[edge]), scale)
+                message = arithmetic.times(*message, table, scale) if message else (table, scale)
+            assert message
+            self.inward[edge] = arithmetic.tidy(message[0].reshape(tree.stacks[edge]), message[1])
 
     def _send_in(self) -> None:
         tree, inward, arithmetic = self.tree, self.inward, self.arithmetic
@@ -107,7 +105,7 @@ class Passes:
     def distribute(self, paths: Container[int], keep: Container[int] = ()) -> dict[int, Message]:
         """The outward message to each leaf that `paths` lead to, and on the edges in `keep`."""
         tree, inward, matmul = self.tree, self.inward, self.arithmetic.matmul
-        outward, done = dict.fromkeys(tree.roots, self.arithmetic.one), tree.work
+        outward, done = dict.fromkeys(tree.roots, self.arithmetic.ones((1,))), tree.work
         for join in tree.joins:
             if join.out in paths:
                 if join.work > LONG_WORK or not join.out % 1024:

@@ -113,8 +113,8 @@ def plan_elimination(
 
 
 def _noise(attempt: int, name: Hashable) -> float:
-    """From 1 to 1.5. It goes by the name, so that an order does not change with variables that are beside the point."""
-    return 1 + int.from_bytes(blake2b(ascii((attempt, name)).encode(), digest_size=2).digest()) / 2**17
+    """From 1 to 2. It goes by the name, so that an order does not change with variables that are beside the point."""
+    return 1 + int.from_bytes(blake2b(ascii((attempt, name)).encode(), digest_size=2).digest()) / 2**16
 
 
 def _worth_trying(attempt: int, cost: float, variables: int, edges: int) -> bool:

@@ -36,7 +36,7 @@ def random_rows(rng, model, count):
     return batch.rows_of(model, [{n: f for n, f in case.items() if not isinstance(f, Do)} for case in cases])
 
 
-@pytest.fixture(params=[(2048, 2048), (8, 1), (0, 1)], ids=["merged", "partly merged", "rotated"])
+@pytest.fixture(params=[(4096, 2048), (8, 1), (0, 1)], ids=["merged", "partly merged", "rotated"])
 def any_tree(request, monkeypatch):
     """Small models get the kinds of tree that large ones have."""
     merged, large = request.param
