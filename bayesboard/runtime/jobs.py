@@ -21,9 +21,11 @@ class Watcher:
         self.session, self.slot = session, slot
         self.bar: DeltaGenerator | None = None
         self.due: float | None = None
+        self.done = 0.0
         self.outside = copy_context()
 
     def __call__(self, done: float | None) -> None:
+        self.done = self.done if done is None else done  # An inner loop may not know the share.
         now = time.monotonic()
         self.due = self.due or now + _QUIET_SECONDS
         if now < self.due:
@@ -33,14 +35,14 @@ class Watcher:
             raise Cancelled(CANCELLED)
         self.due = now + _REDRAW_SECONDS
         # Cancel must not belong to a fragment that happens to be running: its click would wait for the job's end.
-        self.outside.run(self._draw, done)
+        self.outside.run(self._draw)
 
-    def _draw(self, done: float | None) -> None:
+    def _draw(self) -> None:
         if self.bar is None:
             row = self.slot.container(key="progress", horizontal=True, vertical_alignment="center")
             self.bar = row.empty()
             row.button("Cancel", key="cancel", on_click=halt, args=[self.session], size="medium")
-        self.bar.progress(min(max(done or 0.0, 0.0), 1.0), "Working…")
+        self.bar.progress(min(max(self.done, 0.0), 1.0), "Working…")
 
     def finish(self) -> None:
         if self.bar:
