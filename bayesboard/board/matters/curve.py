@@ -94,7 +94,7 @@ def picture(found: Sensitivity, cell: Cell, goal: float, scale: float = 1.0) -> 
         "frame": keyframes.rows(False, bottom=[bottom], y=[ys.max() or 1], title=[axis.title]),
     }
     now, new = words.numbers(value, value if crossing is None else crossing)
-    key = f"<span>● {now} now</span>" + f"<span>○ {new} makes it {plain(100 * goal)}%</span>" * len(crossings)
+    key = f"<span>● {now} now</span>" + f"<span>○ {new} makes it {plain(100 * goal)}%</span>" * (new != now)
     ends = [f"{words.level(ys[i])} with the entry at {words.number(xs[i])}" for i in (0, -1)]
     chart = keyframes.chart(spec(scale), data, f"The target goes from {ends[0]} to {ends[1]}.", key)
     return keyframes.picture("curve", {"response": chart}, {})
