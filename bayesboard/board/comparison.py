@@ -23,7 +23,7 @@ from bayesboard.board.matters.words import conflict as conflict_in_words
 from bayesboard.board.panels import GUTTER, MOST_STATES, in_rows, lay_out
 from bayesboard.editor.case_names import is_natural
 from bayesboard.editor.memo import Cancelled
-from bayesboard.text import percent, plain
+from bayesboard.text import percent, plain, states_of, title_of
 from inference.analysis import conflict
 from inference.answer import Answer, Marginals
 from inference.errors import ImpossibleEvidence, Refusal, TooLarge
@@ -176,7 +176,7 @@ def rows(comparison: Comparison) -> Iterator[Row]:
 
     for variable in comparison.variables:
         beliefs = [column.marginals.get(variable.name) for column in comparison.columns]
-        for state, label in zip(variable.states, variable.state_labels or variable.states, strict=True):
+        for state, label in zip(variable.states, states_of(variable), strict=True):
             yield row(variable, label, True, [belief[state] if belief else None for belief in beliefs])
         both = [moments(variable, list(belief.values())) if belief else None for belief in beliefs]
         for i, label in enumerate(("mean", "deviation") if any(both) else ()):
@@ -215,7 +215,7 @@ def table(comparison: Comparison) -> str:
             base = row.values[baseline or 0] or 0.0
             cells = [_cell(row, *pair, base) for pair in zip(row.values, row.differences, strict=True)]
             look = "first" if i == 0 else "" if row.is_probability else "moment"
-            body.append(tables.Row([(variable.label or variable.name) * (i == 0), row.label, *cells], look))
+            body.append(tables.Row([title_of(variable) * (i == 0), row.label, *cells], look))
         if len(shown) < len(own):
             body.append(tables.Note(f"The first {MOST_STATES} of its {len(variable):,} states."))
     titles, key = headings([(column.name, column.evidence) for column in columns])
@@ -274,7 +274,7 @@ def chart(comparison: Comparison, scale: float = 1.0, most_rows: int = 12) -> Ch
                 words["tip"] = f"{column.name}: {state} {percent(p)}"
                 bars.append({**frame, **bar, **words, "middle": middle, "slot": panel.slot, "colour": colours[i]})
     sized = json.loads(spec(scale)) | {"height": round(_ROW_HEIGHT * scale * max(len(panel_rows), 1.2))}
-    names = ", ".join(variable.label or variable.name for variable in comparison.variables)
+    names = ", ".join(title_of(variable) for variable in comparison.variables)
     return Chart(sized, {key: [bar[key] for bar in bars] for key in bars[0]}, f"Bars that compare the cases on {names}")
 
 

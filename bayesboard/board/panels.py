@@ -4,6 +4,7 @@ import math
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
+from bayesboard.text import states_of, title_of
 from inference.model import Variable
 
 MOST_STATES = 24
@@ -23,11 +24,11 @@ class Panel(NamedTuple):
 
     @property
     def states(self) -> Sequence[str]:
-        return (self.variable.state_labels or self.variable.states)[:MOST_STATES]
+        return states_of(self.variable)[:MOST_STATES]
 
     @property
     def title(self) -> str:
-        name = self.variable.label or self.variable.name
+        name = title_of(self.variable)
         return name + f" (first {MOST_STATES} states)" * (len(self.variable) > MOST_STATES)
 
 

@@ -5,7 +5,7 @@ from functools import lru_cache
 from typing import NamedTuple
 from unicodedata import combining, east_asian_width
 
-from bayesboard.text import plural
+from bayesboard.text import plural, states_of, title_of
 from inference import ranges
 from inference.document import Note, Point
 from inference.model import Variable
@@ -176,9 +176,9 @@ def text_width(text: str, size: float, bold: bool = False) -> float:
 
 def card_size(variable: Variable) -> Size:
     """A header over one row a state. The width leaves room for a tag, and for an estimate beside each percentage."""
-    title = text_width(variable.label or variable.name, TYPE.title, bold=True) + CARD.tag
+    title = text_width(title_of(variable), TYPE.title, bold=True) + CARD.tag
     title += CARD.mark if variable.description.strip() else 0
-    states = (variable.state_labels or variable.states)[:MOST_ROWS]
+    states = states_of(variable)[:MOST_ROWS]
     row = max(text_width(state, TYPE.state) for state in states) + 2 * CARD.number
     width = min(max(CARD.narrowest, max(title, row) + 2 * CARD.indent), CARD.widest)
     foot = CARD.foot if has_mean(variable) else 0

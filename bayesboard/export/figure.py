@@ -31,7 +31,7 @@ from bayesboard.editor.metrics import (
 )
 from bayesboard.editor.outlines import outlines
 from bayesboard.export import fonts
-from bayesboard.text import in_words, percent
+from bayesboard.text import in_words, percent, title_of
 from inference import budget
 from inference.answer import Marginals
 from inference.document import Document, Group, Node, Note, Point
@@ -240,12 +240,12 @@ def _factor(frame: Box, name: str, label: Label) -> Iterator[Shape]:
 
 def _caption(variable: Variable, finding: Finding) -> str:
     is_soft = isinstance(finding, Likelihood)
-    return f"{variable.label or variable.name} (soft)" if is_soft else in_words(variable, finding)
+    return f"{title_of(variable)} (soft)" if is_soft else in_words(variable, finding)
 
 
 def _name_only(frame: Box, variable: Variable, finding: Finding | None, own: str | None) -> Iterator[Shape]:
     colour = None if finding is None else palette.FINDINGS[type(finding)][0]
-    text = (variable.label or variable.name) if finding is None else _caption(variable, finding)
+    text = title_of(variable) if finding is None else _caption(variable, finding)
     yield frame._replace(fill=colour or (_tint(own, OPACITY.band) if own else PAPER), stroke=colour or own or GREY.line)
     x, y = frame.left + frame.width / 2, frame.top + frame.height / 2
     yield _text(x, y, text, frame.width - 2 * BAR.inset, TYPE.title, PAPER if colour else INK, "middle", bold=True)
@@ -269,7 +269,7 @@ def _card(
         dashes=CARD.dashes if isinstance(finding, Likelihood) else None,
     )
     middle, room = frame.top + CARD.header / 2, right - left - (text_width(tag, TYPE.tiny) + 3 if tag else 0)
-    yield _text(left, middle, variable.label or variable.name, room, TYPE.title, PAPER if colour else INK, bold=True)
+    yield _text(left, middle, title_of(variable), room, TYPE.title, PAPER if colour else INK, bold=True)
     if tag:
         yield _text(right, middle, tag, right - left, TYPE.tiny, PAPER, "end", italic=True)
     allowed = None if finding is None else weights(variable, finding) > 0

@@ -11,6 +11,7 @@ from bayesboard.board.graph.labels import Label, labels
 from bayesboard.editor import layout
 from bayesboard.editor.metrics import EDGE, MOST_ROWS, TYPE, Size, has_mean, last_row
 from bayesboard.editor.selection import node_id
+from bayesboard.text import title_of
 from inference.document import Document, Group, Node, Point
 from inference.kinds import Edge, kind_of
 from inference.model import Model
@@ -115,7 +116,7 @@ def _card(model: Model, node: Node, size: Size, plain: bool) -> dict[str, Any]:
         variable = model.variables[node.name]
         description = variable.description.strip()
         description = description[:LONGEST_DESCRIPTION] + "…" * (len(description) > LONGEST_DESCRIPTION)
-        card |= {"title": variable.label or variable.name, "description": description}
+        card |= {"title": title_of(variable), "description": description}
         if not plain:
             states, captions = variable.states[:MOST_ROWS], variable.state_labels[:MOST_ROWS]
             card |= {"states": states, "labels": captions, "more": last_row(variable), "numeric": has_mean(variable)}

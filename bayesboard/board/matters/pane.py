@@ -46,12 +46,11 @@ def _answer(setup: Matters) -> Json:
     if session.work.drafts:
         return {}
     try:
-        analysis(session)
+        found = analysis(session)
     except ImpossibleEvidence:
         return {}  # The workbench says which findings conflict.
     except Refusal as refusal:
         return {"ranking": rankings.remark(str(refusal))}
-    found = analysis(session)
     if not session.predict.is_revealed("everything"):
         answer = words.level(found.probability) if session.predict.shows(found.target) else "?"
         return {"answer": answer, "ranking": rankings.remark(HIDDEN)}

@@ -6,7 +6,7 @@ from html import escape
 from bayesboard.board.palette import EXACT, METHOD_COLOURS
 from bayesboard.board.race.race import Entrant, Race
 from bayesboard.board.tables import Cell, Note, Row, table
-from bayesboard.text import percent, plural
+from bayesboard.text import percent, plural, states_of, title_of
 from inference.numbers import format_exp, interval
 from inference.query import METHODS
 from inference.sampling.estimate import NO_SAMPLES
@@ -91,11 +91,11 @@ def numbers(race: Race, names: Sequence[str]) -> str:
     rows: list[Row | Note] = []
     for name in names:
         variable = race.model.variables[name]
-        for i, state in enumerate((variable.state_labels or variable.states)[:_MOST_STATES], race.offsets[name]):
+        for i, state in enumerate(states_of(variable)[:_MOST_STATES], race.offsets[name]):
             exact = [] if race.exact is None else [f"{race.exact[i]:.6g}"]
-            rows.append(Row([f"{variable.label or name} = {state}", *exact, *(_number(one, i) for one in entrants)]))
+            rows.append(Row([f"{title_of(variable)} = {state}", *exact, *(_number(one, i) for one in entrants)]))
         if (more := len(variable) - _MOST_STATES) > 0:
-            left_out = f"{plural(more, 'more state')} of {variable.label or name}"
+            left_out = f"{plural(more, 'more state')} of {title_of(variable)}"
             rows.append(Note(f"{left_out}: Save, Results as CSV has them all."))
     return table(["", *[_EXACT] * (race.exact is not None), *map(_name, entrants)], rows, css_class="figures")
 

@@ -6,6 +6,7 @@ from itertools import takewhile
 from bayesboard.board.palette import METHOD_COLOURS
 from bayesboard.board.player.keyframes import Json
 from bayesboard.board.race.race import Entrant, Race
+from bayesboard.text import states_of, title_of
 from inference.evidence import weights
 from inference.numbers import format_exp
 from inference.sampling.chains import Chains
@@ -41,8 +42,8 @@ def _draw(entrant: Entrant, run: Run, order: list[str]) -> Json:
         note = "rejected by its weight"
         if rejected_at := next(misses, None):
             variable = variables[rejected_at]
-            state = (variable.state_labels or variable.states)[states[rejected_at]]
-            note = f"rejected: {variable.label or rejected_at} = {state}"
+            state = states_of(variable)[states[rejected_at]]
+            note = f"rejected: {title_of(variable)} = {state}"
             states = {name: states[name] for name in (*takewhile(rejected_at.__ne__, order), rejected_at)}
     look = {"colour": METHOD_COLOURS[entrant.method], "title": entrant.title, "forward": not run.chains}
     return {**look, "states": states, "rejectedAt": rejected_at, "note": note}

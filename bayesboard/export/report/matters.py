@@ -7,6 +7,7 @@ from html import escape
 from bayesboard.board.matters import rankings, words
 from bayesboard.editor import targets
 from bayesboard.editor.history import History, Work
+from bayesboard.editor.matters import MOST_CHANGES
 from bayesboard.editor.session import Session
 from bayesboard.editor.setups import PAGES
 from bayesboard.editor.setups.matters import Matters
@@ -16,7 +17,7 @@ from inference.analysis import Sensitivity, conflict, sensitivity
 from inference.document import Document
 from inference.errors import TooLarge
 
-MOST_ROWS, MOST_CHANGES = 12, 4
+MOST_ROWS = 12
 
 
 def section(subject: Subject) -> Iterator[str]:
