@@ -15,6 +15,10 @@ SCENES = 200
 SLICES = 100_000
 TIMELINE_CELLS = 5_000_000
 """Observed and simulated states, over all slices and variables."""
+COLUMNS = 1_000
+CASE_CELLS = 100_000_000
+CASE_FILE_BYTES = 512_000_000
+"""These three are for the cases that a model learns from."""
 NOTES = 500
 NOTE_CHARACTERS = 10_000
 NOTE_WIDTH = 10_000
@@ -72,6 +76,11 @@ def check_scenes(count: int) -> None:
 def check_timeline(slices: int, cells: int = 0) -> None:
     _check(slices, SLICES, "The timeline", "slices")
     _check(cells, TIMELINE_CELLS, "The timeline", "cells")
+
+
+def check_cases(columns: int, rows: int = 0) -> None:
+    _check(columns, COLUMNS, "The table of cases", "columns")
+    _check(columns * rows, CASE_CELLS, "The table of cases", "cells")
 
 
 def check_annotations(notes: int = 0, groups: int = 0, cases: int = 0) -> None:

@@ -16,6 +16,12 @@ from bayesboard.editor.setups import (  # noqa: F401
     count,
     decide,
     eliminate,
+    learn,
+    learn_cases,
+    learn_converge,
+    learn_structure,
+    learn_tables,
+    learn_test,
     matters,
     messages,
     sample,
@@ -41,6 +47,7 @@ PAGES = {
     "count": "Count",
     "decide": "Decide",
     "time": "Time",
+    "learn": "Learn",
 }
 LESSONS = {
     "random-numbers": "Random numbers",

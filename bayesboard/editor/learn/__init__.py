@@ -1,0 +1,1 @@
+"""The cases that a tab holds, and what is made of them."""

@@ -1,0 +1,1 @@
+"""The set-up of Learn's Converge tab."""

@@ -1,0 +1,42 @@
+"""The graph, and beside it one tab at a time, which says what the graph shows."""
+
+from collections.abc import Callable
+from pathlib import Path
+
+import streamlit as st
+
+from bayesboard.editor.session import Session
+from bayesboard.editor.setups.learn import Learn
+from bayesboard.runtime import styles
+from bayesboard.runtime.connection import current
+from bayesboard.views import canvas
+from bayesboard.views.binding import open_tab, refusals_shown
+from bayesboard.views.learn import cases, converge, held_out, structure, tables
+from bayesboard.views.learn.shared import Picture
+from bayesboard.views.steps import frame
+
+VIEWS: dict[str, Callable[[Session], Picture]] = {
+    "cases": cases.show,
+    "tables": tables.show,
+    "converge": converge.show,
+    "structure": structure.show,
+    "test": held_out.show,
+}
+"""By the names in `TABS`. A refusal takes the place of what one had yet to draw."""
+_GRAPH_SHARES = {"structure": 55}
+
+
+def show() -> None:
+    session, picture = current(), Picture()
+    setup = Learn(session)
+    frame.load_style()
+    styles.add(Path(__file__).with_name("page.css"))
+    share = _GRAPH_SHARES.get(setup.tab, 33)
+    left, right = st.columns([share, 100 - share])
+    with right, st.container(gap="xsmall", key="learn"):
+        with open_tab(st.container(), setup["tab"]), st.container(gap="xsmall"), refusals_shown():
+            picture = VIEWS[setup.tab](session)
+    with left, st.container(gap="xsmall"):
+        canvas.show(picture.overlay, picture.document, height=frame.height(11, 44, least=280), view=picture.view)
+        if picture.caption:
+            st.caption(picture.caption)

@@ -1,0 +1,56 @@
+"""What the Learn page's tabs share."""
+
+from collections.abc import Callable, Hashable
+from dataclasses import replace
+from typing import NamedTuple
+
+import streamlit as st
+
+from bayesboard.board.graph.overlay import Overlay
+from bayesboard.editor.learn import proposals, source
+from bayesboard.editor.session import Session
+from bayesboard.editor.setups.learn import Learn
+from bayesboard.runtime.connection import is_recorded
+from bayesboard.views.binding import act, bind
+from inference.document import Document
+
+PSEUDOCOUNTS = (0, 0.01, 0.1, 0.25, 0.5, 1, 2, 3, 4, 5, 10, 20, 50, 100)
+
+
+class Picture(NamedTuple):
+    """What a tab wants on the canvas. It is fitted anew when `view` changes."""
+
+    overlay: Overlay = Overlay()
+    document: Document | None = None
+    view: Hashable = None
+    caption: str = ""
+    """Under the canvas, as Markdown."""
+
+
+def has_cases(session: Session) -> bool:
+    """If not, says so and offers the way to some."""
+    if source.has_cases(session):
+        return True
+    st.info("There are no cases to learn from yet.")
+    if not is_recorded():
+        st.button("Get cases", "get-cases", on_click=act(Learn(session).set, "tab", "cases"), type="primary")
+    return False
+
+
+def pseudocount(session: Session) -> float:
+    setting = Learn(session)["pseudocount"]
+    return bind(
+        st.select_slider,
+        "Pseudocount",
+        replace(setting, limits={}),
+        options=sorted({*map(float, PSEUDOCOUNTS), setting.value}),
+        format_func="{:g}".format,
+        width=round(220 * session.scale),
+        help="Added to every count. 0 gives maximum likelihood, and 1 is Laplace smoothing.",
+    )
+
+
+def offer_to_accept(session: Session, label: str, proposal: Callable[[], Document]) -> None:
+    if not is_recorded():
+        accept = act(lambda: proposals.accept(session, proposal()))
+        st.button(label, "accept", on_click=accept, type="primary", icon=":material/check:")
