@@ -54,6 +54,26 @@ class Batch:
         """For each table, the joint probabilities of its scope."""
         return _if_possible(*self._gather(self._table_shapes, self._families))
 
+    def family_totals(self, weights: Table) -> dict[str, Table]:
+        """The sum of `families` over the possible cases, each with its weight. No case's own tables are formed."""
+        source = self._source
+        tree, groups = source.tree, source.tree.groups
+        totals = {edge: np.zeros(math.prod(tree.shape(edge))) for edge in groups}
+
+        def add(cases: slice, passes: Passes) -> None:
+            shares = np.where(sum(passes.log_totals()) > -np.inf, weights[cases], 0.0)
+            beliefs = passes.beliefs(list(groups), tree.paths(groups), groups)
+            # All are found before any is added, since a pass that leaves the range of floats is made again.
+            for total, part in zip(totals.values(), [_weighted(belief, shares) for belief in beliefs], strict=True):
+                total += part
+
+        self._propagate(add)
+        found, scopes = {}, source.problem.scopes
+        for edge, total in totals.items():
+            for name in groups[edge]:
+                found[name] = _collapsed(total.reshape(*tree.shape(edge), 1), tree.scopes[edge], scopes[name], np.sum)
+        return {name: found[name].reshape(shape) for name, shape in self._table_shapes.items()}
+
     @cached_property
     def log_derivatives(self) -> dict[str, Table]:
         """For each table, ln ∂Z/∂(entry): all else that multiplies the entry. Right in impossible cases too."""
@@ -101,26 +121,37 @@ class Batch:
         self, shapes: Mapping[str, tuple[int, ...]], read: Read, scratch_bytes: int = 0
     ) -> tuple[dict[str, Table], Table]:
         """What `read` yields, which has the cases last, over all the passes; and ln Z."""
-        source, results = self._source, 8 * self.count * (1 + sum(map(math.prod, shapes.values())))
-        budget.check(source.peak_bytes + scratch_bytes + results, JOB)
-        each, spare = source.tree.peak_bytes + scratch_bytes, budget.memory_limit() - source.peak_bytes - results
-        together = 1 + min(PASS_BYTES, spare - scratch_bytes) // max(each, 1) if self._shared_source else 1
-        together = min(together, self.count) or 1
-        found, log_z = {name: np.empty((*shape, self.count)) for name, shape in shapes.items()}, np.empty(self.count)
+        results = 8 * self.count * sum(map(math.prod, shapes.values()))
+        budget.check(self._source.peak_bytes + scratch_bytes + results + 8 * self.count, JOB)
+        found = {name: np.empty((*shape, self.count)) for name, shape in shapes.items()}
 
         def store(cases: slice, passes: Passes) -> None:
-            log_z[cases] = sum(passes.log_totals())
             with np.errstate(invalid="ignore"):
                 for name, table in read(passes):
                     found[name][..., cases] = table.reshape(*shapes[name], -1)
+
+        log_z = self._propagate(store, results, scratch_bytes)
+        return {name: np.moveaxis(table, -1, 0) for name, table in found.items()}, log_z
+
+    def _propagate(self, use: Callable[[slice, Passes], None], result_bytes: int = 0, scratch_bytes: int = 0) -> Table:
+        """Give `use` the inward pass of each run of cases. Returns ln Z."""
+        source, log_z = self._source, np.empty(self.count)
+        extra, each = result_bytes + log_z.nbytes + scratch_bytes, source.tree.peak_bytes + scratch_bytes
+        spare = max(0, budget.memory_limit() - source.peak_bytes - extra)
+        together = 1 + min(PASS_BYTES, spare) // max(each, 1) if self._shared_source else 1
+        together = min(together, self.count) or 1
+
+        def read(cases: slice, passes: Passes) -> None:
+            log_z[cases] = sum(passes.log_totals())
+            use(cases, passes)
 
         for start in range(0, self.count, together):
             budget.report(start / self.count)
             cases = slice(start, start + together)
             findings = {name: rows[cases].T.copy() for name, rows in self.rows.items() if (rows[cases] != 1).any()}
-            source.read(findings, partial(store, cases), results + scratch_bytes + (together - 1) * each)
+            source.read(findings, partial(read, cases), extra + (together - 1) * each)
         self._log_z = log_z
-        return {name: np.moveaxis(table, -1, 0) for name, table in found.items()}, log_z
+        return log_z
 
 
 def rows_of(model: Model, cases: Sequence[Mapping[str, object]]) -> dict[str, Table]:
@@ -163,6 +194,13 @@ def _if_possible(found: dict[str, Table], log_z: Table) -> dict[str, Table]:
         for table in found.values():
             table[impossible] = np.nan
     return found
+
+
+def _weighted(belief: Table, weights: Table) -> Table:
+    """The sum of its columns, each scaled to total its weight. One column may stand for all."""
+    weights = weights if belief.shape[1] > 1 else weights.sum(keepdims=True)
+    totals = belief.sum(0)
+    return belief @ np.divide(weights, totals, out=np.zeros(len(totals)), where=totals > 0)
 
 
 def _collapsed(table: Table, scope: Scope, onto: Scope, total: Callable[[Table, tuple[int, ...]], Table]) -> Table:

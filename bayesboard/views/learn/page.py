@@ -33,9 +33,9 @@ def show() -> None:
     styles.add(Path(__file__).with_name("page.css"))
     share = _GRAPH_SHARES.get(setup.tab, 33)
     left, right = st.columns([share, 100 - share])
-    with right, st.container(gap="xsmall", key="learn"):
-        with open_tab(st.container(), setup["tab"]), st.container(gap="xsmall"), refusals_shown():
-            picture = VIEWS[setup.tab](session)
+    tab = open_tab(right.container(gap="xsmall", key="learn").container(), setup["tab"])
+    with tab, st.container(gap="xsmall"), refusals_shown():
+        picture = VIEWS[setup.tab](session)
     with left, st.container(gap="xsmall"):
         canvas.show(picture.overlay, picture.document, height=frame.height(11, 44, least=280), view=picture.view)
         if picture.caption:

@@ -1,0 +1,43 @@
+"""Tables from counts."""
+
+from collections.abc import Iterable, Mapping, Sequence
+
+import numpy as np
+
+from inference import budget, limits
+from inference.errors import Refusal
+from inference.factor import Factor, Table, normalise_rows
+from inference.learning.dataset import Dataset
+from inference.model import BayesNet, Variable
+
+MOST_PSEUDOCOUNT = 1e15
+
+
+def check_pseudocount(pseudocount: float) -> None:
+    if not 0 <= pseudocount <= MOST_PSEUDOCOUNT:
+        raise Refusal(f"The pseudocount must be from 0 to {MOST_PSEUDOCOUNT:g}.")
+
+
+def estimate(counts: Table, pseudocount: float) -> Table:
+    """Each row's posterior mean. With no pseudocount that is maximum likelihood, and a row of no cases is uniform."""
+    return normalise_rows(counts + pseudocount)
+
+
+def log_likelihood(counts: Table, table: Table) -> float:
+    seen = counts > 0
+    with np.errstate(divide="ignore"):
+        return float(counts[seen] @ np.log(table[seen]))
+
+
+def counted(
+    variables: Iterable[Variable], parents: Mapping[str, Sequence[str]], data: Dataset, pseudocount: float
+) -> BayesNet:
+    """A network with these arcs. Each table is counted in the rows that have no gap in its family."""
+    check_pseudocount(pseudocount)
+    listed, tables = list(variables), {}
+    scopes = {variable.name: (*parents.get(variable.name, ()), variable.name) for variable in listed}
+    limits.check_model_cells(sum(limits.check_table(len(data.variables[n]) for n in s) for s in scopes.values()))
+    for name, scope in scopes.items():
+        budget.report()
+        tables[name] = Factor(scope, estimate(data.counts(scope), pseudocount))
+    return BayesNet(listed, tables)
