@@ -40,6 +40,10 @@ class Dataset:
         """The number of cases."""
         return len(self) if self.weights is None else float(self.weights.sum())
 
+    @property
+    def row_weights(self) -> Table:
+        return np.ones(len(self)) if self.weights is None else self.weights
+
     @cached_property
     def gaps(self) -> dict[str, int]:
         """For each variable that has any, in how many rows."""
