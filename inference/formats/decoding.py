@@ -33,16 +33,22 @@ def decoding(data: bytes, encoding: str | None = None) -> Iterator[Decoded]:
     notes: tuple[str, ...] = ()
     try:
         with reading(len(data)):
-            text, notes = _unnamed(data) if encoding is None else _named(data, encoding)
-            text = text.lstrip("\ufeff").removesuffix("\x1a").replace("\r\n", "\n").replace("\r", "\n")
-            if (nul := text.find("\0")) >= 0:
-                cause = f"A NUL character is not text. Remove it or, if the file is UTF-16, {NAME_IT}: utf-16-le."
-                raise bad(text.count("\n", 0, nul) + 1, cause)
+            text, notes = decoded(data, encoding)
             if not text or text.isspace():
                 raise BadFile("The file is empty.")
             yield Decoded(text, notes)
     except BadFile as error:
         raise BadFile(" ".join([str(error), *notes])) from None
+
+
+def decoded(data: bytes, encoding: str | None = None) -> Decoded:
+    """For a reader that has a size limit of its own."""
+    text, notes = _unnamed(data) if encoding is None else _named(data, encoding)
+    text = text.lstrip("\ufeff").removesuffix("\x1a").replace("\r\n", "\n").replace("\r", "\n")
+    if (nul := text.find("\0")) >= 0:
+        cause = f"A NUL character is not text. Remove it or, if the file is UTF-16, {NAME_IT}: utf-16-le."
+        raise bad(text.count("\n", 0, nul) + 1, " ".join([cause, *notes]))
+    return Decoded(text, notes)
 
 
 def decode(data: bytes, encoding: str | None = None) -> str:

@@ -1,0 +1,123 @@
+"""What stands around and among the cases: titles, the header, blank rows and totals."""
+
+import re
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
+from statistics import median_high
+
+import numpy as np
+from numpy.typing import NDArray
+
+from inference.errors import BadFile
+from inference.formats.text import count, quote, some
+from inference.learning.cases.sheet import Column, Sheet, trimmed
+from inference.learning.dataset import Indices
+
+HEAD_ROWS = 100
+"""The header is looked for among so many."""
+UNHEADED = re.compile(r"Column \d+")
+
+_FOOT_ROWS = 10
+_TOTAL = re.compile(r"((grand |sub)?totals?|sum|summe|gesamt|average|mean)\b.{0,20}", re.IGNORECASE)
+
+Rows = Sequence[Sequence[str]]
+
+
+def extent(row: Sequence[str]) -> int:
+    """How many cells it has, up to the last that is not blank."""
+    return next((i for i in range(len(row), 0, -1) if row[i - 1].strip()), 0)
+
+
+def find_header(head: Rows) -> int:
+    """Its number. The rows above it are comments, or have few cells and stop short of the table's last column."""
+    filled = [(number, row) for number, row in enumerate(head, 1) if extent(row)]
+    if not filled:
+        raise BadFile("There are no cases: the table is empty.")
+    width = median_high(extent(row) for _, row in filled)
+    for number, row in filled:
+        is_short = extent(row) < width and sum(bool(cell.strip()) for cell in row) <= max(2, width // 2)
+        is_comment = row[0].startswith(("# ", "//")) and extent(row) != width
+        if not (is_short or is_comment) or has_row_names(head, number):
+            return number
+    return filled[0][0]
+
+
+def has_row_names(head: Rows, header: int) -> bool:
+    """R starts each row with its number, and gives the header no cell for that."""
+    below = [row for row in head[header:] if extent(row)]
+    names = {row[0] for row in below if len(row) == len(head[header - 1]) + 1 and row[0].isdigit()}
+    return 0 < len(names) == len(below) and any(row[-1].strip() for row in below)
+
+
+def framed(head: Rows, header: int, columns: Sequence[Column], notes: Sequence[str] = ()) -> Sheet:
+    """The `columns` have all the rows below the header."""
+    rows = np.arange(header + 1, header + 1 + len(columns[0].cells))
+    titles = [number for number, row in enumerate(head[: max(header - 1, 0)], 1) if extent(row)]
+    told = [f"{_rows(titles)} above the headings in row {header}, and not read."] if titles else []
+    blank = _all_spell(columns, [""] * len(columns))
+    filled = np.flatnonzero(~blank)
+    if len(filled) and (inner := int(blank[filled[0] : filled[-1]].sum())):
+        told.append(f"Skipped {count(inner, 'blank row')}.")
+    repeated = _all_spell(columns, [column.heading for column in columns]) & ~blank
+    if repeated.any():
+        told.append(f"{_rows(rows[repeated].tolist())} the headings again, and not read.")
+    kept = ~(blank | repeated)
+    if foot := sorted(_foot(columns, filled)):
+        kept[foot] = False
+        told.append(f"{_rows(rows[foot].tolist())} under the cases, with totals or remarks, and not read.")
+    if not kept.any():
+        raise BadFile("There are no cases under the headings.")
+    if not kept.all():
+        columns, rows = [column.take(kept) for column in columns], rows[kept]
+    headed, on_headings = _headed(columns)
+    return Sheet(headed, rows, header, notes=(*notes, *told, *on_headings))
+
+
+def lacks_header(sheet: Sheet) -> bool:
+    """What was taken for the headings is a case, if most of them are also values of their columns."""
+    recurring = sum(
+        bool(column.spelling(re.sub(r" \(\d+\)$", "", column.heading)).any()) for column in sheet.columns[:20]
+    )
+    return recurring > len(sheet.columns[:20]) / 2
+
+
+def _rows(numbers: Sequence[int]) -> str:
+    return f"Row {numbers[0]} is" if len(numbers) == 1 else f"Rows {some(list(map(str, numbers)))} are"
+
+
+def _all_spell(columns: Sequence[Column], texts: Sequence[str]) -> NDArray[np.bool_]:
+    """Which rows have these texts. In a clean file, the first column settles that."""
+    found = np.ones(len(columns[0].cells), bool)
+    for column, text in zip(columns, texts, strict=True):
+        found &= column.spelling(text)[column.cells]
+        if not found.any():
+            break
+    return found
+
+
+def _foot(columns: Sequence[Column], filled: Indices) -> Iterator[int]:
+    """The last rows, for as long as they begin with words that no case has, and are totals or stand alone."""
+    for row in filled[:0:-1][:_FOOT_ROWS].tolist():
+        first, *others = (column for column in columns if column.cell(row).strip())
+        text = trimmed(first.cell(row))
+        is_remark = len(columns) > 1 and not others and first is columns[0] and bool(re.search(r"\w[ :]+\S+ |:", text))
+        if not (is_remark or _TOTAL.fullmatch(text)) or first.uses[first.cells[row]] > 1:
+            return
+        yield row
+
+
+def _headed(columns: Sequence[Column]) -> tuple[list[Column], list[str]]:
+    """Each with a heading of its own. Those that have neither a heading nor a value are not part of the table."""
+    headed: dict[str, Column] = {}
+    notes, given = [], {trimmed(column.heading) for column in columns}
+    for number, column in enumerate(columns, 1):
+        own = trimmed(column.heading)
+        if not own and column.spelling("").all():
+            continue
+        heading, copy = own or f"Column {number}", 1
+        while heading in headed or (heading != own and heading in given):
+            heading = f"{own or f'Column {number}'} ({(copy := copy + 1)})"
+        if own and heading != own:
+            notes.append(f"Column {number} is also headed {quote(own)}, so it is called {quote(heading)}.")
+        headed[heading] = replace(column, heading=heading)
+    return list(headed.values()), notes

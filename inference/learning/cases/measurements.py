@@ -1,0 +1,106 @@
+"""A column's values as numbers, and the bins that they fall into."""
+
+import math
+from collections.abc import Sequence
+from contextlib import suppress
+from itertools import pairwise
+from typing import NamedTuple
+
+import numpy as np
+
+from inference import budget, ranges
+from inference.errors import Refusal
+from inference.factor import Table
+from inference.formats.amounts import amount_reader
+from inference.formats.spreadsheet import THOUSAND
+from inference.learning.cases.sheet import Column
+from inference.learning.dataset import Codes, Indices
+from inference.range_text import number_text
+
+BINS = 4
+UNMATCHED = -2
+"""In place of a state's index."""
+
+_PLAIN = r"^[-+]?([0-9]{1,30}([.,][0-9]*)?|[.,][0-9]+)([eE][-+]?[0-9]{1,2})?$"
+_DRESSED = r"^[-+−–('$€£¥₹ ]*[0-9][0-9.,'’ \x{a0}\x{202f}]*[%)$€£¥₹ \x{a0}]*$"
+
+
+class Numbers(NamedTuple):
+    values: Table
+    """NaN where a value is no number, or could be two."""
+    count: int
+    """How many values look like numbers."""
+    examples: list[str]
+    """Enough of them to settle what 1,250 means."""
+
+
+def numbers(column: Column, delimiter: str) -> Numbers:
+    """Plain ones are read all at once, and those with a currency or grouped digits one by one."""
+    import pyarrow.compute as pc
+
+    texts = pc.utf8_trim_whitespace(column.values)
+
+    def having(pattern: str) -> ranges.Marks:
+        return np.asarray(pc.match_substring_regex(texts, pattern))
+
+    plain, doubtful = having(_PLAIN), having(rf"^[-+]?{THOUSAND.pattern}$")
+    point, comma = having(r"\."), having(",")
+    sure, dressed = plain & ~doubtful, ~plain & having(_DRESSED)
+    examples = [column.value(place) for sign in (point, comma) for place in np.flatnonzero(sure & sign)[:1]]
+    examples += texts.filter(dressed)[:100].to_pylist()
+    if not comma[plain | dressed].any() and (delimiter != ";" or (sure & point).any()) and not dressed.any():
+        sure = plain
+    elif not point[plain | dressed].any() and (sure & comma).any():
+        sure = plain
+    values = np.full(len(texts), math.nan)
+    values[sure] = np.asarray(pc.cast(pc.replace_substring(pc.utf8_ltrim(texts.filter(sure), "+"), ",", "."), "double"))
+    read = amount_reader(examples, delimiter)
+    for place in np.flatnonzero((plain | dressed) & ~sure):
+        budget.report()
+        with suppress(Refusal):
+            text = column.value(place)
+            values[place] = read(text.replace("%", ""))  # 5% is in “0 to 10”, and in “0 to 10%”.
+    return Numbers(values, int((plain | dressed).sum()), examples)
+
+
+def holding(scale: ranges.Scale, values: Table) -> Codes:
+    """The one state that holds each value. All between two ends of ranges have the same, so few are looked up."""
+    ends, slack = np.unique([one[:2] for one in scale.ranges]), np.abs(values) * ranges.ROUNDING
+    places = np.searchsorted(ends, values - slack, "left") + np.searchsorted(ends, values + slack, "right")
+    _, first, inverse = np.unique(places, return_index=True, return_inverse=True)
+    marks = (scale.holds(value) for value in values[first])
+    return np.array([held.argmax() if held.sum() == 1 else UNMATCHED for held in marks], np.int16)[inverse]
+
+
+def equal_counts(values: Table, uses: Indices, bins: int = BINS) -> tuple[float, ...]:
+    """Edges that put about as many rows in each bin. Each is the roundest number that does so."""
+    distinct, inverse = np.unique(values, return_inverse=True)
+    if len(distinct) < 2:
+        return ()
+    below = np.cumsum(np.bincount(inverse, uses))[:-1] / uses.sum()
+    edges = set()
+    for share in np.arange(1, bins) / bins:
+        off = np.abs(below - share)
+        near = np.flatnonzero(off <= max(off.min(), 0.1 / bins))
+        edges.add(_roundest(float(distinct[near[0]]), float(distinct[near[-1] + 1])))
+    return tuple(sorted(edges))
+
+
+def equal_widths(values: Table, bins: int = BINS) -> tuple[float, ...]:
+    low, width = float(values.min()), float(np.ptp(values)) / bins
+    return tuple(_roundest(low + (i - 0.05) * width, low + (i + 0.05) * width) for i in range(1, bins) if width)
+
+
+def _roundest(low: float, high: float) -> float:
+    """Above `low`, and at most `high`."""
+    if not low < high:
+        return high
+    coarsest = -math.ceil(math.log10(max(abs(low), abs(high)))) - 1
+    tried = (round((low + high) / 2, digits) for digits in range(coarsest, coarsest + 17))
+    return next((edge + 0.0 for edge in tried if low < edge <= high), high)
+
+
+def bin_names(edges: Sequence[float]) -> tuple[str, ...]:
+    """Each bin has its lower edge. The outer ones are open, so that other cases fit too."""
+    texts = list(map(number_text, edges))
+    return (f"< {texts[0]}", *(f"{low} to {high}" for low, high in pairwise(texts)), f"≥ {texts[-1]}")

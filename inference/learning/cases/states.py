@@ -1,0 +1,146 @@
+"""Which state each value of a column is: of a variable that exists, or of one that the column makes."""
+
+import re
+import unicodedata
+from collections import Counter
+from collections.abc import Mapping
+from contextlib import suppress
+
+import numpy as np
+
+from inference import budget, ranges
+from inference.errors import Refusal, unknown
+from inference.formats.sequence_cells import CellReader, NoSuchState
+from inference.formats.spreadsheet import THOUSAND
+from inference.formats.text import quote
+from inference.learning.cases import measurements
+from inference.learning.cases.measurements import UNMATCHED
+from inference.learning.cases.sheet import Column, trimmed
+from inference.learning.dataset import GAP, Codes
+from inference.model import Variable
+from inference.range_text import read
+
+USUAL_GAPS = frozenset({"", "?", "*", "na"})
+_GAPS = USUAL_GAPS | {"n/a", "nan", "null", "<na>", ".", "#n/a", "#div/0!", "#value!", "#ref!", "#num!", "#null!"}
+_DASHES = frozenset("-–—−")
+_INDEX = re.compile(r"#([0-9]{1,5})")
+_DECIMAL_COMMA = re.compile(r"[-+]?[0-9]+,[0-9]+")
+_SCALES = [
+    scale.split(", ")
+    for scale in (
+        "none, very low, low, medium, normal, average, moderate, high, very high",
+        "none, absent, mild, moderate, severe",
+        "never, rarely, sometimes, often, always",
+        "small, medium, large",
+        "cold, cool, mild, warm, hot",
+        "poor, bad, fair, average, good, very good, excellent",
+        "strongly disagree, disagree, neutral, agree, strongly agree",
+    )
+]
+"""Words whose order is not the alphabet's."""
+_FEW = 50
+_HOPELESS = 2000
+"""After so many values that are no state, the rest are not tried."""
+
+Meanings = Mapping[str, str | None]
+"""By `folded` value: a state, or None for a gap."""
+
+
+def _spelt(cell: str, delimiter: str) -> str:
+    text = unicodedata.normalize("NFC", trimmed(cell))
+    is_decimal = _DECIMAL_COMMA.fullmatch(text) and (delimiter == ";" or not THOUSAND.fullmatch(text.lstrip("+-")))
+    return text.replace(",", ".") if is_decimal else text
+
+
+def folded(cell: str, delimiter: str = ",") -> str:
+    """What is left without stray spaces, letter case and a decimal comma. 01 is still not 1."""
+    return _spelt(cell, delimiter).casefold()
+
+
+def is_gap(cell: str) -> bool:
+    return (key := folded(cell)) in _GAPS or key in _DASHES
+
+
+def found_in(column: Column, delimiter: str, meanings: Meanings) -> tuple[str, ...]:
+    """A new variable's states, each in its commonest spelling. Their order is not that of the rows."""
+    spellings: dict[str, Counter[str]] = {}
+    for value, uses in zip(column.values.to_pylist(), column.uses.tolist(), strict=True):
+        spellings.setdefault(folded(value, delimiter), Counter())[_spelt(value, delimiter)] += uses
+    gaps = _GAPS if "+" in spellings else _GAPS | _DASHES
+    states = {
+        min(uses, key=lambda spelling: (-uses[spelling], spelling))
+        for key, uses in spellings.items()
+        if key not in gaps and key not in meanings
+    }
+    states |= {state for key, state in meanings.items() if state and key in spellings}
+    return _ordered(states)
+
+
+def _ordered(states: set[str]) -> tuple[str, ...]:
+    for scale in _SCALES:
+        if all(state.casefold() in scale for state in states):
+            return tuple(sorted(states, key=lambda state: (scale.index(state.casefold()), state)))
+
+    def place(state: str) -> tuple[object, ...]:
+        with suppress(Refusal):
+            if written := read(state):
+                return 0, written.low, written.high, state
+        return 1, re.sub(r"[0-9]+", lambda digits: digits[0].zfill(20), state.casefold()), state
+
+    return tuple(sorted(states, key=place))
+
+
+def codes(column: Column, variable: Variable, delimiter: str, meanings: Meanings) -> tuple[Codes, list[str]]:
+    """For each value: its state's index, GAP or UNMATCHED. With them, the readings that took a guess."""
+    found, places = np.full(len(column.values), UNMATCHED, np.int16), {s: i for i, s in enumerate(variable.states)}
+    scale, examples = None, None
+    if len(found) > _FEW and (scale := ranges.scale_of(variable)) and not scale.values:
+        values, _, examples = measurements.numbers(column, delimiter)
+        found[~np.isnan(values)] = measurements.holding(scale, values[~np.isnan(values)])
+        for text in (*variable.states, *meanings):
+            found[column.spelling(text)] = UNMATCHED  # A name comes before a number.
+    keys = Counter(map(folded, places))
+    by_key = {folded(state): i for state, i in places.items() if keys[folded(state)] == 1}
+    reader, guesses, failures = None, [], 0
+    for place in np.flatnonzero(found == UNMATCHED).tolist():
+        key = folded(value := column.value(place), delimiter)
+        if key in meanings and (meanings[key] is None or meanings[key] in places):
+            found[place] = places.get(meanings[key] or "", GAP)
+        elif (state := places.get(value, places.get(trimmed(value), by_key.get(key)))) is not None:
+            found[place] = state
+        elif (index := _INDEX.fullmatch(key)) and int(index[1]) < len(variable):
+            found[place] = int(index[1])
+        elif not key:
+            found[place] = GAP
+        else:
+            budget.report()
+            reader = reader or CellReader(variable, examples or column.values[:1000].to_pylist(), delimiter)
+            found[place] = code = _loosely(reader, value, places)
+            if code == GAP and key not in USUAL_GAPS:
+                guesses.append(f"{quote(trimmed(value))} as a gap")
+            elif code >= 0 and len(key) == 1 and key.isalpha():
+                guesses.append(f"{quote(trimmed(value))} as {quote(variable.states[code])}")
+            if (failures := failures + (code == UNMATCHED)) > _HOPELESS:
+                break
+    return found, sorted(set(guesses))
+
+
+def _loosely(reader: CellReader, value: str, places: Mapping[str, int]) -> int:
+    text, scale = trimmed(value), ranges.scale_of(reader.variable)
+    with suppress(NoSuchState, Refusal):
+        return places.get(reader.state(text) or "", GAP)
+    if scale and not scale.values:
+        with suppress(NoSuchState, Refusal):
+            return places.get(reader.state(re.sub(r"[\s%$€£¥₹]", "", text)) or "", GAP)
+    return GAP if is_gap(value) else UNMATCHED
+
+
+def fault(value: str, column: Column, variable: Variable, delimiter: str) -> str:
+    """Why this value is unmatched."""
+    try:
+        CellReader(variable, column.values[:1000].to_pylist(), delimiter).state(trimmed(value))
+    except Refusal as refusal:
+        return str(refusal)
+    except NoSuchState:
+        pass
+    return str(unknown(f"a state of {quote(variable.name)}", trimmed(value)[:60], variable.states))

@@ -1,0 +1,75 @@
+"""Excel's workbooks. Rows are streamed, so a cell in a far corner costs nothing until it is reached."""
+
+import io
+import warnings
+import zipfile
+from collections.abc import Iterator, Sequence
+from contextlib import closing, contextmanager
+from dataclasses import replace
+from itertools import islice
+from typing import Any
+
+from inference import budget, limits
+from inference.errors import BadFile, TooLarge, unknown
+from inference.formats.text import quote, some
+from inference.learning.cases import grids, margins
+from inference.learning.cases.sheet import Sheet
+
+_LAST_ROW = 2**20
+_UNPACKED = 4
+"""A workbook's markup may be so many times the limit on a file."""
+
+
+def read(data: bytes, most: int, header: int | None = None, name: str | None = None) -> Sheet:
+    """The sheet of this name, or else the one that is most filled at its top."""
+    from openpyxl import load_workbook
+
+    with _damage():
+        unpacked = sum(entry.file_size for entry in zipfile.ZipFile(io.BytesIO(data)).infolist())
+    if unpacked > _UNPACKED * most:
+        raise TooLarge(f"The unpacked workbook is larger than the limit of {_UNPACKED * most // 10**6:,} MB.")
+    with _damage():
+        book = load_workbook(io.BytesIO(data), read_only=True, data_only=True, keep_links=False)
+    with closing(book):
+        sheets = {sheet.title: sheet for sheet in book.worksheets if sheet.sheet_state == "visible"}
+        if not sheets:
+            raise BadFile("The workbook has no sheet of cells.")
+        if name is not None and name not in sheets:
+            raise unknown("a sheet of this workbook", name, sheets)
+        heights = {title: sheet.max_row for title, sheet in sheets.items()}
+        filled = {title: _filled(sheet) for title, sheet in sheets.items()}
+        chosen = name or max(filled, key=filled.__getitem__)
+        found = grids.from_rows(_rows(sheets[chosen], heights[chosen]), header)
+    others = [quote(title) for title, cells in filled.items() if cells and title != chosen and name is None]
+    notes = [f"The sheet {quote(chosen)} was read, and not {some(others)}."] * bool(others)
+    return replace(found, notes=(*notes, *found.notes), names=tuple(filter(filled.get, filled)), name=chosen)
+
+
+@contextmanager
+def _damage() -> Iterator[None]:
+    """The library raises whatever its parsers do."""
+    try:
+        yield
+    except Exception:
+        raise BadFile(
+            "The workbook is damaged, or is not .xlsx. In the spreadsheet, save it as .xlsx or CSV."
+        ) from None
+
+
+def _filled(sheet: Any) -> int:
+    return sum(cell is not None for row in islice(_rows(sheet), margins.HEAD_ROWS) for cell in row)
+
+
+def _rows(sheet: Any, height: int | None = None) -> Iterator[Sequence[object]]:
+    sheet.reset_dimensions()  # Some programs write wrong ones.
+    rows, done, cells = sheet.iter_rows(values_only=True), 0, 0
+    while True:
+        with _damage(), warnings.catch_warnings(action="ignore", category=UserWarning):  # Of styles that it lacks.
+            batch = list(islice(rows, margins.HEAD_ROWS))
+        if not batch:
+            return
+        done, cells = done + len(batch), cells + sum(map(len, batch))
+        if done > _LAST_ROW or cells > limits.CASE_CELLS:
+            raise TooLarge(f"The sheet is past the limit of {_LAST_ROW:,} rows or {limits.CASE_CELLS:,} cells.")
+        budget.report(min(done / height, 1) if height else None)
+        yield from batch
