@@ -1,0 +1,1 @@
+"""Which arcs the cases support."""
