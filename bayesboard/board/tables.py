@@ -19,6 +19,9 @@ class Cell(NamedTuple):
     """A share from 0 to 1, to show before the text."""
     shade: float = 0.0
     """How strongly to tint its background, from 0 to 1."""
+    css_class: str = ""
+    data: Mapping[str, object] = {}
+    """As a row's. A cell that has any can take the focus."""
 
     def html(self) -> str:
         swatch = self.swatch and f'<span class="swatch" style="background:{escape(self.swatch)}"></span>'
@@ -50,9 +53,8 @@ def table(head: Sequence[str | Cell], rows: Iterable[Row | Note], *, labels: int
 
 
 def _row(row: Row, labels: int) -> str:
-    data = "".join([f' data-{name}="{escape(str(value))}"' for name, value in row.data.items()])
     focus = ' tabindex="0"' if row.focusable else ""
-    return f"<tr{data}{focus}{_class(row.css_class)}>{_cells('td', row.cells, labels)}</tr>"
+    return f"<tr{_data(row.data)}{focus}{_class(row.css_class)}>{_cells('td', row.cells, labels)}</tr>"
 
 
 def _note(note: Note, columns: int) -> str:
@@ -69,7 +71,12 @@ def _rest(cell: str | Cell) -> str:
     if not isinstance(cell, Cell):
         return f">{escape(cell)}"
     shade = f' style="background:{ACCENT}{round(150 * cell.shade):02x}"' if cell.shade else ""
-    return f"{shade}>{cell.html()}"
+    picked = f'{_data(cell.data)} tabindex="0"' if cell.data else ""
+    return f"{shade}{picked}{_class(cell.css_class)}>{cell.html()}"
+
+
+def _data(values: Mapping[str, object]) -> str:
+    return "".join([f' data-{name}="{escape(str(value))}"' for name, value in values.items()])
 
 
 def _class(name: str) -> str:

@@ -88,10 +88,7 @@ class EM:
         for i in range(self.starts):
             if i == len(self.ascents):
                 with budget.part(i * most, self.starts * most):
-                    start = (random_start if i or self._random else own_start)(
-                        self.task, np.random.default_rng([self._seed, i])
-                    )
-                    self.ascents.append(Ascent(self.task, start, self.pseudocount, self._keep_all))
+                    self.ascents.append(self._begin(i))
             ascent = self.ascents[i]
             while not ascent.converged and ascent.iterations < self.max_iterations:
                 if self._keep_all:
@@ -99,6 +96,18 @@ class EM:
                 with budget.part(i * most + ascent.iterations + 1, self.starts * most):
                     ascent.step()
         return self
+
+    def is_random(self, start: int) -> bool:
+        return self._random or start > 0
+
+    def _begin(self, start: int) -> Ascent:
+        """With its first iteration, so that an interrupted run has something to show of each start."""
+        tables = random_start if self.is_random(start) else own_start
+        network = tables(self.task, np.random.default_rng([self._seed, start]))
+        ascent = Ascent(self.task, network, self.pseudocount, self._keep_all)
+        if self.max_iterations:
+            ascent.step()
+        return ascent
 
     @property
     def best(self) -> Ascent:

@@ -14,7 +14,7 @@ from inference.formats.text import count, quote
 from inference.learning.counting import check_pseudocount, log_likelihood
 from inference.learning.dataset import GAP, Dataset
 from inference.learning.em import EM
-from inference.learning.task import Task
+from inference.learning.task import Task, check_kind
 from inference.model import Model
 
 Cases = str | os.PathLike[str] | Dataset
@@ -53,6 +53,7 @@ def fit(
 
     Given a file, the notes are `FileNote` warnings too.
     """
+    check_kind(model)
     check_pseudocount(pseudocount)
     task = Task(model, as_dataset(cases, model, encoding), keep)
     found = (

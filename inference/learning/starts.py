@@ -24,10 +24,14 @@ def symmetric(task: Task) -> list[str]:
     return found
 
 
+def shaken(task: Task) -> list[str]:
+    """The tables that must tell those states apart."""
+    return sorted({child for name in symmetric(task) for child in task.network.children[name]}.intersection(task.free))
+
+
 def own_start(task: Task, rng: np.random.Generator) -> Model:
     """The network's tables, shaken where they are symmetric. Zeros stay."""
-    shaken = {child for name in symmetric(task) for child in task.network.children[name]}
-    tables = {name: task.network.factors[name].table for name in sorted(shaken.intersection(task.free))}
+    tables = {name: task.network.factors[name].table for name in shaken(task)}
     return _with(task.network, ((name, table * rng.gamma(SHAKE, size=table.shape)) for name, table in tables.items()))
 
 

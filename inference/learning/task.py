@@ -14,13 +14,17 @@ from inference.learning.expectation import Expectation
 from inference.model import Model, refuse_dynamic
 
 
+def check_kind(model: Model) -> None:
+    refuse_dynamic(model)
+    if (kind := kind_of(model)) is not BAYES_NET:
+        raise InvalidModel(f"Only a Bayes net's tables can be learned from cases, and this is a {kind.title}.")
+
+
 class Task:
     """The tables in `keep` stay as they are. So do those of variables that are neither seen nor above any that is."""
 
     def __init__(self, model: Model, data: Dataset, keep: Collection[str] = ()) -> None:
-        refuse_dynamic(model)
-        if (kind := kind_of(model)) is not BAYES_NET:
-            raise InvalidModel(f"Only a Bayes net's tables can be learned from cases, and this is a {kind.title}.")
+        check_kind(model)
         keep = [keep] if isinstance(keep, str) else keep
         model.shape(keep)
         self.model, self.unused = model, [name for name in data.variables if name not in model.variables]

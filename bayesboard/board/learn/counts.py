@@ -1,0 +1,50 @@
+"""A learned table as HTML: each entry over its count."""
+
+from collections.abc import Callable, Sequence
+
+import numpy as np
+
+from bayesboard.board.tables import Cell, Row, table
+from bayesboard.text import plain, states_of, title_of
+from inference.factor import Table
+from inference.model import Variable
+
+KEY = "learned"
+"""By which a click on a cell is heard."""
+
+
+def amount(count: float) -> str:
+    return f"{count:,.0f}" if count.is_integer() or count >= 10_000 else plain(count, 4)
+
+
+def html(
+    family: Sequence[Variable],
+    entries: Table,
+    counts: Table,
+    rows: range,
+    states: range,
+    chosen: int,
+    shows: Callable[[int], bool],
+) -> str:
+    """Of these `rows` and `states`. Cells are numbered through the whole table; `shows` says which are revealed."""
+    *parents, child = family
+    size, shape = len(child), entries.shape[:-1]
+    entries, counts = entries.reshape(-1, size), counts.reshape(-1, size)
+
+    def cell(row: int, state: int) -> Cell:
+        number = row * size + state
+        picked = Cell("?", css_class="chosen" * (number == chosen), data={"table": KEY, "row": number})
+        if not shows(number):
+            return picked
+        entry, small = float(entries[row, state]), amount(float(counts[row, state]))
+        return picked._replace(text=plain(entry, 4), small=small, shade=0.45 * entry)
+
+    def line(row: int) -> Row:
+        given = [states_of(parent)[int(i)] for parent, i in zip(parents, np.unravel_index(row, shape), strict=True)]
+        cells: list[str | Cell] = [*given, *(cell(row, state) for state in states)]
+        total, is_shown = float(counts[row].sum()), all(map(shows, range(row * size, (row + 1) * size)))
+        words = "?" if not is_shown else amount(total) if total else "no case"
+        return Row([*cells, Cell(words, css_class="total")], "unreached" * (is_shown and not total))
+
+    head = [*map(title_of, parents), *(states_of(child)[state] for state in states), "Cases"]
+    return table(head, map(line, rows), labels=len(parents), css_class="learned")

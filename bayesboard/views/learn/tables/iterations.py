@@ -1,0 +1,84 @@
+"""EM, an iteration at a time, from any of its starts."""
+
+from dataclasses import dataclass
+
+import streamlit as st
+
+from bayesboard.board.learn import curves
+from bayesboard.editor.learn import tables as learning
+from bayesboard.editor.session import Session
+from bayesboard.editor.setups.learn_tables import LearnTables
+from bayesboard.runtime.connection import is_recorded
+from bayesboard.text import markdown, plural, utility
+from bayesboard.views.binding import act, bind
+from bayesboard.views.stepper import stepper
+from bayesboard.views.steps import frame
+from bayesboard.views.steps.chart import show_chart
+from inference.errors import ImpossibleEvidence
+from inference.learning.em import EM, Ascent
+from inference.learning.starts import shaken
+from inference.learning.task import Task
+
+
+@dataclass(frozen=True)
+class Steps:
+    session: Session
+    em: EM
+    ascent: Ascent
+    index: int
+
+    @property
+    def learned(self) -> learning.Learned:
+        return learning.at_iteration(self.ascent, self.index)
+
+    def verdict(self) -> str:
+        ascent, now = self.ascent, self.ascent.history[self.index]
+        if self.index < ascent.iterations:
+            said = f"**After {plural(self.index, 'iteration')} of EM.**"
+        elif ascent.converged:
+            said = f"**EM converged in {plural(self.index, 'iteration')}.**"
+        else:
+            said = f"**EM stopped after {plural(self.index, 'iteration')}, before it converged.**"
+        first, reached = (utility(one.log_likelihood, 6) for one in (ascent.history[0], now))
+        said += f" The log-likelihood went from {first} to {reached}."
+        task, is_random = self.em.task, self.em.is_random(self.em.ascents.index(ascent))
+        if is_random:
+            said += " This start is random."
+        elif names := [task.model.titles[name] for name in shaken(task)]:
+            said += f" The start was shaken at {frame.some(names, 3)}, to tell the hidden states apart."
+        doubt = self.index == ascent.iterations and self.em.disagreement()
+        return f"{said} :orange[{markdown(doubt)}]" if doubt else said
+
+    def show_curves(self) -> None:
+        ascents, title = self.em.ascents, "Log-likelihood" + " + log prior" * bool(self.em.pseudocount)
+        values = [[iteration.objective for iteration in ascent.history] for ascent in ascents]
+        columns = curves.ascents(values, ascents.index(self.ascent), self.index)
+        show_chart(curves.ascent_spec(title, self.session.scale), columns, f"{title}, by iteration", "ascent")
+
+
+def choose(session: Session, task: Task) -> Steps:
+    """The end of the best start, at first. An exercise begins with the first iteration of the first."""
+    setup, is_exercise = LearnTables(session), session.predict.on
+    try:
+        em = learning.em_of(session, task)
+    except ImpossibleEvidence:
+        if setup.start != "random" and not is_recorded():
+            st.button("Start from random tables", "random-start", on_click=act(setup.set, "start", "random"))
+        raise
+    ascents, best = em.ascents, em.ascents.index(em.best)
+    shown = setup.position("ascent", len(ascents), (em, len(ascents), is_exercise), 0 if is_exercise else best)
+    ascent = ascents[shown.value]
+    with st.container(horizontal=True, vertical_alignment="center", gap="xsmall"):
+        subject, last = (ascent, ascent.iterations, is_exercise), ascent.iterations
+        index = 1 + stepper(setup, "iteration", last, subject, start=0 if is_exercise else last - 1, noun="Iteration")
+        if len(ascents) > 1:
+            titles = {i: f"Start {i + 1}" + " (best)" * (i == best) for i in range(len(ascents))}
+            bind(
+                st.selectbox,
+                "Start",
+                shown,
+                options=titles,
+                label_visibility="collapsed",
+                width=round(150 * session.scale),
+            )
+    return Steps(session, em, ascent, index)
