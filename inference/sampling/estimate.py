@@ -62,7 +62,7 @@ def effective_samples(p: Table, variance: Table, samples: int) -> float:
     return float(((p * (1 - p))[common] / variance[common]).min(initial=samples))
 
 
-def interval(p: Table, variance: Table, effective: float, z: float = Z_95) -> tuple[Table, Table]:
+def interval(p: Table, variance: Table, effective: float | Table, z: float = Z_95) -> tuple[Table, Table]:
     """Wilson's interval, for as many independent samples as would give that variance.
 
     A state seen seldom or never says little about its own variance, so the interval always leaves room

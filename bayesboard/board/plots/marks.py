@@ -77,6 +77,10 @@ def rings(x: ArrayLike, y: ArrayLike, colour: str = INK, label: str = "", size: 
     return layer(mark, "○", label, x=x, y=y)
 
 
+def words(x: ArrayLike, y: ArrayLike, texts: list[str], colour: str = INK, align: str = "right") -> Layer:
+    return layer({"type": "text", "color": colour, "align": align, "opacity": 0.85}, "", "", x=x, y=y, text=texts)
+
+
 def boxes(colour: str, label: str = "", opacity: float = 0.7, **sides: ArrayLike) -> Layer:
     return layer({"type": "rect", "color": colour, "opacity": opacity}, "■", label, **sides)
 
@@ -96,6 +100,11 @@ def columns(
     """Bars anywhere: `sides` has a row for each."""
     places, tops = np.repeat(sides, 2), np.outer(heights, [0, 1, 1, 0]).ravel()
     x, y = (tops, places) if sideways else (places, tops)
+    return filled(x, y, colour, label, opacity)
+
+
+def filled(x: ArrayLike, y: ArrayLike, colour: str, label: str = "", opacity: float = 0.65) -> Layer:
+    """What lies inside the outline through these points. A gap begins another outline."""
     mark = _PATH | {"color": colour, "fill": colour, "fillOpacity": opacity, "strokeWidth": 0}
     return layer(mark, "■", label, x=x, y=y)
 

@@ -22,6 +22,7 @@ _POWER_LABEL = (
     "datum.value >= 0.001 && datum.value <= 1000 ? format(datum.value, '~g')"
     " : replace(format(datum.value, '.0e'), '+', '')"
 )
+_WORDS = ("url", "text")
 _SCALED = {"strokeWidth": 1, "size": 2}  # The power of the projector's scale by which each grows.
 
 
@@ -35,6 +36,7 @@ class Axis:
     ticks: tuple[float, ...] = ()
     labels: tuple[str, ...] = ()
     """For the ticks, in place of their numbers."""
+    grid: bool = True
 
     def near(self, values: ArrayLike) -> np.ndarray:
         """Far-off values are brought to where a canvas can still draw towards them, out of sight."""
@@ -47,7 +49,7 @@ class Axis:
         return np.clip(np.asarray(values, dtype=float), self.low, self.high)
 
     def encoding(self, channel: Any, field: str, scale: float) -> Any:
-        axis: dict[str, Any] = {"title": self.title or None, "grid": field == "y" and self.numbered}
+        axis: dict[str, Any] = {"title": self.title or None, "grid": field == "y" and self.numbered and self.grid}
         axis |= {"labels": self.numbered, "ticks": False, "labelPadding": 4, "labelOverlap": "parity"}
         axis |= {"domain": field == "x", "domainColor": "#8888", "labelSeparation": 4, "labelFlush": True}
         ticks = self.ticks
@@ -92,6 +94,7 @@ def layer(mark: Mapping[str, Any], glyph: str, label: str, **columns: Any) -> La
 def _spec(x: Axis, y: Axis, styles: tuple[Style, ...], drag: str, scale: float) -> str:
     channels = {"x": x.encoding(alt.X, "x", scale), "y": y.encoding(alt.Y, "y", scale)}
     channels |= {"x2": alt.X2("x2"), "y2": alt.Y2("y2"), "url": alt.Url("url", type="nominal")}
+    channels |= {"text": alt.Text("text", type="nominal")}
     channels |= {"size": alt.Size("size", type="quantitative", scale={"domain": [0, 1], "range": [0, 70 * scale**2]})}
     layers = []
     for number, style in enumerate(styles):
@@ -128,4 +131,4 @@ class Plot:
         axes = {"x": self.x, "x2": self.x, "y": self.y, "y2": self.y}
         arrays = (axes[name].near(values) if name in axes else values for name, values in layer.columns.items())
         columns = zip(layer.columns, np.broadcast_arrays(*map(np.atleast_1d, arrays)), strict=True)
-        return keyframes.rows(layer.eased, **{name: a.tolist() if name == "url" else a for name, a in columns})
+        return keyframes.rows(layer.eased, **{name: a.tolist() if name in _WORDS else a for name, a in columns})

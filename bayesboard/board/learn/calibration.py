@@ -1,0 +1,38 @@
+"""A reliability diagram: how often what was given each probability then happened."""
+
+from functools import lru_cache
+from typing import Any
+
+import altair as alt
+
+from bayesboard.board import charts
+from bayesboard.board.palette import ACCENT, EXACT
+from inference.learning.evaluation import Calibration
+
+_HEIGHT = 240
+
+
+@lru_cache(maxsize=2)
+def spec(scale: float) -> charts.Spec:
+    axis: dict[str, Any] = {"values": [0, 0.25, 0.5, 0.75, 1], "format": "%", "ticks": False, "labelPadding": 4}
+    unit: dict[str, Any] = {"scale": {"domain": [0, 1]}, "axis": axis}
+    x, y = alt.X("predicted:Q", title="Predicted", **unit), alt.Y("observed:Q", title="Happened", **unit)
+    size = alt.Size("share:Q", scale={"domain": [0, 1], "range": [25 * scale**2, 220 * scale**2]}, legend=None)
+    tips = [
+        alt.Tooltip("predicted:Q", title="Predicted", format=".1%"),
+        alt.Tooltip("observed:Q", title="Happened", format=".1%"),
+        alt.Tooltip("cases:Q", title="Cases", format=",.8~r"),
+    ]
+    corners = alt.InlineData([{"predicted": end, "observed": end} for end in (0, 1)])
+    diagonal = alt.Chart(corners).mark_line(color=EXACT, strokeDash=[6, 5]).encode(x, y)
+    ranges = (
+        alt.Chart()
+        .mark_rule(color=ACCENT, strokeWidth=2 * scale, opacity=0.5)
+        .encode(x, alt.Y("low:Q"), alt.Y2("high"))
+    )
+    dots = alt.Chart().mark_circle(color=ACCENT, opacity=1).encode(x, y, size, tooltip=tips)
+    return charts.to_spec(alt.layer(diagonal, ranges, dots, data=charts.LIVE).properties(height=_HEIGHT), scale)
+
+
+def columns(bins: Calibration) -> dict[str, Any]:
+    return bins._asdict() | {"share": bins.cases / bins.cases.max()}
