@@ -13,7 +13,7 @@ from inference.learning.structure.network import Change, Network
 from inference.learning.structure.scores import Scorer
 
 TABU = 10
-RESTARTS = 20
+RESTARTS = 100
 
 
 def hill_climb(
@@ -56,4 +56,17 @@ def _ascend(network: Network, tabu: int) -> tuple[Network, list[Move]]:
 
 
 def _shake(network: Network, rng: np.random.Generator) -> Iterator[Move]:
-    yield from ()
+    """Takes a random arc, removes all arcs at its two ends, and puts it back the other way.
+
+    A climb gets stuck where an early arc points the wrong way and later ones make up for it. This undoes such a knot,
+    and keeps the rest of the network, whose scores are cached.
+    """
+    arcs = np.argwhere(network.arcs & network.free).tolist()
+    if not arcs:
+        return
+    head, tail = arcs[rng.integers(len(arcs))]
+    for child, parent in arcs:
+        if child in (head, tail) or parent in (head, tail):
+            yield network.make(Change("remove", parent, child, float(network.gains[child, parent])), "restart")
+    if network.gains[tail, head] > -np.inf and not network.reaches[tail, head]:
+        yield network.make(Change("add", head, tail, float(network.gains[tail, head])), "restart")
