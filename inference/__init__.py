@@ -20,6 +20,12 @@ from inference.evidence import Do
 from inference.examples import example
 from inference.factor import Factor, Utility
 from inference.formats import FileNote, load, save
+from inference.learning.evaluation import evaluate
+from inference.learning.fitting import Fit, fit
+from inference.learning.generating import generate
+from inference.learning.reading import read_cases
+from inference.learning.structure.learning import Learned, learn
+from inference.learning.writing import write_cases
 from inference.model import BayesNet, DecisionNetwork, DynamicNetwork, FactorGraph, Variable
 from inference.query import METHODS, infer
 from inference.temporal.tracking import Track, track
@@ -37,8 +43,10 @@ __all__ = [
     "Factor",
     "FactorGraph",
     "FileNote",
+    "Fit",
     "ImpossibleEvidence",
     "InvalidModel",
+    "Learned",
     "NeedsUnrolling",
     "NoEstimate",
     "Policy",
@@ -52,12 +60,18 @@ __all__ = [
     "Utility",
     "Variable",
     "decide",
+    "evaluate",
     "example",
+    "fit",
+    "generate",
     "infer",
+    "learn",
     "load",
+    "read_cases",
     "save",
     "sensitivity",
     "track",
     "unroll",
     "value_of_information",
+    "write_cases",
 ]

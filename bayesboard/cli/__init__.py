@@ -9,19 +9,22 @@ import warnings
 from collections.abc import Callable, Container, Iterator, Sequence
 from contextlib import closing, contextmanager, suppress
 from dataclasses import replace
+from functools import partial
 from pathlib import Path
 from typing import NoReturn
 
-from bayesboard.cli import decisions, findings, printout, sequences, tracking
+from bayesboard.cli import decisions, findings, learning, printout, sequences, tracking
 from bayesboard.editor import layout
 from bayesboard.runtime import launch, server
 from bayesboard.text import some_findings
 from inference import budget, counting, formats
 from inference.decisions.solution import decide
 from inference.distributions import distribution_of
+from inference.document import Document
 from inference.errors import NeedsUnrolling, Refusal
 from inference.evidence import Evidence
 from inference.exact import queries
+from inference.examples import example_document
 from inference.formats.decoding import NAME_IT, SUCH_AS
 from inference.formats.spreadsheet import as_text, to_csv
 from inference.kinds import kind_of
@@ -203,17 +206,27 @@ def _count(arguments: argparse.Namespace) -> None:
     print(counting.digits(total))
 
 
+def _save(document: Document, out: Path) -> Sequence[str]:
+    with warnings.catch_warnings(action="ignore", category=formats.FileNote):
+        return formats.save(layout.placed(document) if out.suffix.lower() in _DRAWN else document, out)
+
+
+def _learn(work: Callable[[argparse.Namespace], learning.Outcome], arguments: argparse.Namespace) -> None:
+    formats.write(example_document("asia"), arguments.out.suffix)  # A bad suffix is refused before the long work.
+    with _progress("Learning"):
+        document, text, notes = work(arguments)
+    for note in (*notes, *_save(document, arguments.out)):
+        _note(note)
+    print(text)
+
+
 def _convert(arguments: argparse.Namespace) -> None:
     opened = formats.open_file(arguments.file, arguments.encoding)
     document, cut_off = opened.document, list[str]()
     if arguments.unroll is not None:
         cut_off = sequences.cut_off(document.timeline.observed, arguments.unroll or document.timeline.slices)
         document = replace(unrolled(document, arguments.unroll or None), view={})
-    if arguments.out.suffix.lower() in _DRAWN:
-        document = layout.placed(document)
-    with warnings.catch_warnings(action="ignore", category=formats.FileNote):
-        notes = formats.save(document, arguments.out)
-    for note in (*opened.notes, *cut_off, *notes):
+    for note in (*opened.notes, *cut_off, *_save(document, arguments.out)):
         _note(note)
     if opened.findings and opened.findings not in document.cases.values():
         _note("The findings saved in the file are not part of the model, and were left out.")
@@ -269,6 +282,8 @@ _COMMANDS: dict[str, tuple[Callable[[argparse.Namespace], None], str]] = {
     "ask": (_ask, "answer a question such as “P(lung=yes | xray=yes)” or “I(lung; xray)”"),
     "decide": (_decide, "solve a decision network: its options’ values, its policy and the value of information"),
     "track": (_track, "follow a dynamic network over time: filtering, smoothing and the most likely path"),
+    "fit": (partial(_learn, learning.fit), "learn a Bayes net’s tables from cases, by counting or by EM"),
+    "learn": (partial(_learn, learning.learn), "learn a Bayes net’s arcs and tables from cases"),
     "count": (_count, "count the assignments of positive weight"),
     "convert": (_convert, "save a model in the format of another suffix"),
     "report": (_report, "write one printable web page on a model, its evidence and its cases"),
@@ -297,11 +312,15 @@ def _app_parser() -> _Parser:
 def _command_parser(command: str) -> _Parser:
     about = _COMMANDS[command][1]
     parser = _Parser(prog=f"bayesboard {command}", description=f"{about[0].upper()}{about[1:]}.")
-    parser.add_argument("file", type=Path, nargs="+" if command == "publish" else None)
+    if command != "learn":
+        parser.add_argument("file", type=Path, nargs="+" if command == "publish" else None)
     parser.add_argument("--encoding", help=_ENCODING_HELP)
     parser.add_argument(
         "--memory", type=_positive, metavar="MIB", help=f"default {budget.DEFAULT_MEMORY // budget.MIB}"
     )
+    if command in ("fit", "learn"):
+        learning.add_arguments(parser, command)
+        return parser
     if command == "publish":
         parser.add_argument("out", type=Path, help="NAME.html for one file; else a folder with a page for each model")
         parser.add_argument("--runtime", type=Path, metavar="DIR", help=_RUNTIME_HELP)

@@ -20,6 +20,11 @@ def check_kind(model: Model) -> None:
         raise InvalidModel(f"Only a Bayes net's tables can be learned from cases, and this is a {kind.title}.")
 
 
+def is_column_of(model: Model, data: Dataset, name: str) -> bool:
+    """A column may be a new variable that only shares its name with the model's."""
+    return name in model.variables and model.variables[name].states == data.variables[name].states
+
+
 class Task:
     """The tables in `keep` stay as they are. So do those of variables that are neither seen nor above any that is."""
 
@@ -27,7 +32,8 @@ class Task:
         check_kind(model)
         keep = [keep] if isinstance(keep, str) else keep
         model.shape(keep)
-        self.model, self.unused = model, [name for name in data.variables if name not in model.variables]
+        self.model, self.unused = model, [name for name in data.variables if not is_column_of(model, data, name)]
+        data = data.only(name for name in data.variables if name not in self.unused)
         if data.weights is not None and not data.weights.all():
             data = data.take(data.weights > 0)
         seen = [name for name in model.variables if name in data.variables and data.gaps.get(name, 0) < len(data)]

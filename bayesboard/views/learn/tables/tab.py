@@ -26,7 +26,7 @@ from bayesboard.views.steps import frame, maths, tables
 from inference.answer import Marginals
 from inference.errors import Refusal
 from inference.kinds import BAYES_NET, kind_of
-from inference.learning.task import Task
+from inference.learning.task import Task, is_column_of
 from inference.query import infer
 
 _ROWS, _STATES = 6, 6
@@ -75,7 +75,7 @@ def _task(session: Session) -> Task | None:
     model, data = session.document.model, source.dataset(session)
     if (kind := kind_of(model)) is not BAYES_NET:
         why = f"Tables are learned for a Bayes net, and this is a {kind.title}."
-    elif data.variables.keys().isdisjoint(model.variables):
+    elif not any(is_column_of(model, data, name) for name in data.variables):
         why = (
             "No column of the cases is a variable of the open network. Match some under Cases, or learn a new network."
         )
