@@ -1,4 +1,4 @@
-// Lines that are not the model's own edges: highlights, fill edges, messages and the arc being drawn.
+// Lines that are not the model's own edges: highlights, fill edges, messages, learned arcs and the arc being drawn.
 import { pill } from "./cards.js";
 import { edgeKey } from "./pending.js";
 import { reach, trace } from "./shapes.js";
@@ -112,6 +112,20 @@ function showThrough(graph, context, line, ends, colour, grow) {
   context.restore();
 }
 
+// Arcs that are being learned. Each differs in more than its colour.
+function drawArc({ data, theme }, context, line, style, grow) {
+  const { roles, accent, rise } = data.look;
+  const highlight = { added: roles.good, turned: rise }[style];
+  if (highlight) return stroke(context, line, `${highlight}66`, 12 * grow);
+  const [colour, width, head, dash = []] = {
+    arc: [theme.ink, 1.6, 11],
+    undecided: [roles.related, 2.2, 8, [7, 5]],
+    imposed: [accent, 3.4, 13],
+    removed: [roles.bad, 1.6, 8, [2, 4]],
+  }[style];
+  stroke(context, line, colour, width * grow, dash.map((length) => length * grow), head * grow);
+}
+
 export function drawLinks(graph, context, above) {
   const { data, theme } = graph;
   const grow = Math.max(1, 0.7 / graph.camera.zoom);
@@ -135,6 +149,7 @@ export function drawLinks(graph, context, above) {
     else if (style === "plain") stroke(context, line, colour, data.look.edge.width * grow);
     else if (style === "dashed") stroke(context, line, colour, 2.4 * grow, [7 * grow, 5 * grow]);
     else if (style === "old message") stroke(context, line, `${colour}99`, 1.5 * grow, [], true);
+    else if (style !== "message") drawArc(graph, context, line, style, Math.sqrt(grow) * data.scale);
   }
   context.restore();
 }

@@ -9,14 +9,16 @@ from inference.answer import Marginals
 from inference.document import Node
 
 Role = Literal["focus", "related", "good", "bad", "faded"]
+ArcStyle = Literal["arc", "undecided", "imposed", "removed", "added", "turned"]
+"""For arcs that are being learned. The last two are highlights, to go under one of the first three."""
 
 
 class Link(NamedTuple):
-    """A line between two nodes: a highlight, a plain or dashed edge, or a message, new or old, as an arrow."""
+    """A line between two nodes: a highlight, a plain or dashed edge, a message, new or old, as an arrow, or an arc."""
 
     source: Node
     target: Node
-    style: Literal["lit", "plain", "dashed", "message", "old message"] = "lit"
+    style: Literal["lit", "plain", "dashed", "message", "old message"] | ArcStyle = "lit"
     label: str = ""
 
 

@@ -18,3 +18,8 @@ def reversible(arcs: Collection[Arc]) -> frozenset[Arc]:
             if compelled[last] <= own and own - {last} <= parents[last]:
                 compelled[child] = compelled[last]
     return frozenset((parent, child) for parent, child in arcs if parent not in compelled[child])
+
+
+def are_equivalent(first: Collection[Arc], second: Collection[Arc]) -> bool:
+    one, other = ({*arcs, *(arc[::-1] for arc in reversible(arcs))} for arcs in (first, second))
+    return one == other

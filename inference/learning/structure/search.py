@@ -75,13 +75,14 @@ class Search:
         for done in range(MOST_ROUNDS):
             with budget.part(done, MOST_ROUNDS):
                 moves = list(self.moves(completion.data, arcs))
-                yield from moves
-                arcs = after(moves, arcs)
-                if not moves or done == MOST_ROUNDS - 1:
-                    return
-                before = self.score(completion.data, arcs)
-                completion.redraw(parents_of(completion.data.variables, arcs))
-                yield Move("fill", ("", ""), self.score(completion.data, arcs) - before, "method")
+                arcs, is_last = after(moves, arcs), not moves or done == MOST_ROUNDS - 1
+                if not is_last:
+                    before = self.score(completion.data, arcs)
+                    completion.redraw(parents_of(completion.data.variables, arcs))
+                    moves.append(Move("fill", ("", ""), self.score(completion.data, arcs) - before, "method"))
+            yield from moves
+            if is_last:
+                return
 
     def score(self, data: Dataset, arcs: Collection[Arc]) -> float:
         """As the moves add it up, on cases without gaps."""

@@ -62,7 +62,7 @@ def arborescence(weights: Table) -> list[int]:
     entering: dict[int, tuple[int, int]] = {}
     rooted = {-1}
     for first in range(root):
-        path = []
+        path: list[int] = []
         current = int(group[first])
         while current not in rooted:
             if current in path:  # A cycle becomes one group, whose arcs count for what they gain over the cycle's.
