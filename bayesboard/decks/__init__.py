@@ -3,7 +3,7 @@
 from collections.abc import Callable
 from functools import cache
 
-from bayesboard.decks import approximate, decisions, exact, introduction, time
+from bayesboard.decks import approximate, decisions, exact, introduction, learning, time
 from inference.document import Document
 from inference.errors import unknown
 
@@ -13,6 +13,7 @@ DECKS: dict[str, Callable[[], Document]] = {
     "approximate-inference": approximate.lecture,
     "decisions": decisions.lecture,
     "time": time.lecture,
+    "learning": learning.lecture,
 }
 
 

@@ -45,6 +45,14 @@ def over_time(tab: str, example: str | Document, /, **setup: Any) -> Document:
     return on("time", example, tab=tab, **_under(tab, setup))
 
 
+def learn(
+    tab: str, example: str | Document, cases: dict[str, Any] | None = None, pseudocount: float = 1, /, **setup: Any
+) -> Document:
+    """A tab of the Learn page, with nothing observed. `cases` is the set-up of the Cases tab."""
+    shared = _under("cases", cases or {}) | ({} if pseudocount == 1 else {"pseudocount": pseudocount})
+    return on("learn", example, {}, tab=tab, **shared, **_under(tab, setup))
+
+
 def in_slice(t: int, document: Document) -> Document:
     setups = document.view["setups"]
     setups = {**setups, "workbench": {**setups.get("workbench", {}), "slice": t}}

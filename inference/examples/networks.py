@@ -16,7 +16,7 @@ TRUTH = ("T", "F")
 YES_NO = ("yes", "no")
 
 
-class _Entry(NamedTuple):
+class Entry(NamedTuple):
     name: str
     states: tuple[str, ...]
     parents: Sequence[str]
@@ -24,12 +24,12 @@ class _Entry(NamedTuple):
     position: Point
 
 
-def _rows(*first: float) -> list[list[float]]:
+def binary_rows(*first: float) -> list[list[float]]:
     """Two-state rows from the probability of the first state in each."""
     return [[p, round(1 - p, 12)] for p in first]
 
 
-def _network(title: str, description: str, evidence: Evidence, *entries: _Entry) -> Document:
+def bayes_net(title: str, description: str, evidence: Evidence, *entries: Entry) -> Document:
     sizes = {entry.name: len(entry.states) for entry in entries}
     cpts = {}
     for entry in entries:
@@ -41,83 +41,83 @@ def _network(title: str, description: str, evidence: Evidence, *entries: _Entry)
 
 
 def sprinkler() -> Document:
-    return _network(
+    return bayes_net(
         "Sprinkler",
         "Wet grass makes rain and the sprinkler both likelier; observe one, and the other is explained away "
         "(Russell and Norvig).",
         {"Wet grass": "T"},
-        _Entry("Cloudy", TRUTH, [], _rows(0.5), (0, 0)),
-        _Entry("Sprinkler", TRUTH, ["Cloudy"], _rows(0.1, 0.5), (-150, 110)),
-        _Entry("Rain", TRUTH, ["Cloudy"], _rows(0.8, 0.2), (150, 110)),
-        _Entry("Wet grass", TRUTH, ["Sprinkler", "Rain"], _rows(0.99, 0.9, 0.9, 0), (0, 220)),
+        Entry("Cloudy", TRUTH, [], binary_rows(0.5), (0, 0)),
+        Entry("Sprinkler", TRUTH, ["Cloudy"], binary_rows(0.1, 0.5), (-150, 110)),
+        Entry("Rain", TRUTH, ["Cloudy"], binary_rows(0.8, 0.2), (150, 110)),
+        Entry("Wet grass", TRUTH, ["Sprinkler", "Rain"], binary_rows(0.99, 0.9, 0.9, 0), (0, 220)),
     )
 
 
 def rare_disease() -> Document:
-    return _network(
+    return bayes_net(
         "Rare disease",
         "A test that is right nine times in ten says that you are ill, yet you probably are not.",
         {"Test": "positive"},
-        _Entry("Disease", ("present", "absent"), [], _rows(0.01), (0, 0)),
-        _Entry("Test", ("positive", "negative"), ["Disease"], _rows(0.9, 0.09), (0, 140)),
+        Entry("Disease", ("present", "absent"), [], binary_rows(0.01), (0, 0)),
+        Entry("Test", ("positive", "negative"), ["Disease"], binary_rows(0.9, 0.09), (0, 140)),
     )
 
 
 def burglary() -> Document:
-    return _network(
+    return bayes_net(
         "Burglary",
         "Both neighbours call, which is so rare that rejection throws away 998 samples in 1,000 "
         "(Pearl; Russell and Norvig).",
         {"JohnCalls": "T", "MaryCalls": "T"},
-        _Entry("Burglary", TRUTH, [], _rows(0.001), (-140, 0)),
-        _Entry("Earthquake", TRUTH, [], _rows(0.002), (140, 0)),
-        _Entry("Alarm", TRUTH, ["Burglary", "Earthquake"], _rows(0.95, 0.94, 0.29, 0.001), (0, 115)),
-        _Entry("JohnCalls", TRUTH, ["Alarm"], _rows(0.9, 0.05), (-140, 230)),
-        _Entry("MaryCalls", TRUTH, ["Alarm"], _rows(0.7, 0.01), (140, 230)),
+        Entry("Burglary", TRUTH, [], binary_rows(0.001), (-140, 0)),
+        Entry("Earthquake", TRUTH, [], binary_rows(0.002), (140, 0)),
+        Entry("Alarm", TRUTH, ["Burglary", "Earthquake"], binary_rows(0.95, 0.94, 0.29, 0.001), (0, 115)),
+        Entry("JohnCalls", TRUTH, ["Alarm"], binary_rows(0.9, 0.05), (-140, 230)),
+        Entry("MaryCalls", TRUTH, ["Alarm"], binary_rows(0.7, 0.01), (140, 230)),
     )
 
 
 def asia() -> Document:
-    return _network(
+    return bayes_net(
         "Asia",
         "A chest clinic whose logical OR traps Gibbs when it moves one variable at a time "
         "(Lauritzen and Spiegelhalter).",
         {"xray": "yes", "dysp": "yes"},
-        _Entry("asia", YES_NO, [], _rows(0.01), (0, 0)),
-        _Entry("tub", YES_NO, ["asia"], _rows(0.05, 0.01), (0, 110)),
-        _Entry("smoke", YES_NO, [], _rows(0.5), (240, 0)),
-        _Entry("lung", YES_NO, ["smoke"], _rows(0.1, 0.01), (160, 110)),
-        _Entry("bronc", YES_NO, ["smoke"], _rows(0.6, 0.3), (320, 110)),
-        _Entry("either", YES_NO, ["lung", "tub"], _rows(1, 1, 1, 0), (80, 220)),
-        _Entry("xray", YES_NO, ["either"], _rows(0.98, 0.05), (0, 330)),
-        _Entry("dysp", YES_NO, ["bronc", "either"], _rows(0.9, 0.8, 0.7, 0.1), (240, 330)),
+        Entry("asia", YES_NO, [], binary_rows(0.01), (0, 0)),
+        Entry("tub", YES_NO, ["asia"], binary_rows(0.05, 0.01), (0, 110)),
+        Entry("smoke", YES_NO, [], binary_rows(0.5), (240, 0)),
+        Entry("lung", YES_NO, ["smoke"], binary_rows(0.1, 0.01), (160, 110)),
+        Entry("bronc", YES_NO, ["smoke"], binary_rows(0.6, 0.3), (320, 110)),
+        Entry("either", YES_NO, ["lung", "tub"], binary_rows(1, 1, 1, 0), (80, 220)),
+        Entry("xray", YES_NO, ["either"], binary_rows(0.98, 0.05), (0, 330)),
+        Entry("dysp", YES_NO, ["bronc", "either"], binary_rows(0.9, 0.8, 0.7, 0.1), (240, 330)),
     )
 
 
 def student() -> Document:
     grades = [[0.3, 0.4, 0.3], [0.05, 0.25, 0.7], [0.9, 0.08, 0.02], [0.5, 0.3, 0.2]]
-    return _network(
+    return bayes_net(
         "Student",
         "A poor grade reflects on the student until you learn that the course was hard (Koller and Friedman).",
         {"Grade": "C"},
-        _Entry("Difficulty", ("easy", "hard"), [], _rows(0.6), (0, 0)),
-        _Entry("Intelligence", ("low", "high"), [], _rows(0.7), (200, 0)),
-        _Entry("Grade", ("A", "B", "C"), ["Intelligence", "Difficulty"], grades, (100, 125)),
-        _Entry("SAT", ("low", "high"), ["Intelligence"], _rows(0.95, 0.2), (300, 125)),
-        _Entry("Letter", ("weak", "strong"), ["Grade"], _rows(0.1, 0.4, 0.99), (100, 250)),
+        Entry("Difficulty", ("easy", "hard"), [], binary_rows(0.6), (0, 0)),
+        Entry("Intelligence", ("low", "high"), [], binary_rows(0.7), (200, 0)),
+        Entry("Grade", ("A", "B", "C"), ["Intelligence", "Difficulty"], grades, (100, 125)),
+        Entry("SAT", ("low", "high"), ["Intelligence"], binary_rows(0.95, 0.2), (300, 125)),
+        Entry("Letter", ("weak", "strong"), ["Grade"], binary_rows(0.1, 0.4, 0.99), (100, 250)),
     )
 
 
 def monty_hall() -> Document:
     doors = ("1", "2", "3")
     allowed = [[opened not in pair for opened in doors] for pair in product(doors, doors)]
-    return _network(
+    return bayes_net(
         "Monty Hall",
         "You pick door 1 and the host opens door 3: switching wins two times in three.",
         {"Pick": "1", "Host opens": "3"},
-        _Entry("Prize", doors, [], [1 / 3] * 3, (-130, 0)),
-        _Entry("Pick", doors, [], [1 / 3] * 3, (130, 0)),
-        _Entry("Host opens", doors, ["Prize", "Pick"], normalise_rows(np.array(allowed, float)), (0, 160)),
+        Entry("Prize", doors, [], [1 / 3] * 3, (-130, 0)),
+        Entry("Pick", doors, [], [1 / 3] * 3, (130, 0)),
+        Entry("Host opens", doors, ["Prize", "Pick"], normalise_rows(np.array(allowed, float)), (0, 160)),
     )
 
 
@@ -125,10 +125,10 @@ def hmm() -> Document:
     entries = []
     for day in range(1, 5):
         rain, x = f"Rain {day}", 180 * day
-        before, rows = ([f"Rain {day - 1}"], _rows(0.7, 0.3)) if day > 1 else ([], _rows(0.5))
-        entries.append(_Entry(rain, TRUTH, before, rows, (x, 0)))
-        entries.append(_Entry(f"Umbrella {day}", TRUTH, [rain], _rows(0.9, 0.2), (x, 140)))
-    return _network(
+        before, rows = ([f"Rain {day - 1}"], binary_rows(0.7, 0.3)) if day > 1 else ([], binary_rows(0.5))
+        entries.append(Entry(rain, TRUTH, before, rows, (x, 0)))
+        entries.append(Entry(f"Umbrella {day}", TRUTH, [rain], binary_rows(0.9, 0.2), (x, 140)))
+    return bayes_net(
         "Hidden Markov model",
         "The umbrella world, unrolled to four days: later umbrellas change what you believe about earlier rain "
         "(Russell and Norvig).",

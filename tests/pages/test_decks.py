@@ -2,6 +2,7 @@
 
 import html
 import json
+import math
 import re
 
 import pytest
@@ -127,6 +128,17 @@ TOPICS = {
     "Three guesses become one": ["0.236 5 0.568 6 0.519", "10 0.869"],
     "One round of a particle filter": ["3.1", f"{2.7 / 3.1:.6g}"],
     "Resampling to the rescue": ["Particle filter", "collapsed"],
+    "Maximum likelihood is counting": [r"\dfrac34 = 0.75", "3 rows behind the count"],
+    "A count of zero": [r"\dfrac04 = 0"],
+    "Laplace smoothing": [f"= {1 / 6:.4}", "Dirichlet(1, 5)", f"to {1 - 0.025 ** (1 / 5):.3}"],
+    "Naive Bayes": [f'"Spam": ["{100 / 432 / (100 / 432 + 42 / 768):.1%}"'],
+    "A posterior as cases arrive": ["100 cases"],
+    "The tables close in": ["100,000 cases"],
+    "EM counts what it expects": ["= 0.6124", "from −2044.26 to −2021.03"],
+    "More than one peak": ["The starts disagree", f"to −{80 * math.log(8):.6}"],
+    "A Chow-Liu tree": ["3 arcs"],
+    "Hill climbing": ["4 arcs"],
+    "A fair test": ["Log-loss"],
 }
 ANSWERS = {
     "Exercise: one entry of the joint": "0.04",
@@ -145,6 +157,9 @@ ANSWERS = {
     "Exercise: two days after rain": "0.32",
     "Exercise: after a dry start": "31/90",
     "Exercise: weigh the particles": "1.9",
+    "Exercise: a stronger prior": "3/10",
+    "Exercise: an expected count": "1.69",
+    "Exercise: score a structure": "first",
 }
 MOST_STEPS = 12
 """A scene with more keeps the next one too many presses away."""

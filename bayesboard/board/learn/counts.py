@@ -14,7 +14,10 @@ KEY = "learned"
 
 
 def amount(count: float) -> str:
-    return f"{count:,.0f}" if count.is_integer() or count >= 10_000 else plain(count, 4)
+    """A count or a probability. EM only ever tends to 0."""
+    if count.is_integer() or count >= 10_000:
+        return f"{count:,.0f}"
+    return "≈ 0" if count < 1e-12 else plain(count, 4)
 
 
 def html(
@@ -37,7 +40,7 @@ def html(
         if not shows(number):
             return picked
         entry, small = float(entries[row, state]), amount(float(counts[row, state]))
-        return picked._replace(text=plain(entry, 4), small=small, shade=0.45 * entry)
+        return picked._replace(text=amount(entry), small=small, shade=0.45 * entry)
 
     def line(row: int) -> Row:
         given = [states_of(parent)[int(i)] for parent, i in zip(parents, np.unravel_index(row, shape), strict=True)]

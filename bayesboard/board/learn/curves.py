@@ -26,7 +26,7 @@ def posterior_spec(scale: float) -> charts.Spec:
         whole.mark_line(color=ACCENT),
         base.transform_filter("datum.part == 'mean'").mark_rule(color=INK).encode(y2=alt.datum(0)),
     ]
-    return charts.to_spec(alt.layer(*layers, data=charts.LIVE).properties(height=round(120 * scale)), scale)
+    return charts.to_spec(alt.layer(*layers, data=charts.LIVE).properties(height=150), scale)
 
 
 def posterior(a: float, b: float, low: float, high: float) -> Columns:
@@ -51,7 +51,7 @@ def ascent_spec(title: str, scale: float) -> charts.Spec:
         base.transform_filter("datum.part == 'past'").mark_line(color=ACCENT, strokeWidth=2.5 * scale),
         base.transform_filter("datum.part == 'now'").mark_circle(color=ACCENT, size=70 * scale**2, opacity=1),
     ]
-    return charts.to_spec(alt.layer(*layers, data=charts.LIVE).properties(height=round(180 * scale)), scale)
+    return charts.to_spec(alt.layer(*layers, data=charts.LIVE).properties(height=190), scale)
 
 
 def ascents(curves: Sequence[Sequence[float]], shown: int, index: int) -> Columns:

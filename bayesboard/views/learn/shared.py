@@ -45,7 +45,7 @@ def pseudocount(session: Session) -> float:
         replace(setting, limits={}),
         options=sorted({*map(float, PSEUDOCOUNTS), setting.value}),
         format_func="{:g}".format,
-        width=round(220 * session.scale),
+        width=200,
         help="Added to every count. 0 gives maximum likelihood, and 1 is Laplace smoothing.",
     )
 

@@ -17,7 +17,7 @@ from inference.factor import Table
 from inference.learning import dirichlet, sources
 from inference.learning.dataset import GAP
 
-_ROWS, _COLUMNS = 8, 5
+_ROWS, _EVERY, _COLUMNS = 8, 12, 5
 """Of the cases, at a time."""
 
 
@@ -154,4 +154,12 @@ def _show_rows(session: Session, entry: Entry, every: bool = False) -> None:
     ]
     title = "The cases" if every else f"{plural(len(places), 'row')} behind the count"
     if len(places):
-        tables.show_rows("behind", head, len(places), row, title=f"**{title}**", labels=1 + len(names), page_rows=_ROWS)
+        tables.show_rows(
+            "behind",
+            head,
+            len(places),
+            row,
+            title=f"**{title}**",
+            labels=1 + len(names),
+            page_rows=_EVERY if every else _ROWS,
+        )

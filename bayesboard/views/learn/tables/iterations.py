@@ -69,8 +69,9 @@ def choose(session: Session, task: Task) -> Steps:
     shown = setup.position("ascent", len(ascents), (em, len(ascents), is_exercise), 0 if is_exercise else best)
     ascent = ascents[shown.value]
     with st.container(horizontal=True, vertical_alignment="center", gap="xsmall"):
-        subject, last = (ascent, ascent.iterations, is_exercise), ascent.iterations
-        index = 1 + stepper(setup, "iteration", last, subject, start=0 if is_exercise else last - 1, noun="Iteration")
+        subject, count = (ascent, ascent.iterations, is_exercise), ascent.iterations
+        first, is_tight = 0 if is_exercise else count - 1, session.projector and len(ascents) > 1
+        index = 1 + stepper(setup, "iteration", count, subject, start=first, noun="Iteration", brief=is_tight)
         if len(ascents) > 1:
             titles = {i: f"Start {i + 1}" + " (best)" * (i == best) for i in range(len(ascents))}
             bind(
@@ -79,6 +80,6 @@ def choose(session: Session, task: Task) -> Steps:
                 shown,
                 options=titles,
                 label_visibility="collapsed",
-                width=round(150 * session.scale),
+                width=170,
             )
     return Steps(session, em, ascent, index)

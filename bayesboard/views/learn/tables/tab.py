@@ -39,7 +39,7 @@ def show(session: Session) -> Picture:
     setup = LearnTables(session)
     with frame.row():
         titles = {name: task.model.titles[name] for name in task.model.variables}
-        name = bind(st.selectbox, "Table", setup["table"], options=titles, width=round(190 * session.scale))
+        name = bind(st.selectbox, "Table", setup["table"], options=titles, width=200)
         shared.pseudocount(session)
         _settings(setup, task)
         st.space("stretch")
@@ -49,7 +49,7 @@ def show(session: Session) -> Picture:
     if learned.changes_anything:
         with accepting:
             proposal = partial(proposals.proposed, session, task.whole(learned.network))
-            shared.offer_to_accept(session, "Accept these tables", proposal)
+            shared.offer_to_accept(session, "Accept", proposal)
     st.markdown(steps.verdict() if steps else _verdict(session, learned))
     left, right = (column.container(gap="xsmall") for column in st.columns(2, gap="medium"))
     if name in task.free:
