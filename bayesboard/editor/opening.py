@@ -7,14 +7,17 @@ from functools import partial
 from bayesboard.editor import layout, packing, presentation, setups
 from bayesboard.editor.encodings import read_with_choice
 from bayesboard.editor.history import Work
+from bayesboard.editor.learn import source
 from bayesboard.editor.notices import Notice
 from bayesboard.editor.session import Session
+from bayesboard.editor.setups.learn import Learn
 from bayesboard.text import plural, some_findings
 from inference import formats
 from inference.document import Document
 from inference.errors import NeedsUnrolling
 from inference.evidence import Evidence
 from inference.examples import example_document
+from inference.formats.decoding import NAME_IT
 from inference.kinds import Kind
 
 
@@ -62,8 +65,21 @@ def open_upload(session: Session, data: bytes, filename: str) -> None:
         if session.document.model.temporal_parents:
             raise NeedsUnrolling("An evidence file has no slices. Give the Time page a sequence, or unroll first.")
         session.edit(with_findings, formats.read_evidence(data, session.document.model))
+    elif formats.holds_cases(filename):
+        open_cases(session, data, filename)
     else:
         open_file(session, lambda encoding: layout.laid_out(formats.read(data, filename, encoding), filename), filename)
+
+
+def open_cases(session: Session, data: bytes, filename: str) -> None:
+    """The open document stays, since they may be for its tables."""
+
+    def show(encoding: str | None) -> None:
+        source.take(session, data, filename, encoding)
+        Learn(session).tab, session.destination, session.notice = "cases", "learn", None
+        session.tell([note for note in source.notes_on_file(session) if NAME_IT in note])
+
+    read_with_choice(session, show)
 
 
 def with_findings(document: Document, findings: Evidence) -> Document:

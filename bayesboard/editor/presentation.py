@@ -40,6 +40,7 @@ class Presentation:
 
     def __init__(self, author: Session, index: int = 0) -> None:
         self.scenes, self.score, self._admit = author.document.scenes, Score(), author.admit
+        self._held, self._admit_cases = author.held, author.admit_cases
         self.presses = deque[str]()
         """They wait for their scene to be drawn, since only its page knows what steps it has."""
         self._show(max(0, min(index, len(self.scenes) - 1)))
@@ -52,6 +53,7 @@ class Presentation:
         document = self.scenes[index].document
         history = History(Work(placed(replace(document, title=self.scenes[index].title, view={})), pristine=True))
         self.session = Session(history, score=self.score, admit=self._admit, projector=True)
+        self.session.held, self.session.admit_cases = self._held, self._admit_cases
         self.session.scene_before = scene_before(self.scenes, index)
         self.session.view.page = scenes.take_view(self.session, document.view)
         self.index, self._is_drawn = index, False

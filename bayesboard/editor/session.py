@@ -9,6 +9,8 @@ from bayesboard.editor import case_names, layout, renaming, setups
 from bayesboard.editor.cells import Cells
 from bayesboard.editor.drafts import Draft, carry
 from bayesboard.editor.history import History, Work
+from bayesboard.editor.learn import source
+from bayesboard.editor.learn.held import Held
 from bayesboard.editor.likeness import fingerprint
 from bayesboard.editor.memo import Memo
 from bayesboard.editor.notices import Notice
@@ -59,6 +61,10 @@ class Session:
     score: Score = field(default_factory=Score)
     admit: Callable[[Document], None] = lambda _: None
     """The host may refuse a document that it has no room for."""
+    admit_cases: Callable[[object, int], None] = lambda _, __: None
+    """Or cases, which take so many bytes for as long as that object lives."""
+    held: Held | None = None
+    """Cases to learn from. They belong to the tab, so no link, file or scene has them."""
     projector: bool = False
     constraints: str | None = None
     """As typed on the Count page. They belong to no document, but the browser keeps them too."""
@@ -212,6 +218,7 @@ class Session:
             Cases(self).follow_names(cases)
         for change in renaming.between(before, self.document.model):
             setups.follow_renaming(self, change)
+            source.follow_renaming(self, change)
         TableChoice(self).follow_edit(work)
         if self.subject != subject:
             setups.restart_positions(self, sparing=self.view.on_screen)

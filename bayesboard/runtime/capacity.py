@@ -2,7 +2,7 @@
 
 import gc
 from threading import Lock
-from weakref import WeakSet, WeakValueDictionary
+from weakref import WeakKeyDictionary, WeakSet, WeakValueDictionary
 
 from bayesboard.runtime import launch
 from inference.budget import MIB, format_bytes
@@ -18,11 +18,12 @@ _SMALL = MIB
 
 _held: WeakValueDictionary[int, Table] = WeakValueDictionary()
 _timelines: WeakSet[Timeline] = WeakSet()
+_cases: WeakKeyDictionary[object, int] = WeakKeyDictionary()
 _lock = Lock()
 
 
 def _used() -> int:
-    return sum(table.nbytes for table in _held.values()) + timeline_bytes(_timelines)
+    return sum(table.nbytes for table in _held.values()) + timeline_bytes(_timelines) + sum(_cases.values())
 
 
 def admit(document: Document) -> None:
@@ -37,6 +38,13 @@ def admit(document: Document) -> None:
             if (size := timeline_bytes([timeline], beyond=_timelines)) > _SMALL:
                 _make_room(size, "timelines")
             _timelines.add(timeline)
+
+
+def admit_cases(holder: object, size: int) -> None:
+    with _lock:
+        if size > _SMALL and holder not in _cases:
+            _make_room(size, "cases")
+            _cases[holder] = size
 
 
 def _make_room(size: int, what: str) -> None:

@@ -65,7 +65,7 @@ def _on_screen(author: Session) -> Session:
 
 def _author() -> Session:
     if "session" not in st.session_state:
-        st.session_state.session = Session(admit=capacity.admit)
+        st.session_state.session = Session(admit=capacity.admit, admit_cases=capacity.admit_cases)
     return st.session_state.session
 
 

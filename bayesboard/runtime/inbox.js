@@ -83,6 +83,7 @@ export default function ({ data, setTriggerValue }) {
           view: store.readView(),
           lessons: store.readLessons(),
           constraints: store.readConstraints(),
+          cases: store.fetch("sessionStorage", "cases"),
           presented: store.readPresented(),
           resume,
         };

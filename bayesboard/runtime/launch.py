@@ -7,6 +7,7 @@ from functools import lru_cache, partial
 from pathlib import Path
 
 from bayesboard.editor import layout
+from bayesboard.editor.learn.held import Held
 from inference import formats
 from inference.budget import MIB
 
@@ -34,7 +35,13 @@ def starting_document(handed: str | None) -> tuple[Callable[[str | None], format
     """How to read what a new tab opens, in a given encoding; and the name of its file, if it has one."""
     if opened := _handed.get(handed or ""):
         return lambda _: opened, ""
-    return (partial(read, path), path.name) if (path := starting_file()) else None
+    path = starting_file()
+    return (partial(read, path), path.name) if path and not formats.holds_cases(path.name) else None
+
+
+def starting_cases() -> Held | None:
+    path = starting_file()
+    return _cases(*_version(path, None)) if path and formats.holds_cases(path.name) else None
 
 
 def starting_file() -> Path | None:
@@ -44,16 +51,28 @@ def starting_file() -> Path | None:
 def prepare(path: Path, encoding: str | None) -> None:
     """A bad file is refused before the server starts, and a good one is ready for the first tab."""
     os.environ[ENCODING] = encoding or ""
-    read(path)
+    if formats.holds_cases(path.name):
+        _cases(*_version(path, None))
+    else:
+        read(path)
 
 
 def read(path: Path, encoding: str | None = None) -> formats.Opened:
     """Read once for a whole class, unless it changes: documents are immutable."""
+    return _read(*_version(path, encoding))
+
+
+def _version(path: Path, encoding: str | None) -> tuple[Path, float, str | None]:
     try:
         modified = path.stat().st_mtime
     except OSError:
         modified = 0  # Reading it will name the cause.
-    return _read(path.absolute(), modified, encoding or os.environ.get(ENCODING) or None)
+    return path.absolute(), modified, encoding or os.environ.get(ENCODING) or None
+
+
+@lru_cache(maxsize=1)
+def _cases(path: Path, modified: float, encoding: str | None) -> Held:
+    return Held.read(formats.contents(path), path.name, encoding)
 
 
 @lru_cache(maxsize=1)

@@ -72,9 +72,12 @@ FORMATS = (
 )
 
 _BY_SUFFIX = {suffix: entry for entry in FORMATS for suffix in entry.suffixes}
+CASE_SUFFIXES = (".csv", ".tsv", ".xlsx", ".xlsm", ".xls", ".cas")
+_ON_CASES = "A file of cases holds no model. “learn” finds one for the cases, and “fit” gives a model their tables."
 _ADVICE = {
     ".evid": "This is an evidence file. Open its model first.",
-    ".csv": "A CSV file holds one table or sequence. Open its model first, then upload it to that table or to Time.",
+    **dict.fromkeys(CASE_SUFFIXES, _ON_CASES),
+    ".csv": f"{_ON_CASES} If it holds one table or a sequence, upload it to that table or to Time.",
     ".neta": "Netica's binary files cannot be opened. In Netica, save the network as .dne.",
     ".hkb": "Hugin's binary files cannot be opened. In Hugin, save the network as .net.",
     ".dsl": "GeNIe's old .dsl files cannot be opened. In GeNIe, save the network as .xdsl.",
@@ -84,6 +87,10 @@ _ADVICE = {
 def own_name(filename: str) -> PurePath:
     """Without the .gz or .txt that a download may have added."""
     return PurePath(re.sub(r"(\.gz|\.txt)+$", "", filename, flags=re.I))
+
+
+def holds_cases(filename: str) -> bool:
+    return own_name(filename).suffix.lower() in CASE_SUFFIXES
 
 
 def read(data: bytes, filename: str, encoding: str | None = None) -> Opened:

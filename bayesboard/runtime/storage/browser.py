@@ -9,8 +9,10 @@ import streamlit as st
 
 from bayesboard.editor import opening, packing, presentation, setups
 from bayesboard.editor.history import Work
+from bayesboard.editor.learn import source, storing
 from bayesboard.editor.likeness import same_but_for_evidence
 from bayesboard.editor.session import Session
+from bayesboard.editor.setups.learn import Learn
 from bayesboard.editor.thumbnail import thumbnail
 from bayesboard.runtime import launch
 from bayesboard.runtime.components import component
@@ -23,6 +25,7 @@ from inference.kinds import kind_of
 
 _outbox = component("runtime/storage/outbox.js")
 _keeper = component("runtime/storage/view.js")
+_cases = component("runtime/storage/cases.js")
 _recents = component("runtime/storage/recents.js")
 
 
@@ -69,6 +72,7 @@ def save(tab: Connection) -> None:
         "resume": {"acknowledged": tab.acknowledged, "fits": session.selection.fits},
     }
     _outbox(key="outbox", data=data)
+    _cases(key="held-cases", data=storing.for_reload(session))
     save_view(session, "before-page")
 
 
@@ -132,6 +136,9 @@ def restore(tab: Connection, hello: dict[str, Any]) -> None:
     """This tab's own work comes first, then what the app was started with, then the latest work in this browser."""
     session = tab.author
     with session.refusals():
+        if isinstance(hello.get("cases"), str):
+            session.held = storing.from_reload(session, hello["cases"])
+    with session.refusals():
         if hello.get("own"):
             reopen(session, hello["own"])
             if isinstance(index := hello.get("presented"), int):
@@ -150,6 +157,11 @@ def restore(tab: Connection, hello: dict[str, Any]) -> None:
         for page in setups.LESSONS:
             with suppress(ValueError, KeyError):
                 session.view.load({"setups": {page: json.loads(hello["lessons"][page])}}, [page])
+    with session.refusals():
+        if not session.held and (held := launch.starting_cases()):
+            source.take_held(session, held)
+            if not hello.get("own"):
+                Learn(session).tab, session.destination = "cases", "learn"
     if resume := hello.get("resume"):
         tab.acknowledged = (resume["acknowledged"][0], resume["acknowledged"][1])
         tab.grids, session.selection.fits = int(resume.get("grids", 0)), resume["fits"]

@@ -79,7 +79,8 @@ def open_document(session: Session) -> None:
 
     with st.container(width=460):
         upload_box("Open a file", "upload", upload)
-        st.caption(f"{', '.join(entry.name for entry in formats.FORMATS)}; or UAI evidence for the open model.")
+        models = ", ".join(entry.name for entry in formats.FORMATS)
+        st.caption(f"{models}; UAI evidence for the open model; or cases to learn from, as CSV, .xlsx or .cas.")
         st.markdown("**Recent**")
         browser.show_recents()
 

@@ -23,7 +23,7 @@ _DECLARED = re.compile(rb'"?sep=([\t -~])"?[,;\t]*(?:\r\n?|\n)', re.IGNORECASE)
 _LINE = re.compile(rb"[^\r\n]*(?:\r\n?|\n|\Z)")
 _DECIMAL = re.compile(r"\s*[-+]?\d+(,\d+)?\s*")
 _SAMPLE_BYTES = 2**18
-_BLOCK_BYTES = 2**20
+_BLOCK_BYTES = 2**22
 _OPEN_QUOTE = "A cell begins with a quotation mark that is never closed."
 
 

@@ -9,6 +9,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from inference.errors import BadFile
+from inference.formats.amounts import is_amount
 from inference.formats.text import count, quote, some
 from inference.learning.cases.sheet import Column, Sheet, trimmed
 from inference.learning.dataset import Indices
@@ -29,7 +30,10 @@ def extent(row: Sequence[str]) -> int:
 
 
 def find_header(head: Rows) -> int:
-    """Its number. The rows above it are comments, or have few cells and stop short of the table's last column."""
+    """Its number. The rows above it are comments, or have few cells and stop short of the table's last column.
+
+    A short row straight over numbers is the header all the same, or a case would be taken for it.
+    """
     filled = [(number, row) for number, row in enumerate(head, 1) if extent(row)]
     if not filled:
         raise BadFile("There are no cases: the table is empty.")
@@ -37,7 +41,9 @@ def find_header(head: Rows) -> int:
     for number, row in filled:
         is_short = extent(row) < width and sum(bool(cell.strip()) for cell in row) <= max(2, width // 2)
         is_comment = row[0].startswith(("# ", "//")) and extent(row) != width
-        if not (is_short or is_comment) or has_row_names(head, number):
+        below = head[number] if number < len(head) else ()
+        is_over_numbers = extent(row) > 1 and extent(below) >= width and any(map(is_amount, below))
+        if (not is_comment and (is_over_numbers or not is_short)) or has_row_names(head, number):
             return number
     return filled[0][0]
 

@@ -28,7 +28,7 @@ MOST_WORDS = 100
 _COUNTS = re.compile(r"counts?|num(ber)?(of)?cases|freq(uency)?")
 _IDENTIFIER = re.compile(
     r"(?i:(.*[\W_])?id|idnum|index|rownames?|(case|row|record)?[ _]?(no\.?|nr\.?|number|#)|case|row|name|unnamed: 0)"
-    r"|.*[a-z]I[Dd]|X|\.\.\.1|Column 1"
+    r"|.*[a-z]I[Dd]|\.\.\.1|Column 1"
 )
 _FEWEST_NAMES = 8
 """So many texts that all differ are names, and not states."""
@@ -103,11 +103,16 @@ class Matching:
         if binned := [match for match in self.matches if match.edges]:
             listed = [f"{quote(match.column.heading)} ({count(len(match.edges) + 1, 'bin')})" for match in binned]
             told.append(f"Numbers were put into bins: {some(listed)}.")
+        return (*told, *self.guesses)
+
+    @property
+    def guesses(self) -> list[str]:
+        """The notes on single values."""
         guessed: dict[str, list[str]] = {}
         for match in self.matches:
             for guess in match.guesses:
                 guessed.setdefault(guess, []).append(quote(match.column.heading))
-        return (*told, *(f"Read {guess} in {some(headings)}." for guess, headings in guessed.items()))
+        return [f"Read {guess} in {some(headings)}." for guess, headings in guessed.items()]
 
     def dataset(self) -> Dataset:
         for problem in filter(None, map(self.problem, self.matches)):
@@ -127,7 +132,7 @@ def match(sheet: Sheet, variables: Iterable[Variable] = (), corrections: Mapping
     """`corrections` go by heading. Nothing is refused here, so that all of it can be shown."""
     known = {variable.name: variable for variable in variables}
     said = {column.heading: corrections.get(column.heading, Correction()) for column in sheet.columns}
-    names = _names(said, known)
+    names = names_of(said, known)
     counts = _counts(sheet, said, {heading for heading, name in names.items() if name in known})
     matches = []
     for i, column in enumerate(sheet.columns):
@@ -149,7 +154,7 @@ def _key(text: str) -> str:
     return re.sub(r"[\s_.]+", "", text).casefold()
 
 
-def _names(said: Mapping[str, Correction], known: Mapping[str, Variable]) -> dict[str, str]:
+def names_of(said: Mapping[str, Correction], known: Mapping[str, Variable]) -> dict[str, str]:
     """By heading. A variable goes to the column that the user chose, then to its very name, then to a likeness."""
     open_ = [heading for heading, correction in said.items() if correction.use in (None, "variable")]
     claims = [(heading, said[heading].variable) for heading in open_ if said[heading].variable]

@@ -3,6 +3,7 @@
 import math
 from collections.abc import Sequence
 from contextlib import suppress
+from dataclasses import replace
 from itertools import pairwise
 from typing import NamedTuple
 
@@ -39,18 +40,15 @@ def numbers(column: Column, delimiter: str) -> Numbers:
     import pyarrow.compute as pc
 
     texts = pc.utf8_trim_whitespace(column.values)
-
-    def having(pattern: str) -> ranges.Marks:
-        return np.asarray(pc.match_substring_regex(texts, pattern))
-
+    having = replace(column, values=texts).having
     plain, doubtful = having(_PLAIN), having(rf"^[-+]?{THOUSAND.pattern}$")
     point, comma = having(r"\."), having(",")
     sure, dressed = plain & ~doubtful, ~plain & having(_DRESSED)
     examples = [column.value(place) for sign in (point, comma) for place in np.flatnonzero(sure & sign)[:1]]
     examples += texts.filter(dressed)[:100].to_pylist()
-    if not comma[plain | dressed].any() and (delimiter != ";" or (sure & point).any()) and not dressed.any():
-        sure = plain
-    elif not point[plain | dressed].any() and (sure & comma).any():
+    has_point, has_comma = point[plain | dressed].any(), comma[plain | dressed].any()
+    point_is_decimal = not has_comma and not dressed.any() and (delimiter != ";" or (sure & point).any())
+    if point_is_decimal or (not has_point and (sure & comma).any()):
         sure = plain
     values = np.full(len(texts), math.nan)
     values[sure] = np.asarray(pc.cast(pc.replace_substring(pc.utf8_ltrim(texts.filter(sure), "+"), ",", "."), "double"))
@@ -58,8 +56,7 @@ def numbers(column: Column, delimiter: str) -> Numbers:
     for place in np.flatnonzero((plain | dressed) & ~sure):
         budget.report()
         with suppress(Refusal):
-            text = column.value(place)
-            values[place] = read(text.replace("%", ""))  # 5% is in “0 to 10”, and in “0 to 10%”.
+            values[place] = read(column.value(place))
     return Numbers(values, int((plain | dressed).sum()), examples)
 
 

@@ -60,6 +60,12 @@ class Column:
 
         return np.asarray(pc.equal(pc.utf8_trim_whitespace(self.values), text.strip()))
 
+    def having(self, pattern: str) -> NDArray[np.bool_]:
+        """In which values this regular expression is found."""
+        import pyarrow.compute as pc
+
+        return np.asarray(pc.match_substring_regex(self.values, pattern))
+
     def take(self, kept: NDArray[np.bool_]) -> "Column":
         """These rows, and only the values that they have."""
         cells = self.cells[kept]

@@ -38,7 +38,6 @@ _SCALES = [
     )
 ]
 """Words whose order is not the alphabet's."""
-_FEW = 50
 _HOPELESS = 2000
 """After so many values that are no state, the rest are not tried."""
 
@@ -93,9 +92,11 @@ def _ordered(states: set[str]) -> tuple[str, ...]:
 def codes(column: Column, variable: Variable, delimiter: str, meanings: Meanings) -> tuple[Codes, list[str]]:
     """For each value: its state's index, GAP or UNMATCHED. With them, the readings that took a guess."""
     found, places = np.full(len(column.values), UNMATCHED, np.int16), {s: i for i, s in enumerate(variable.states)}
-    scale, examples = None, None
-    if len(found) > _FEW and (scale := ranges.scale_of(variable)) and not scale.values:
+    examples = None
+    if (scale := ranges.scale_of(variable)) and not scale.values:
         values, _, examples = measurements.numbers(column, delimiter)
+        if scale.unit == "%":
+            values[column.having("%")] *= 100
         found[~np.isnan(values)] = measurements.holding(scale, values[~np.isnan(values)])
         for text in (*variable.states, *meanings):
             found[column.spelling(text)] = UNMATCHED  # A name comes before a number.
@@ -126,12 +127,8 @@ def codes(column: Column, variable: Variable, delimiter: str, meanings: Meanings
 
 
 def _loosely(reader: CellReader, value: str, places: Mapping[str, int]) -> int:
-    text, scale = trimmed(value), ranges.scale_of(reader.variable)
     with suppress(NoSuchState, Refusal):
-        return places.get(reader.state(text) or "", GAP)
-    if scale and not scale.values:
-        with suppress(NoSuchState, Refusal):
-            return places.get(reader.state(re.sub(r"[\s%$€£¥₹]", "", text)) or "", GAP)
+        return places.get(reader.state(trimmed(value)) or "", GAP)
     return GAP if is_gap(value) else UNMATCHED
 
 

@@ -1,8 +1,0 @@
-"""The Cases tab."""
-
-from bayesboard.editor.session import Session
-from bayesboard.views.learn.shared import Picture
-
-
-def show(session: Session) -> Picture:
-    return Picture()

@@ -1,0 +1,50 @@
+"""What the canvas shows beside the cases."""
+
+from collections.abc import Callable
+
+import numpy as np
+
+from bayesboard.board.graph.overlay import Overlay
+from bayesboard.editor import layout
+from bayesboard.editor.session import Session
+from bayesboard.views.learn.shared import Picture
+from bayesboard.views.steps import frame
+from inference.answer import Marginals
+from inference.document import Document
+from inference.factor import Factor
+from inference.learning.cases.matching import Matching
+from inference.learning.reading import observable
+from inference.model import BayesNet
+
+_MOST_CARDS = 12
+
+
+def of_model(session: Session, seen: set[str], on_pick: Callable[[str], object] | None = None) -> Picture:
+    model = session.document.model
+    unseen = [variable.name for variable in observable(model) if variable.name not in seen]
+    caption = f"No column: {frame.some([model.titles[name] for name in unseen])}." if unseen else ""
+    return Picture(Overlay(frame.lit("faded", unseen), plain=True, on_pick=on_pick), caption=caption)
+
+
+def of_columns(session: Session, matching: Matching, chosen: str | None, on_pick: Callable[[str], object]) -> Picture:
+    """Variables with no arcs yet. Their bars are the shares of the cases."""
+    plain = len(matching.used_as("new")) > _MOST_CARDS
+    document, shares = session.memo("columns", matching, lambda: _unconnected(matching, plain))
+    overlay = Overlay(frame.lit("focus", filter(None, [chosen])), plain=plain, status="", exact=shares, on_pick=on_pick)
+    return Picture(overlay, document, (matching.sheet.rows.size, *shares), "The columns, with no arcs yet.")
+
+
+def _unconnected(matching: Matching, plain: bool) -> tuple[Document, Marginals]:
+    weights = next((m.numbers[m.column.cells] for m in matching.used_as("counts") if m.numbers is not None), None)
+    variables, tables = [], {}
+    for match in matching.matches:
+        if variable := match.variable:
+            uses = match.column.uses
+            if weights is not None:
+                uses = np.bincount(match.column.cells, np.where(weights > 0, weights, 0), len(uses))
+            counts = np.bincount(match.codes[match.codes >= 0], uses[match.codes >= 0], len(variable))
+            counts = counts if counts.any() else np.ones(len(variable))
+            variables.append(variable)
+            tables[variable.name] = Factor([variable.name], counts / counts.sum())
+    shares = {v.name: dict(zip(v.states, tables[v.name].table.tolist(), strict=True)) for v in variables}
+    return layout.arranged(Document(BayesNet(variables, tables)), plain), shares
