@@ -22,8 +22,8 @@ from inference.model import Model, Variable
 from inference.sampling.estimate import Z_95, interval
 
 BINS = 10
-FEWEST_CASES = 30
-"""With fewer, the normal approximation would give too small a margin."""
+FEWEST_CASES, FEWEST_RARE = 30, 10
+"""In all, and outside the commonest state. With fewer, the normal approximation would give too small a margin."""
 _TIE = 1e-9
 
 
@@ -108,7 +108,8 @@ class Scores:
         """Of a number for each row, over the cases."""
         with np.errstate(invalid="ignore"):
             value = float(self.weights @ values) / self.cases
-        if self.cases < FEWEST_CASES or not math.isfinite(value):
+        rare = self.cases - np.bincount(self.actual, self.weights).max()
+        if self.cases < FEWEST_CASES or rare < FEWEST_RARE or not math.isfinite(value):
             return Mean(value, math.nan)
         variance = self.weights @ (values - value) ** 2 / (self.cases - 1)
         return Mean(value, Z_95 * math.sqrt(variance / self.cases))

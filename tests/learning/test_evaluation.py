@@ -91,7 +91,8 @@ def test_calibration_and_margins_by_their_formulas():
     assert found.calibration("n").predicted == pytest.approx([0, 0.2])
     gains = np.repeat([0, 0, -math.log(0.8)], [70, 30, 20])  # The baseline is 4 to 1 too.
     assert found.gain == pytest.approx((gains.mean(), 1.959964 * gains.std(ddof=1) / math.sqrt(120)))
-    assert math.isnan(evaluate(PAIR, pairs((29, "a", "y")), "Y").gain.margin)
+    for common, rare in ((19, 10), (1000, 9)):
+        assert math.isnan(evaluate(PAIR, pairs((common, "a", "y"), (rare, "a", "n")), "Y").gain.margin)
 
 
 def test_the_margin_covers_the_true_gain_as_often_as_it_says():

@@ -48,7 +48,7 @@ def test_cases_come_one_by_one_and_light_the_graph():
     assert "No cases yet" in said(headless.keyframe(at)) and "0.50 (0.03–0.97)" in texts(headless.keyframe(at))
     lit = headless.stream(at).playback.keyframe_at(1, lit=True)
     estimate = "0.33 (0.01–0.84)" if lit["sample"]["draws"][0]["states"]["Cloudy"] else "0.67 (0.16–0.99)"
-    assert {"1 case", estimate} <= set(texts(lit))
+    assert {"1", estimate} <= set(texts(lit))
     end = said(headless.keyframe(headless.rest_at(at, 1_000_000)))
     assert "All tables 9 of 9" in end and "about as many as expected. Not counted: 1 entry of exactly 0 or 1" in end
 

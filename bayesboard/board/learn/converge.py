@@ -16,6 +16,8 @@ from inference.structure import free_parameters
 
 _FEW_ENTRIES = 60
 """The intervals of more would hide one another."""
+_PLACES = 200
+"""Along an axis. Dots that fall on one place are drawn once."""
 _TICKS = (0, 0.5, 1)
 
 
@@ -67,11 +69,14 @@ class Picture:
 def _entries(checked: Checked) -> Plot:
     """Every table at once: the entries close in on the diagonal."""
     true, learned, low, high = checked
-    layers = [marks.line([0, 1], [0, 1], EXACT, width=2)]
-    if few := len(true) <= _FEW_ENTRIES:
+    layers, few = [marks.line([0, 1], [0, 1], EXACT, width=2)], len(true) <= _FEW_ENTRIES
+    if few:
         layers.append(marks.segments(true, low, true, high, f"{ACCENT}70", width=2))
-    size, opacity = (7, 1.0) if few else (3.5, 0.7)
-    layers.append(marks.dots(true, np.where(checked.inside, learned, np.nan), ACCENT, "inside", size, opacity))
-    layers.append(marks.dots(true, np.where(checked.inside, np.nan, learned), VERMILION, "outside", size, opacity))
+    for chosen, colour, label in ((checked.inside, ACCENT, "inside"), (~checked.inside, VERMILION, "outside")):
+        if few:
+            layers.append(marks.dots(true, np.where(chosen, learned, np.nan), colour, label, 7))
+        else:  # Gliding a thousand dots would halve the frame rate.
+            places = np.unique(np.round(np.array([true, learned])[:, chosen] * _PLACES), axis=1) / _PLACES
+            layers += marks.latest(marks.dots(places[0], places[1], colour, label, 3.5, 0.7))
     across, upward = Axis("True", -0.03, 1.03, ticks=_TICKS), Axis("Learned", -0.04, 1.04, ticks=_TICKS)
     return Plot("All tables", across, upward, *layers)

@@ -25,11 +25,11 @@ def figures(run: Counting, name: str, pseudocount: float, checked: Checked) -> F
         reached = np.concatenate([rows.any(1) for rows in counts])
         possible = np.concatenate([rows.any(1) for rows in joint]) | reached | (not truth.is_exact)
         rows.append(Row(label, "", [f"{reached.sum():,} of {possible.sum():,}", number(max(part.sum(), 0), 2)]))
-    verdict = _verdict(run, pseudocount, checked, int(np.isinf(terms).sum()))
+    verdict = _verdict(run, checked, int(np.isinf(terms).sum()))
     return Figures(plural(run.samples, "case"), ["Rows reached", "KL, nats"], rows, verdict)
 
 
-def _verdict(run: Counting, pseudocount: float, checked: Checked, zeros: int) -> Verdict:
+def _verdict(run: Counting, checked: Checked, zeros: int) -> Verdict:
     truth, count, inside = run.truth, len(checked.true), int(checked.inside.sum())
     if not run.samples:
         return Verdict(None, "No cases yet. Each one is drawn from the true tables, and adds to one row of each.")
@@ -45,8 +45,7 @@ def _verdict(run: Counting, pseudocount: float, checked: Checked, zeros: int) ->
         return Verdict(None, f"{found}. So far the intervals are wide.{aside}")
     if inside >= _MASS * count - _DEVIATIONS * math.sqrt(count * _MASS * (1 - _MASS)):
         return Verdict(True, f"{found}, about as many as expected.{aside}")
-    cause = " In a row with few cases, the pseudocount pulls the estimates towards uniform." * bool(pseudocount)
-    return Verdict(False, f"{found}, which is too few.{cause}{aside}")
+    return Verdict(False, f"{found}, which is too few. Where cases are few, intervals lean on the prior.{aside}")
 
 
 def _entries(count: int) -> str:

@@ -17,13 +17,18 @@ from inference.learning.dataset import Indices
 
 FOLLOWED_CASES = 100
 """After so many, they come too fast for the last one to be pointed out."""
-_LANES, _PROJECTED_LANES = 16, 12
-_LETTERS = 24
+_LANES, _FEWER_LANES = 16, 12
+"""A projector has room for fewer, and so has a table with headings."""
+_LETTERS, _HEADING_LETTERS = 20, 42
+_HEADING = 0.8
+"""The height of one, in lanes."""
+_NUMBERED_LANES = 8
+"""On a projector, more have no room for their numbers."""
 _HEIGHT, _FULL_DENSITY = 0.72, 4.0
 """A ridge grows with its density until it fills this share of its lane, and from then on it only narrows."""
 _DEVIATIONS = 4.5
 _ALONG = np.linspace(0, 1, 41)
-_ACROSS = Axis("", -0.02, 1.24, ticks=(0, 0.25, 0.5, 0.75, 1))
+_ACROSS = Axis("", -0.02, 1.24, ticks=(0, 0.5, 1, 1.24), labels=("0", "0.5", "1", "cases"))
 """With room on the right for the counts."""
 
 
@@ -52,7 +57,7 @@ class Lanes:
     @cached_property
     def _per_page(self) -> int:
         """Whole rows, if one fits."""
-        most = _PROJECTED_LANES if self.scale > 1 else _LANES
+        most = _FEWER_LANES if self.scale > 1 or self.has_headings else _LANES
         return most - most % self._per_row or most
 
     @property
@@ -66,9 +71,15 @@ class Lanes:
         return np.divmod(np.arange(first, min(first + self._per_page, self._count)), self._per_row)
 
     @cached_property
+    def has_headings(self) -> bool:
+        """Whether the parents' states stand over each row's lanes, since those are named by the variable's own."""
+        return self.has_all_states and bool(self.truth.model.parents(self.name))
+
+    @cached_property
     def levels(self) -> Table:
         """Each lane's foot. The first is on top."""
-        return np.arange(len(self.cells[0]), dtype=float)[::-1]
+        rows = self.cells[0]
+        return np.arange(len(rows))[::-1] + _HEADING * self.has_headings * (rows[-1] - rows).astype(float)
 
     @cached_property
     def row_starts(self) -> Indices:
@@ -87,19 +98,24 @@ class Lanes:
         return f"P({child}{' | ' * bool(given)}{cut_short(given, 70)}){part}"
 
     @cached_property
+    def row_names(self) -> list[str]:
+        """The parents' states, with their names too where there is room."""
+        model, names = self.truth.model, []
+        parents = model.parents(self.name)
+        for row in self.cells[0][self.row_starts] if parents else ():
+            places = np.unravel_index(row, model.shape(parents))
+            names.append([states_of(model.variables[name])[i] for name, i in zip(parents, places, strict=True)])
+        whole = [", ".join(f"{model.titles[n]} = {s}" for n, s in zip(parents, row, strict=True)) for row in names]
+        letters = _HEADING_LETTERS if self.has_headings else _LETTERS
+        return whole if all(len(text) <= letters for text in whole) else [_abridged(row, letters) for row in names]
+
+    @cached_property
     def axis(self) -> Axis:
-        """A row's first lane names its parents' states."""
-        model, labels = self.truth.model, []
-        parents, own = model.parents(self.name), states_of(model.variables[self.name])
-        for lane, (row, state) in enumerate(zip(*self.cells, strict=True)):
-            label = cut_short(own[state], 10) if self.has_all_states or not parents else ""
-            if parents and lane in self.row_starts:
-                states = np.unravel_index(row, model.shape(parents))
-                given = [states_of(model.variables[name])[i] for name, i in zip(parents, states, strict=True)]
-                label = ": ".join(filter(None, [_abridged(given, _LETTERS - len(label)), label]))
-            labels.append(label)
-        ticks = tuple((self.levels + 0.1).tolist())
-        return Axis("", -0.2, max(len(labels), 2) - 0.2, ticks=ticks, labels=tuple(labels), grid=False)
+        own = states_of(self.truth.model.variables[self.name])
+        states = [cut_short(own[state], 14) for state in self.cells[1]]
+        labels = states if self.has_all_states else self.row_names or states
+        top = max(self.levels[0] + 0.8 + _HEADING * self.has_headings, 1.8)
+        return Axis("", -0.2, top, ticks=tuple((self.levels + 0.1).tolist()), labels=tuple(labels), lanes=True)
 
 
 def _abridged(states: list[str], letters: int) -> str:
@@ -119,21 +135,22 @@ def plot(lanes: Lanes, run: Counting, pseudocount: float) -> Plot:
     now = Checked(true[cells], estimate(counts, pseudocount)[cells], low, high)
     possible = (joint.sum(1) > 0) | (not truth.is_exact)
     missed = ~now.inside & (now.true > 0) & (now.true < 1) & possible[cells[0]]
-    reached = [_cases(total) if can else "impossible" for total, can in zip(counts.sum(1), possible, strict=True)]
+    reached = [f"{total:,.0f}" if can else "impossible" for total, can in zip(counts.sum(1), possible, strict=True)]
+    heads = levels[lanes.row_starts] + (0.8 + 0.45 * _HEADING if lanes.has_headings else 0.1)
     return Plot(
         lanes.title,
         _ACROSS,
         lanes.axis,
         *marks.latest(_last_row(lanes, run)),
         marks.segments(0, levels, 1, levels, "#8884"),
-        marks.rules("#8886", width=1, y=levels[lanes.row_starts[1:] if lanes.has_all_states else []] + 0.82),
         marks.filled(*_ridges(a, b, levels), ACCENT, "posterior", 0.3),
         marks.segments(now.true, levels - 0.14, now.true, levels + _HEIGHT + 0.04, EXACT, "true", width=3),
         marks.segments(low, levels, high, levels, ACCENT, "95% interval", width=3.5),
         marks.dots(now.learned, levels, ACCENT, "learned", size=8),
         marks.dots(np.where(missed, now.learned, np.nan), levels, VERMILION, size=8.5),
-        marks.words(_ACROSS.high - 0.01, levels[lanes.row_starts] + 0.1, reached),
-        *_numbers(now, levels),
+        marks.words(_ACROSS.high - 0.01, heads, reached),
+        *([marks.words(_ACROSS.low, heads, lanes.row_names, align="left", bold=True)] if lanes.has_headings else []),
+        *(_numbers(now, levels) if lanes.scale == 1 or len(levels) <= _NUMBERED_LANES else []),
     )
 
 
@@ -144,12 +161,8 @@ def _numbers(now: Checked, levels: Table) -> list[Layer]:
         places = int(np.clip(1 - np.floor(np.log10(high - low or 1)), 2, 5))
         texts.append(f"{learned:.{places}f} ({low:.{places}f}–{high:.{places}f})")
     ends = {"left": np.where(now.true > 0.5, 0, np.nan), "right": np.where(now.true > 0.5, np.nan, 1)}
-    y = levels + min(0.1 + 0.03 * len(levels), 0.5)
+    y = levels + min(0.1 + 0.02 * len(levels), 0.4)
     return [marks.words(x, y, texts, align=align) for align, x in ends.items()]
-
-
-def _cases(count: float) -> str:
-    return f"{count:,.0f}" + (" case" + "s" * int(count != 1)) * int(count < 1000)
 
 
 def _last_row(lanes: Lanes, run: Counting) -> Layer:
@@ -159,7 +172,8 @@ def _last_row(lanes: Lanes, run: Counting) -> Layer:
         parents, case = model.parents(lanes.name), run.latest
         row = np.ravel_multi_index([case[name] for name in parents], model.shape(parents)) if parents else 0
         levels = lanes.levels[lanes.cells[0] == row]
-    return marks.boxes(ACCENT, opacity=0.1, x=_ACROSS.low, x2=_ACROSS.high, y=levels[-1:] - 0.2, y2=levels[:1] + 0.8)
+    top = levels[:1] + 0.8 + _HEADING * lanes.has_headings
+    return marks.boxes(ACCENT, opacity=0.1, x=_ACROSS.low, x2=_ACROSS.high, y=levels[-1:] - 0.2, y2=top)
 
 
 def _ridges(a: Table, b: Table, levels: Table) -> tuple[Table, Table]:

@@ -8,7 +8,7 @@ from bayesboard.board import tables
 from bayesboard.board.palette import ACCENT, EXACT
 from bayesboard.board.plots.figures import Verdict
 from bayesboard.text import cut_short, percent, states_of, title_of
-from inference.learning.evaluation import FEWEST_CASES, Evaluation, Mean, Scores
+from inference.learning.evaluation import FEWEST_CASES, FEWEST_RARE, Evaluation, Scores
 
 MOST_STATES = 12
 """In the confusion matrix. The rarer ones are put together."""
@@ -24,11 +24,12 @@ def verdict(found: Evaluation) -> Verdict:
     gain, name = found.gain, cut_short(title_of(found.target), 40)
     if len(found.ruled_out):
         return Verdict(False, f"The network rules out values of {name} that occur, so its log-loss is infinite.")
+    if math.isnan(gain.margin):
+        needed = f"{FEWEST_CASES} cases, {FEWEST_RARE} of them outside the commonest state of {name}"
+        return Verdict(None, f"Too few cases to judge: a margin of error takes {needed}.")
     if abs(gain.value) < _NOISE:
         return Verdict(None, f"The network predicts {name} no better than its frequencies alone do.")
     difference = f"log-loss is {'lower' if gain.value > 0 else 'higher'} by {_written(abs(gain.value), gain.margin)}"
-    if math.isnan(gain.margin):
-        return Verdict(None, f"Too few cases to judge: the {difference}, but a margin takes {FEWEST_CASES} or more.")
     if abs(gain.value) <= gain.margin:
         return Verdict(None, f"These cases cannot tell the network from the baseline: its {difference}.")
     better = gain.value > 0
@@ -49,10 +50,9 @@ def _written(value: float, margin: float) -> str:
 
 def figures(found: Evaluation) -> str:
     def row(title: str, colour: str, scores: Scores) -> tables.Row:
-        loss: Mean = scores.mean(scores.losses)
         low, high = map(percent, scores.accuracy_interval)
         right = f"{percent(scores.accuracy)} ({low} to {high})"
-        return tables.Row([tables.Cell(title, swatch=colour), _written(*loss), right])
+        return tables.Row([tables.Cell(title, swatch=colour), _written(*scores.mean(scores.losses)), right])
 
     rows = row("Network", ACCENT, found), row("Baseline: frequencies alone", EXACT, found.baseline)
     return tables.table(["With 95% margins", "Log-loss, nats", "Likeliest state is right"], rows, labels=1)
@@ -73,4 +73,4 @@ def confusion(found: Evaluation) -> str:
     for name, counts, share in zip(names, matrix, right, strict=True):
         cells = [tables.Cell(amount(count), shade=count / (counts.sum() or 1)) for count in counts]
         rows.append(tables.Row([name, *cells, percent(share) if counts.any() else "–"]))
-    return tables.table(["Actual", *names, "Right"], rows, labels=1, css_class="confusion")
+    return tables.table(["Actual\u00a0↓ Predicted\u00a0→", *names, "Right"], rows, labels=1, css_class="confusion")

@@ -77,8 +77,9 @@ def rings(x: ArrayLike, y: ArrayLike, colour: str = INK, label: str = "", size: 
     return layer(mark, "○", label, x=x, y=y)
 
 
-def words(x: ArrayLike, y: ArrayLike, texts: list[str], colour: str = INK, align: str = "right") -> Layer:
-    return layer({"type": "text", "color": colour, "align": align, "opacity": 0.85}, "", "", x=x, y=y, text=texts)
+def words(x: ArrayLike, y: ArrayLike, texts: list[str], align: str = "right", bold: bool = False) -> Layer:
+    mark = {"type": "text", "color": INK, "align": align, "opacity": 0.85, "fontWeight": 600 if bold else 400}
+    return layer(mark, "", "", x=x, y=y, text=texts)
 
 
 def boxes(colour: str, label: str = "", opacity: float = 0.7, **sides: ArrayLike) -> Layer:

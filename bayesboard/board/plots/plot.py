@@ -36,7 +36,8 @@ class Axis:
     ticks: tuple[float, ...] = ()
     labels: tuple[str, ...] = ()
     """For the ticks, in place of their numbers."""
-    grid: bool = True
+    lanes: bool = False
+    """Whether each label names a lane, so that there is no grid and none may be left out."""
 
     def near(self, values: ArrayLike) -> np.ndarray:
         """Far-off values are brought to where a canvas can still draw towards them, out of sight."""
@@ -49,8 +50,9 @@ class Axis:
         return np.clip(np.asarray(values, dtype=float), self.low, self.high)
 
     def encoding(self, channel: Any, field: str, scale: float) -> Any:
-        axis: dict[str, Any] = {"title": self.title or None, "grid": field == "y" and self.numbered and self.grid}
+        axis: dict[str, Any] = {"title": self.title or None, "grid": field == "y" and self.numbered and not self.lanes}
         axis |= {"labels": self.numbered, "ticks": False, "labelPadding": 4, "labelOverlap": "parity"}
+        axis |= {"labelOverlap": False, "labelLimit": 0} if self.lanes else {}
         axis |= {"domain": field == "x", "domainColor": "#8888", "labelSeparation": 4, "labelFlush": True}
         ticks = self.ticks
         if self.log and not ticks:

@@ -6,6 +6,8 @@ from typing import NamedTuple
 import numpy as np
 
 from bayesboard.editor.learn import source
+from bayesboard.editor.learn.columns import Aliases
+from bayesboard.editor.learn.structure import Study
 from bayesboard.editor.session import Session
 from bayesboard.editor.setups.learn import Learn
 from bayesboard.editor.setups.learn_test import TESTED, HeldOut
@@ -18,8 +20,7 @@ from inference.learning.dataset import Dataset
 from inference.learning.evaluation import Evaluation, evaluate
 from inference.learning.fitting import fit
 from inference.learning.splitting import split
-from inference.learning.structure.learning import find
-from inference.learning.structure.search import Search
+from inference.learning.structure.learning import Structure, find
 from inference.model import Model
 
 
@@ -30,6 +31,8 @@ class Trial(NamedTuple):
     training: Dataset | None = None
     notes: tuple[str, ...] = ()
     """On how it was learned."""
+    structure: Structure | None = None
+    """If its arcs were learned too."""
 
 
 def ways(session: Session) -> dict[str, str]:
@@ -43,30 +46,30 @@ def ways(session: Session) -> dict[str, str]:
 def target(session: Session, tested: str) -> Setting[str]:
     """One of the variables that have values in the cases, and that the tested network has."""
     setup, model, data = HeldOut(session), session.document.model, source.dataset(session)
-    columns = list(data.variables)
+    aliases = Aliases(data.variables, model.variables)
     options = {
         name: model.titles.get(name, name)
-        for name in columns
+        for name in data.variables
         if data.gaps.get(name, 0) < len(data) and (tested == "structure" or name in model.variables)
     }
     if not options:
         raise Refusal("No case has a value of any variable that could be the target.")
-    named = columns[setup.column - 1] if 0 < setup.column <= len(columns) else setup.target
+    wished = aliases.column(setup.target), Study(session).search.target if tested == "structure" else None
+    chosen = next((name for name in wished if name and name in options), None) or _usual_target(model, data, options)
 
     def choose(name: str) -> None:
-        own = name in model.variables
-        setup.update(target=name if own else "", column=0 if own else columns.index(name) + 1, calibrated=0)
+        setup.update(target=aliases.of(name), calibrated=0)
 
-    chosen = named if named in options else _usual_target(model, data, options)
     return Setting(setup["target"].name, chosen, choose, limits={"options": options})
 
 
 def _usual_target(model: Model, data: Dataset, options: Mapping[str, str]) -> str:
-    """The variable with most arcs, such as naive Bayes's class. Among equals the last, as in a spreadsheet."""
+    """Of those that their parents leave in doubt, the one with most arcs. Among equals, the last."""
 
     def merit(name: str) -> tuple[bool, int]:
         arcs = len(model.children[name]) + len(model.parents(name)) if name in model.variables else 0
-        return len(data.variables[name]) > 1, arcs
+        is_fixed = len(data.variables[name]) < 2 or (name in model.cpts and model.cpts[name].table.max(-1).min() == 1)
+        return not is_fixed, arcs
 
     return max(reversed(list(options)), key=merit)
 
@@ -79,12 +82,12 @@ def prepare(session: Session, tested: str) -> Trial:
     pseudocount, inputs = Learn(session).pseudocount, (data, setup.share, setup.seed)
     training, held = session.memo("split", inputs, lambda: split(data, setup.share / 100, setup.seed))
     if tested == "structure":
-        search = Search()
+        search = Study(session).search
         arcs = session.memo("tested arcs", (training, search), lambda: find(training, search))
         learned = session.memo(
             "tested structure", (arcs, pseudocount), lambda: arcs.network(data.variables, pseudocount)
         )
-        return Trial(learned, held, training, arcs.notes)
+        return Trial(learned, held, training, arcs.notes, arcs)
     found = session.memo(
         "tested tables", (training, model, pseudocount), lambda: fit(_blank(model), training, pseudocount)
     )

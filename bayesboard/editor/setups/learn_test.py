@@ -1,6 +1,7 @@
 """The set-up of Learn's Test tab."""
 
-from bayesboard.editor.fields import Choice, Name, Number, incidental, of_model
+from bayesboard.editor.fields import Choice, Number, incidental, of_model
+from bayesboard.editor.setups.learn_structure import Column
 from bayesboard.editor.view import Setup
 from inference import limits
 
@@ -12,9 +13,7 @@ TESTED = {
 
 
 class HeldOut(Setup, page="learn", prefix="test."):
-    target = Name(lambda setup: ["", *setup.session.document.model.variables])
-    column = of_model(Number(0, 0, limits.COLUMNS))
-    """A target that the document lacks, by its place among the cases' variables from 1: a link must not quote them."""
+    target = Column("")
     tested = Choice(TESTED)
     share = Number(30, 5, 95)
     """Held out, in percent."""

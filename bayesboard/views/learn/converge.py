@@ -58,7 +58,8 @@ def _play(session: Session, setup: Converge, truth: Truth) -> None:
     lanes = Lanes(truth, setup.table, session.scale)
     with player.row:
         pseudocount = shared.pseudocount(session)
-        if lanes.pages > 1:
+    if lanes.pages > 1:
+        with player.settings if session.projector else player.row:
             lanes = replace(lanes, page=pager("converge", lanes.pages, setup.table, max_visible_pages=1) - 1)
     look = setup.table, lanes.page, pseudocount, session.scale
     player.show(partial(Counting, truth), truth.model, converge.Picture(lanes, pseudocount, player.limit), look)

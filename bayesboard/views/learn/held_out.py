@@ -7,9 +7,10 @@ from pathlib import Path
 import streamlit as st
 
 from bayesboard.board.graph.overlay import Overlay
-from bayesboard.board.learn import calibration, scores
+from bayesboard.board.learn import arcs, calibration, scores
 from bayesboard.editor.guesses import State
-from bayesboard.editor.learn import proposals, trial
+from bayesboard.editor.learn import trial
+from bayesboard.editor.learn.structure import Study
 from bayesboard.editor.learn.trial import Trial
 from bayesboard.editor.session import Session
 from bayesboard.editor.setups.learn import Learn
@@ -21,9 +22,11 @@ from bayesboard.views import quiz
 from bayesboard.views.binding import bind, refusals_shown
 from bayesboard.views.learn import shared
 from bayesboard.views.learn.shared import Picture
+from bayesboard.views.learn.structure.words import legend
 from bayesboard.views.steps import frame
 from bayesboard.views.steps.chart import show_chart
 from inference.learning.evaluation import Evaluation
+from inference.learning.structure.search import METHODS
 
 _TESTED_HELP = (
     "Either the open network’s arcs with tables learned from the cases that are not held out; or arcs learned from "
@@ -40,7 +43,7 @@ def show(session: Session) -> Picture:
     picture = _picture(session, target)
     with refusals_shown():
         made = trial.prepare(session, tested)
-        picture = _picture(session, target, made, tested == "structure")
+        picture = _picture(session, target, made)
         found = trial.result(session, made, target.value)
         if _may_show(session, found, tested):
             _show_result(session, made, found)
@@ -76,7 +79,7 @@ def _show_result(session: Session, made: Trial, found: Evaluation) -> None:
     st.html(f'<div class="step-table test-figures">{scores.figures(found)}</div>')
     left, right = st.columns([1.6 if len(found.target) > 4 else 1, 1])
     with left, st.container(gap="xxsmall"):
-        st.markdown("**Confusion:** cases by their likeliest state")
+        st.markdown("**Confusion:** the likeliest state is the prediction")
         st.html(f'<div class="step-table">{scores.confusion(found)}</div>')
     with right, st.container(gap="xxsmall"):
         _show_calibration(session, found)
@@ -100,11 +103,12 @@ def _show_calibration(session: Session, found: Evaluation) -> None:
     show_chart(calibration.spec(session.scale), calibration.columns(bins), description, "calibration")
 
 
-def _picture(session: Session, target: Setting[str], made: Trial | None = None, is_new: bool = False) -> Picture:
-    """Variables of which the cases say nothing are faded."""
-    options, document = target.limits["options"], None
-    if made and is_new:
-        document = session.memo("tested network", made.model, lambda: proposals.proposed(session, made.model))
+def _picture(session: Session, target: Setting[str], made: Trial | None = None) -> Picture:
+    """Variables of which the cases say nothing are faded. Learned arcs look as they do on the Structure tab."""
+    options, document, links = target.limits["options"], None, []
+    if made and (found := made.structure):
+        document = Study(session).drawing(found.arcs)
+        links = arcs.links(found.arcs, found.search.constraints, arcs.Differences())
     variables = (document or session.document).model.variables
 
     def pick(name: str) -> None:
@@ -112,12 +116,14 @@ def _picture(session: Session, target: Setting[str], made: Trial | None = None, 
             target.change(name)
 
     roles = frame.lit("faded", variables.keys() - options) | frame.lit("focus", variables.keys() & {target.value})
-    overlay = Overlay(roles, plain=True, status="", on_pick=pick)
-    return Picture(overlay, document, made and is_new and made.model, _caption(made) if made else "")
+    overlay = Overlay(roles, links=links, plain=True, status="", on_pick=pick)
+    caption = (_caption(made) if made else "") + f"  \n{legend(links)}" * bool(links)
+    return Picture(overlay, document, document and id(document), caption)
 
 
 def _caption(made: Trial) -> str:
     tested = scores.amount(made.cases.total)
     if made.training is None:
-        return f"Tested on all the cases: {tested}. If the network was learned from them, the figures flatter it."
-    return f"Cases learned from: {scores.amount(made.training.total)}. Held out and tested: {tested}."
+        return f"Cases tested: all {tested}. If the network was learned from them, the figures flatter it."
+    method = f"{METHODS[made.structure.search.method]}, as set under Structure. " if made.structure else ""
+    return f"{method}Cases learned from: {scores.amount(made.training.total)}. Held out and tested: {tested}."
