@@ -110,7 +110,7 @@ def _spec(x: Axis, y: Axis, styles: tuple[Style, ...], drag: str, scale: float) 
         select = alt.selection_interval("drag", encodings=along, translate=False, zoom=False, mark=brush)
         layers[0] = layers[0].add_params(select)
     left, bottom = 48 if y.title else 34, 34 if x.title else 18
-    left = max([left, *(8 + 6 * len(label) for label in y.labels)])
+    left = max([left, *(8 + 6 * len(label) + sum(map(str.isupper, label)) for label in y.labels)])
     return charts.fitted(alt.layer(*layers), scale, left=left, right=8, top=7, bottom=bottom)
 
 

@@ -78,7 +78,7 @@ def _show_result(session: Session, made: Trial, found: Evaluation) -> None:
     st.html(f'<p class="test-verdict {_TONES[works]}">{escape(sentence)}</p>')
     st.html(f'<div class="step-table test-figures">{scores.figures(found)}</div>')
     left, right = st.columns([1.6 if len(found.target) > 4 else 1, 1])
-    with left, st.container(gap="xxsmall"):
+    with left, st.container(gap="xxsmall"), refusals_shown():
         st.markdown("**Confusion:** the likeliest state is the prediction")
         st.html(f'<div class="step-table">{scores.confusion(found)}</div>')
     with right, st.container(gap="xxsmall"):
