@@ -11,7 +11,7 @@ import psutil
 import pytest
 from streamlit.testing.v1 import AppTest
 
-from bayesboard.decks.writing import ask, exercise, lesson, on
+from bayesboard.decks.writing import ask, exercise, learn, lesson, on
 from bayesboard.editor import setups
 from bayesboard.editor.memo import Cancelled
 from bayesboard.editor.setups import ask as asking
@@ -65,6 +65,9 @@ STEP_PAGES = {
     "decide, with a Bayes net": on("decide", "sprinkler"),
     "decide, too early": on("decide", "oil-wildcatter", {"Seismic": "open"}),
     **{f"time, {working}": time_steps(working) for working in WORKINGS},
+    **{f"learn {tab}": learn(tab, "sprinkler", {"generated": 40}) for tab in ("cases", "tables", "structure", "test")},
+    "learn by EM": learn("tables", "sprinkler", {"generated": 40, "missing": 0.2}, most=2),
+    "learn, with no cases": learn("tables", "sprinkler"),
     "an empty model": Document(BayesNet(), view={"page": "eliminate"}),
     "impossible evidence": on("messages", "hard-constraint", {"X": "0"}),
 }

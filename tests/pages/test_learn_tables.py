@@ -42,9 +42,10 @@ def guess(at, text):
 def test_a_cell_shows_its_count_fraction_posterior_and_rows():
     at, session = learn(COMPLETE)
     assert cells(at)[1:] == [["t", "0.6667 (3)", "0.3333 (1)", "4"], ["f", "0.5 (0)", "0.5 (0)", "no case"]]
-    for said in (r"3 + 14 + 2 \times 1 = 0.6667", "3 / 4 = 0.75", "Dirichlet(4, 2)", "No case reaches 1 row"):
+    for said in (r"3 + 14 + 2 \times 1 = 0.6667", "3 / 4 = 0.75", "Dirichlet(4, 2)", "no case for 1 row of Wet"):
         assert said in words(at)
     assert [row[0] for row in tables(at)[1][1:]] == ["2", "3", "5"]
+    assert sent(at, "dragging")["stops"]["3"] == {"0": "0.6", "1": "0.4", "2": "0.5", "3": "0.5"}
     LearnTables(session).cell = 2
     assert "the pseudocount alone sets it" in words(run(at)) and "from 0.025 to 0.975" in words(at)
     Learn(session).pseudocount = 0.0

@@ -7,6 +7,7 @@ import numpy as np
 from bayesboard.board.tables import Cell, Row, table
 from bayesboard.text import plain, states_of, title_of
 from inference.factor import Table
+from inference.learning.counting import estimate
 from inference.model import Variable
 
 KEY = "learned"
@@ -51,3 +52,10 @@ def html(
 
     head = [*map(title_of, parents), *(states_of(child)[state] for state in states), "Cases"]
     return table(head, map(line, rows), labels=len(parents), css_class="learned")
+
+
+def texts(counts: Table, pseudocount: float, rows: range, states: range) -> dict[int, str]:
+    """What those cells would read with another pseudocount, by their numbers."""
+    size = counts.shape[-1]
+    entries = estimate(counts.reshape(-1, size)[rows], pseudocount)
+    return {row * size + state: amount(float(entries[i, state])) for i, row in enumerate(rows) for state in states}

@@ -15,6 +15,7 @@ from bayesboard.editor.learn.tables import RESTARTS, Learned
 from bayesboard.editor.session import Session
 from bayesboard.editor.setups.learn import Learn
 from bayesboard.editor.setups.learn_tables import LearnTables
+from bayesboard.runtime.components import component
 from bayesboard.runtime.connection import is_recorded
 from bayesboard.text import markdown, plural
 from bayesboard.views import other_kind
@@ -31,6 +32,8 @@ from inference.query import infer
 
 _ROWS, _STATES = 6, 6
 """Of a table, at a time."""
+
+_dragging = component("views/learn/tables/dragging.js")
 
 
 def show(session: Session) -> Picture:
@@ -64,7 +67,8 @@ def show(session: Session) -> Picture:
         if steps:
             steps.show_curves()
         elif name in task.free:
-            entry.show_posterior(session, chosen)
+            with st.container(key="entry-posterior", gap="xsmall"):
+                entry.show_posterior(session, chosen)
     if remarks := session.memo("learning remarks", task, task.remarks):
         st.caption(markdown(" ".join(remarks)))
     return _picture(session, learned, name)
@@ -108,7 +112,7 @@ def _verdict(session: Session, learned: Learned) -> str:
     said = f"**Counted in {counts.amount(float(learned.task.data.total))} case{'s' * (learned.task.data.total != 1)}.**"
     if not session.predict.on and (unreached := learned.unreached()):
         names = frame.some([learned.task.model.titles[name] for name in unreached], 3)
-        said += f" No case reaches {plural(sum(unreached.values()), 'row')}, in {names}."
+        said += f" There is no case for {plural(sum(unreached.values()), 'row')} of {names}."
     return said + " The open network has these very tables." * (not learned.changes_anything)
 
 
@@ -128,6 +132,9 @@ def _show_table(session: Session, learned: Learned, name: str) -> entry.Entry:
     )
     if not is_recorded():
         tables.listen(counts.KEY, factor.table.size, cell.change)
+    if learned.task.is_complete and not session.predict.on and not is_recorded():
+        stops = {f"{k:g}": counts.texts(own, k, rows, states) for k in (*shared.PSEUDOCOUNTS, learned.pseudocount)}
+        _dragging(key="dragging", data={"stops": stops, "now": f"{learned.pseudocount:g}"})
     frame.hint("Choose a cell. Under each probability is its count.")
     return entry.Entry(learned, name, cell.value, tuple(map(int, np.unravel_index(cell.value, shape))))
 
