@@ -49,3 +49,6 @@ class Memo:
 
     def forget(self, name: str) -> None:
         self._kept.pop(name, None)
+
+    def forget_all(self, prefix: str) -> None:
+        self._kept = {name: kept for name, kept in self._kept.items() if not name.startswith(prefix)}

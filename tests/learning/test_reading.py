@@ -112,6 +112,9 @@ WAYS = {
     "pandas": pd.DataFrame(ROWS, columns=HEAD).to_csv().encode(),
     "R": saved([HEAD, *([str(i), *row] for i, row in enumerate(each(lambda c: c or "NA")[1:], 1))], delimiter=" "),
     "ids": saved([["ID", *HEAD], *([f"p{i}", *row] for i, row in enumerate(ROWS))]),
+    "markdown": "\n".join(["```", *(f"| {' | '.join(row)} |" for row in TABLE), "```"])
+    .replace("|\n", "|\n|---|:---|---|\n", 1)
+    .encode(),
     "gzip": gzip.compress(saved(TABLE)),
     "xlsx": workbook(Cases=each(lambda cell: float(cell) if cell[:1].isdigit() else cell or None)),
     "xlsx with more": workbook(About=[["Read me"]], Cases=[["Survey"], [], *TABLE, [], ["Total", 8]]),
@@ -167,7 +170,16 @@ def test_cells_are_text():
 
 def test_a_state_wins_over_a_gap():
     model = model_of(Variable("X", ("NA", "?", "None", "-", "01", "1")))
-    assert column(["na", "?", "None", "-", "*", "", " 01", "1"], model)[1] == ["NA", "?", "None", "-", "", "", "01", "1"]
+    assert column(["na", "?", "None", "-", "*", "", " 01", "1"], model)[1] == [
+        "NA",
+        "?",
+        "None",
+        "-",
+        "",
+        "",
+        "01",
+        "1",
+    ]
 
 
 def test_guesses_are_told():
@@ -248,10 +260,12 @@ def test_numbers_fall_into_a_variables_ranges():
     assert column(["25%", "75"], model_of(Variable("X", ("0 to 50%", "50 to 100%"))))[1] == ["0 to 50%", "50 to 100%"]
 
 
-def test_a_number_with_two_readings_is_refused():
+def test_a_number_with_two_readings_is_settled_by_the_others_or_told():
     model = model_of(Variable("X", ("0 to 10", "10+")))
-    with pytest.raises(BadFile, match="could mean"):
-        read('X,Y\n"1,250",a\n3,a\n', model)
+    data = read('X,Y\n"1,250",a\n3,a\n', model)
+    assert spelt(data)[0][0] == "10+" and "“1,250” as 1250" in data.notes[0]
+    assert column(["1.250", "2.125"], model)[1] == ["0 to 10"] * 2
+    assert read("A;Count\nx;1.335\ny;12\n").total == 1347
     assert spelt(read('X,Y\n"1,250",a\n"3,5",a\n', model))[0][0] == "0 to 10"
     assert spelt(read('X,Y\n"1,250",a\n"3,000.5",a\n', model))[0][0] == "10+"
 
@@ -382,7 +396,15 @@ def test_damaged_files_are_read_or_refused():
     chance, files = random.Random(1), [data for data in WAYS.values() if isinstance(data, bytes)]
     files += [b"// ~->[CASE-1]->~\nA B NumCases\nx #0 1\n", saved([["N", "Count"], *([i * 1.5, i] for i in range(20))])]
     model = model_of(Variable("Dose", ("0 to 1", "1+")), Variable("Smoker", ("yes", "no")))
-    pieces = [*(bytes([byte]) for byte in b'",;\t\r\n \0\xff#-*'), b"1e999", b"1e99", b"sep=", b"/*", b"Total", b"1,250"]
+    pieces = [
+        *(bytes([byte]) for byte in b'",;\t\r\n \0\xff#-*'),
+        b"1e999",
+        b"1e99",
+        b"sep=",
+        b"/*",
+        b"Total",
+        b"1,250",
+    ]
     for _ in range(int(os.environ.get("BAYESBOARD_FUZZ", "300"))):
         data = bytearray(chance.choice(files))
         for _ in range(chance.randint(1, 6)):

@@ -1,5 +1,6 @@
 """The cases that the Learn page works on: those kept with the document, else generated ones, else the tab's own."""
 
+from collections.abc import Mapping
 from dataclasses import replace
 from typing import TYPE_CHECKING
 
@@ -13,9 +14,11 @@ from inference.errors import Refusal, TooLarge
 from inference.formats import own_name
 from inference.learning.cases.files import read_sheet
 from inference.learning.cases.matching import Correction, Matching, match
+from inference.learning.cases.sheet import Sheet
 from inference.learning.dataset import Dataset
 from inference.learning.generating import generate
 from inference.learning.writing import write_cases
+from inference.model import Variable
 
 if TYPE_CHECKING:
     from bayesboard.editor.session import Session
@@ -41,20 +44,23 @@ def brought(session: "Session") -> Held | None:
     if held and held.kept_as == text:
         return held
     said = setup.corrections
-    return session.memo("kept cases", (text, said), lambda: storing.from_document(text, said))
+    return session.memo("cases: kept", (text, said), lambda: storing.from_document(text, said))
 
 
 def matching(session: "Session", held: Held) -> Matching:
-    variables = held.candidates(session.document.model)
-    inputs = held.sheet, variables, held.corrections
-    return session.memo("matching", inputs, lambda: match(*inputs))
+    inputs = _inputs(session, held)
+    return session.memo("cases: matching", inputs, lambda: match(*inputs))
+
+
+def _inputs(session: "Session", held: Held) -> tuple[Sheet, tuple[Variable, ...], Mapping[str, Correction]]:
+    return held.sheet, held.candidates(session.document.model), held.corrections
 
 
 def dataset(session: "Session") -> Dataset:
     """The same one until the cases or their matching change. Raises a refusal if a value has yet to be matched."""
     if held := brought(session):
-        matched, last = matching(session, held), session.memo.kept("dataset")
-        return session.memo("dataset", matched, lambda: _unless_same(matched.dataset(), last))
+        matched, last = matching(session, held), session.memo.kept("cases: dataset")
+        return session.memo("cases: dataset", matched, lambda: _unless_same(matched.dataset(), last))
     if not is_generated(session):
         raise Refusal("There are no cases to learn from yet.")
     setup, model = LearnCases(session), session.document.model
@@ -70,7 +76,7 @@ def dataset(session: "Session") -> Dataset:
         session.admit_cases(drawn, 2 * cells + drawn.rows.nbytes)
         return drawn
 
-    return session.memo("dataset", recipe, draw)
+    return session.memo("cases: dataset", recipe, draw)
 
 
 def _unless_same(new: Dataset, last: object) -> Dataset:
@@ -79,7 +85,7 @@ def _unless_same(new: Dataset, last: object) -> Dataset:
         isinstance(last, Dataset)
         and last.rows is new.rows
         and list(last.variables.values()) == list(new.variables.values())
-        and np.array_equal(*(() if one.weights is None else one.weights for one in (last, new)))
+        and np.array_equal(np.asarray(last.weights), np.asarray(new.weights))
         and all(np.array_equal(last.codes[name], codes) for name, codes in new.codes.items())
     ):
         return last
@@ -122,6 +128,8 @@ def take_held(session: "Session", held: Held) -> None:
         held = replace(held, namesakes=frozenset(map(signature, filter(None, unlike))))
     remove(session)
     session.held = held
+    if not held.namesakes:
+        session.memo("cases: matching", _inputs(session, held), lambda: found)
 
 
 def notes_on_file(session: "Session") -> tuple[str, ...]:
@@ -132,8 +140,8 @@ def remove(session: "Session") -> None:
     setup, session.held = LearnCases(session), None
     for name in ("kept", "corrections", "generated", "column"):
         setup.reset(name)
-    for name in ("kept cases", "dataset", "packed cases", "stored cases"):
-        session.memo.forget(name)
+    # What was made from them would keep them, and their room on the server.
+    session.memo.forget_all("cases: ")
 
 
 def put(session: "Session", held: Held, keep: bool | None = None) -> None:

@@ -79,11 +79,11 @@ def for_reload(session: "Session") -> str:
     """Empty if there are none, or too many."""
     if not (held := session.held) or len(held.data) > _RELOAD_BYTES:
         return ""
-    body = session.memo("packed cases", held.sheet, lambda: base64.b64encode(zlib.compress(held.data, 3)).decode())
+    body = session.memo("cases: packed", held.sheet, lambda: base64.b64encode(zlib.compress(held.data, 3)).decode())
     if len(body) > _RELOAD_CHARACTERS:
         return ""
     about = {"name": held.name, "options": held.options, "kept_as": held.kept_as}
-    return session.memo("stored cases", held, lambda: json.dumps(about | _said(held) | {"body": body}))
+    return session.memo("cases: stored", held, lambda: json.dumps(about | _said(held) | {"body": body}))
 
 
 def from_reload(session: "Session", text: str) -> Held:

@@ -20,6 +20,8 @@ from inference.learning.cases.sheet import Column, Sheet
 _DELIMITERS = "\t;|,"
 """Of two that fit as well, the comma is more likely part of the cells."""
 _DECLARED = re.compile(rb'"?sep=([\t -~])"?[,;\t]*(?:\r\n?|\n)', re.IGNORECASE)
+_MARKDOWN = re.compile(rb"^(?:```\w*|\|(?: ?:?-{3,}:? ?\|)+)(?=\r?$)", re.MULTILINE)
+"""A fence around code, or the rule under a table's headings."""
 _LINE = re.compile(rb"[^\r\n]*(?:\r\n?|\n|\Z)")
 _DECIMAL = re.compile(r"\s*[-+]?\d+(,\d+)?\s*")
 _SAMPLE_BYTES = 2**18
@@ -29,6 +31,8 @@ _OPEN_QUOTE = "A cell begins with a quotation mark that is never closed."
 
 def read(data: bytes, header: int | None = None, delimiter: str | None = None) -> Sheet:
     """From UTF-8."""
+    if data[:100].lstrip()[:1] in (b"`", b"|"):
+        data = _MARKDOWN.sub(b"", data)
     if declared := _DECLARED.match(data):  # Excel obeys this line, and does not show it.
         data, delimiter = data[declared.end() :], declared[1].decode()
     if (delimiter := delimiter or _delimiter(data)) == " ":

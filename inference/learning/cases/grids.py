@@ -43,8 +43,8 @@ def from_rows(rows: Iterable[Sequence[object]], header: int | None = None) -> Sh
         width = max(len(chunks), *map(len, batch))
         limits.check_cases(width, height + len(batch))
         chunks += [[pa.repeat("", height)] for _ in range(width - len(chunks))]
-        for chunk, cells in zip_longest(chunks, zip_longest(*batch, fillvalue="")):
-            chunk.append(pa.array(cells or [""] * len(batch), pa.string()))
+        for chunk, down in zip_longest(chunks, zip_longest(*batch, fillvalue="")):
+            chunk.append(pa.array(down or [""] * len(batch), pa.string()))
         height += len(batch)
     if not (height and chunks):
         raise BadFile("There are no cases under the headings.")

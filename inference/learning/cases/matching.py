@@ -28,7 +28,7 @@ MOST_WORDS = 100
 _COUNTS = re.compile(r"counts?|num(ber)?(of)?cases|freq(uency)?")
 _IDENTIFIER = re.compile(
     r"(?i:(.*[\W_])?id|idnum|index|rownames?|(case|row|record)?[ _]?(no\.?|nr\.?|number|#)|case|row|name|unnamed: 0)"
-    r"|.*[a-z]I[Dd]|\.\.\.1|Column 1"
+    r"|.*[a-z]I[Dd]|\.\.\.1"
 )
 _FEWEST_NAMES = 8
 """So many texts that all differ are names, and not states."""
@@ -79,8 +79,9 @@ class Matching:
         if not (marks := match.codes == UNMATCHED).any():
             return None
         value = match.column.cell(row := int(marks[match.column.cells].argmax()))
-        cause = f"{quote(trimmed(value))} is not a count."
-        if match.variable:
+        cause = f"{quote(trimmed(value))} is not" if value.strip() else "A blank is not"
+        cause += " a count." if match.use == "counts" else " a number, as the others are. Mend it, or make it a gap."
+        if match.variable and not match.edges:
             cause = states.fault(value, match.column, match.variable, self.sheet.delimiter)
         return f"Row {self.sheet.rows[row]}, column {quote(match.column.heading)}: {cause}"
 
@@ -186,16 +187,17 @@ def _counts(sheet: Sheet, said: Mapping[str, Correction], known: set[str]) -> Ma
     if not chosen and len(headed) != 1:
         return None
     column = (chosen or headed)[0]
-    values, resembling, _ = measurements.numbers(column, sheet.delimiter)
+    values, resembling, _, guesses = measurements.numbers(column, sheet.delimiter)
     if not chosen and resembling <= len(values) / 2:
         return None
-    return Match(column, "counts", codes=np.where(values >= 0, 0, UNMATCHED).astype(np.int16), numbers=values)
+    codes = np.where(values >= 0, 0, UNMATCHED).astype(np.int16)
+    return Match(column, "counts", codes=codes, numbers=values, guesses=guesses)
 
 
 def _new(column: Column, name: str, delimiter: str, said: Correction, is_counted: bool) -> Match:
     size, numbers, edges = len(column.values), None, said.edges or ()
     if size > MOST_NUMBERS or said.edges or any(value.strip()[-1:].isdigit() for value in column.values.to_pylist()):
-        values, resembling, _ = measurements.numbers(column, delimiter)
+        values, resembling, *_ = measurements.numbers(column, delimiter)
         numbers = values if resembling > size / 2 and not np.isnan(values).all() else None
     if not said.use and (reason := _unfit(column, numbers, delimiter, is_counted)):
         return Match(column, "out", reason=reason)
@@ -218,9 +220,11 @@ def _unfit(column: Column, numbers: Table | None, delimiter: str, is_counted: bo
     """Why a column that nobody has asked for would make a poor variable."""
     size, rows = len(column.values), len(column.cells)
     if size == rows > 1:
-        is_run = numbers is not None and rows > MOST_NUMBERS and bool((np.diff(np.sort(numbers)) == 1).all())
+        is_whole = numbers is not None and bool((numbers % 1 == 0).all())
+        is_run = is_whole and rows > MOST_NUMBERS and np.ptp(np.asarray(numbers)) == rows - 1
         is_names = numbers is None and rows >= _FEWEST_NAMES
-        if _IDENTIFIER.fullmatch(column.heading) or ((is_run or is_names) and not is_counted):
+        is_index = is_whole and column.heading == "Column 1"  # As pandas and R write it.
+        if _IDENTIFIER.fullmatch(column.heading) or is_index or ((is_run or is_names) and not is_counted):
             return "it only names the rows"
     if UNHEADED.fullmatch(column.heading) and column.uses[column.spelling("")].sum() > rows / 2:
         return "it has no heading and few values"

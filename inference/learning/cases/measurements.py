@@ -14,6 +14,7 @@ from inference.errors import Refusal
 from inference.factor import Table
 from inference.formats.amounts import amount_reader
 from inference.formats.spreadsheet import THOUSAND
+from inference.formats.text import quote
 from inference.learning.cases.sheet import Column
 from inference.learning.dataset import Codes, Indices
 from inference.range_text import number_text
@@ -23,16 +24,17 @@ UNMATCHED = -2
 """In place of a state's index."""
 
 _PLAIN = r"^[-+]?([0-9]{1,30}([.,][0-9]*)?|[.,][0-9]+)([eE][-+]?[0-9]{1,2})?$"
-_DRESSED = r"^[-+−–('$€£¥₹ ]*[0-9][0-9.,'’ \x{a0}\x{202f}]*[%)$€£¥₹ \x{a0}]*$"
+_DRESSED = r"^[-+−–('$€£¥₹ ]*[0-9０-９][0-9０-９.,．'’ \x{a0}\x{202f}]*[%)$€£¥₹ \x{a0}]*$"
 
 
 class Numbers(NamedTuple):
     values: Table
-    """NaN where a value is no number, or could be two."""
-    count: int
+    """NaN where a value is no number."""
+    resembling: int
     """How many values look like numbers."""
     examples: list[str]
     """Enough of them to settle what 1,250 means."""
+    guesses: list[str]
 
 
 def numbers(column: Column, delimiter: str) -> Numbers:
@@ -53,11 +55,19 @@ def numbers(column: Column, delimiter: str) -> Numbers:
     values = np.full(len(texts), math.nan)
     values[sure] = np.asarray(pc.cast(pc.replace_substring(pc.utf8_ltrim(texts.filter(sure), "+"), ",", "."), "double"))
     read = amount_reader(examples, delimiter)
-    for place in np.flatnonzero((plain | dressed) & ~sure):
+    for place in np.flatnonzero((plain | dressed) & ~sure).tolist():
         budget.report()
         with suppress(Refusal):
             values[place] = read(column.value(place))
-    return Numbers(values, int((plain | dressed).sum()), examples)
+    guesses = []
+    if len(unsettled := np.flatnonzero(doubtful & np.isnan(values))):
+        # Decimals to three places do not stand among bare whole numbers, nor with a comma between commas.
+        is_grouped = delimiter == "," or (plain & ~point & ~comma).any()
+        digits = pc.replace_substring_regex(texts.take(unsettled), r"^\+|[.,]", "")
+        values[unsettled] = np.asarray(pc.cast(digits, "double")) / (1 if is_grouped else 1000)
+        first = unsettled[values[unsettled].argmin()]
+        guesses.append(f"{quote(column.value(first).strip())} as {number_text(values[first])}, and its like so too,")
+    return Numbers(values, int((plain | dressed).sum()), examples, guesses)
 
 
 def holding(scale: ranges.Scale, values: Table) -> Codes:

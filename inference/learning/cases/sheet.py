@@ -41,7 +41,7 @@ class Column:
         places = np.from_dlpack(encoded.indices)
         return cls(heading, encoded.dictionary, places.astype(np.min_scalar_type(len(encoded.dictionary))))
 
-    def value(self, place: int) -> str:
+    def value(self, place: int | np.integer[Any]) -> str:
         return str(self.values[int(place)].as_py())
 
     def cell(self, row: int) -> str:

@@ -92,9 +92,9 @@ def _ordered(states: set[str]) -> tuple[str, ...]:
 def codes(column: Column, variable: Variable, delimiter: str, meanings: Meanings) -> tuple[Codes, list[str]]:
     """For each value: its state's index, GAP or UNMATCHED. With them, the readings that took a guess."""
     found, places = np.full(len(column.values), UNMATCHED, np.int16), {s: i for i, s in enumerate(variable.states)}
-    examples = None
+    examples, guesses = None, []
     if (scale := ranges.scale_of(variable)) and not scale.values:
-        values, _, examples = measurements.numbers(column, delimiter)
+        values, _, examples, guesses = measurements.numbers(column, delimiter)
         if scale.unit == "%":
             values[column.having("%")] *= 100
         found[~np.isnan(values)] = measurements.holding(scale, values[~np.isnan(values)])
@@ -102,7 +102,7 @@ def codes(column: Column, variable: Variable, delimiter: str, meanings: Meanings
             found[column.spelling(text)] = UNMATCHED  # A name comes before a number.
     keys = Counter(map(folded, places))
     by_key = {folded(state): i for state, i in places.items() if keys[folded(state)] == 1}
-    reader, guesses, failures = None, [], 0
+    reader, failures = None, 0
     for place in np.flatnonzero(found == UNMATCHED).tolist():
         key = folded(value := column.value(place), delimiter)
         if key in meanings and (meanings[key] is None or meanings[key] in places):

@@ -10,6 +10,7 @@ from bayesboard.editor.learn import correcting
 from bayesboard.editor.learn.correcting import MOST_BINS, Value
 from bayesboard.editor.learn.held import Held
 from bayesboard.editor.session import Session
+from bayesboard.editor.setups.learn_cases import LearnCases
 from bayesboard.editor.view import Setting
 from bayesboard.runtime.components import component, sent
 from bayesboard.text import cut_short, markdown, plural, states_of
@@ -52,13 +53,13 @@ def _use(session: Session, held: Held, match: Match) -> None:
 
     def change(use: str) -> None:
         if use == "new":
-            correcting.as_new(session, _latest(session, held), [heading])
+            correcting.as_new(session, _begin(session, held, match), [heading])
         elif use in _USES:
             (correcting.as_counts if use == "counts" else correcting.leave_out)(
-                session, _latest(session, held), heading
+                session, _begin(session, held, match), heading
             )
         else:
-            correcting.as_known(session, _latest(session, held), heading, use.removeprefix(_ITS))
+            correcting.as_known(session, _begin(session, held, match), heading, use.removeprefix(_ITS))
 
     options = _USES | {_ITS + one.name: f"The model’s {model.titles[one.name]}" for one in observable(model)}
     use = _ITS + match.variable.name if match.use == "known" and match.variable else match.use
@@ -66,8 +67,9 @@ def _use(session: Session, held: Held, match: Match) -> None:
     bind(st.selectbox, label, Setting("learn-cases-use", use, change, match.column), options=options)
 
 
-def _latest(session: Session, held: Held) -> Held:
-    """Two widgets may report in one run, and the second must not undo the first."""
+def _begin(session: Session, held: Held, match: Match) -> Held:
+    """A correction, after which this column stays on screen. It builds on any other that came in the same run."""
+    LearnCases(session).column = list(held.sheet.columns).index(match.column)
     return session.held if session.held and session.held.sheet is held.sheet else held
 
 
@@ -77,7 +79,7 @@ def _binning(session: Session, held: Held, match: Match, numbers: np.ndarray) ->
 
     def put(edges: object) -> None:
         if isinstance(edges, list | tuple) and all(isinstance(e, int | float) and math.isfinite(e) for e in edges):
-            correcting.set_edges(session, _latest(session, held), heading, edges)
+            correcting.set_edges(session, _begin(session, held, match), heading, edges)
 
     def dragged() -> None:
         if isinstance(told := sent("case-bins", "edges"), dict) and told.get("column") == heading:
@@ -94,7 +96,7 @@ def _binning(session: Session, held: Held, match: Match, numbers: np.ndarray) ->
     if not match.edges:
         st.button("Put the numbers into bins", "cases-bin", on_click=act(divide, "counts"), type="tertiary")
         return
-    if drawn := session.memo("histogram", match, lambda: histogram(values, uses, match.edges)):
+    if drawn := session.memo("cases: histogram", match, lambda: histogram(values, uses, match.edges)):
         _bins(key="case-bins", data=drawn | {"column": heading}, on_edges_change=act(dragged))
     rows = np.bincount(match.codes[match.codes >= 0], match.column.uses[match.codes >= 0], len(match.edges) + 1)
     st.caption(f"Rows in each bin: {' · '.join(f'{count:,.0f}' for count in rows)}")
@@ -113,9 +115,11 @@ def _binning(session: Session, held: Held, match: Match, numbers: np.ndarray) ->
 
 def _values(session: Session, held: Held, match: Match) -> None:
     assert match.variable
-    listed = session.memo("values", match, lambda: correcting.values(match, held.sheet.delimiter))
+    listed = session.memo("cases: values", match, lambda: correcting.values(match, held.sheet.delimiter))
     # A value keeps its place while it is being mended, or the next click would land on another.
-    order = session.memo("order of values", match.column, lambda: {value.key: i for i, value in enumerate(listed)})
+    order = session.memo(
+        "cases: order of values", match.column, lambda: {value.key: i for i, value in enumerate(listed)}
+    )
     listed = sorted(listed, key=lambda value: order.get(value.key, len(order)))
     states = dict(zip(match.variable.states, states_of(match.variable), strict=True))
     if len(set(states.values())) < len(states):
@@ -141,7 +145,7 @@ def _value(session: Session, held: Held, match: Match, value: Value, states: dic
     def change(new: str | None) -> None:
         if new:
             state = None if new == "gap" else new.removeprefix(_ITS)
-            correcting.mean(session, _latest(session, held), match, value, state)
+            correcting.mean(session, _begin(session, held, match), match, value, state)
 
     text = markdown(cut_short(value.text, 40)) or "*blank*"
     with st.container(horizontal=True, vertical_alignment="center", gap="xsmall"):

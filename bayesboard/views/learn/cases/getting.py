@@ -31,7 +31,7 @@ def show(session: Session) -> None:
     match choose(st.container(), "Where the cases come from", setup["source"]):
         case "upload":
             upload_box("A file of cases", "cases-upload", partial(_upload, session))
-            st.caption(r"CSV, Excel’s .xlsx or Netica’s .cas, up to 64 MB. Blank, ?, \* and NA are gaps.")
+            st.caption(r"CSV, Excel’s .xlsx or Netica’s .cas. Blank, ?, \* and NA are gaps.")
         case "paste":
             with st.form("cases-paste", border=False):
                 label = "Cells from a spreadsheet, or text with commas"

@@ -1,6 +1,7 @@
 """What the canvas shows beside the cases."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Container, Iterable
+from dataclasses import replace
 
 import numpy as np
 
@@ -19,18 +20,30 @@ from inference.model import BayesNet
 _MOST_CARDS = 12
 
 
-def of_model(session: Session, seen: set[str], on_pick: Callable[[str], object] | None = None) -> Picture:
-    model = session.document.model
-    unseen = [variable.name for variable in observable(model) if variable.name not in seen]
+def of_model(
+    session: Session,
+    seen: Container[str] | None = None,
+    lit: Iterable[str] = (),
+    on_pick: Callable[[str], object] = lambda _: None,
+) -> Picture:
+    """Without its evidence, which has no bearing on cases. Variables that are not `seen` fade."""
+    own, model = session.document, session.document.model
+    document = session.memo("without evidence", own, lambda: replace(own, evidence={}, cases={}))
+    unseen = [] if seen is None else [variable.name for variable in observable(model) if variable.name not in seen]
     caption = f"No column: {frame.some([model.titles[name] for name in unseen])}." if unseen else ""
-    return Picture(Overlay(frame.lit("faded", unseen), plain=True, on_pick=on_pick), caption=caption)
+    return Picture(
+        Overlay(frame.lit("faded", unseen) | frame.lit("focus", lit), plain=True, status="", on_pick=on_pick),
+        document,
+        None,
+        caption,
+    )
 
 
-def of_columns(session: Session, matching: Matching, chosen: str | None, on_pick: Callable[[str], object]) -> Picture:
+def of_columns(session: Session, matching: Matching, lit: Iterable[str], on_pick: Callable[[str], object]) -> Picture:
     """Variables with no arcs yet. Their bars are the shares of the cases."""
     plain = len(matching.used_as("new")) > _MOST_CARDS
-    document, shares = session.memo("columns", matching, lambda: _unconnected(matching, plain))
-    overlay = Overlay(frame.lit("focus", filter(None, [chosen])), plain=plain, status="", exact=shares, on_pick=on_pick)
+    document, shares = session.memo("cases: columns", matching, lambda: _unconnected(matching, plain))
+    overlay = Overlay(frame.lit("focus", lit), plain=plain, status="", exact=shares, on_pick=on_pick)
     return Picture(overlay, document, (matching.sheet.rows.size, *shares), "The columns, with no arcs yet.")
 
 
@@ -39,7 +52,7 @@ def _unconnected(matching: Matching, plain: bool) -> tuple[Document, Marginals]:
     variables, tables = [], {}
     for match in matching.matches:
         if variable := match.variable:
-            uses = match.column.uses
+            uses: np.ndarray = match.column.uses
             if weights is not None:
                 uses = np.bincount(match.column.cells, np.where(weights > 0, weights, 0), len(uses))
             counts = np.bincount(match.codes[match.codes >= 0], uses[match.codes >= 0], len(variable))

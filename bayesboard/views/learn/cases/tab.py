@@ -5,7 +5,6 @@ from pathlib import Path
 
 import streamlit as st
 
-from bayesboard.board.graph.overlay import Overlay
 from bayesboard.editor.learn import correcting, source, storing
 from bayesboard.editor.learn.held import Held
 from bayesboard.editor.notices import Notice
@@ -14,7 +13,7 @@ from bayesboard.editor.setups.learn import Learn
 from bayesboard.editor.setups.learn_cases import LearnCases
 from bayesboard.editor.view import Setting
 from bayesboard.runtime import styles
-from bayesboard.runtime.connection import is_recorded
+from bayesboard.runtime.connection import is_recorded, presentation
 from bayesboard.text import cut_short, file_name, markdown, percent, plural, utility
 from bayesboard.views.binding import act, bind, refusals_shown
 from bayesboard.views.learn.cases import column, getting, listing, picture
@@ -28,7 +27,6 @@ from inference.learning.cases.measurements import UNMATCHED
 from inference.learning.dataset import Dataset
 from inference.learning.writing import write_cases
 
-_PLAIN = Picture(Overlay(plain=True))
 _OPEN_NOTES = 2
 
 
@@ -39,13 +37,13 @@ def show(session: Session) -> Picture:
             st.info("This page was published without its cases.")
         else:
             getting.show(session)
-        return _PLAIN
+        return picture.of_model(session)
     try:
         held = source.brought(session)
     except Refusal as refusal:
         st.warning(markdown(refusal))
         _offer_others(session)
-        return _PLAIN
+        return picture.of_model(session)
     return _brought(session, held) if held else _generated(session)
 
 
@@ -85,13 +83,14 @@ def _generated(session: Session) -> Picture:
 
 
 def _brought(session: Session, held: Held) -> Picture:
-    setup, model, matching = LearnCases(session), session.document.model, source.matching(session, held)
-    data, fault = None, ""
+    setup, matching = LearnCases(session), source.matching(session, held)
     try:
-        data = source.dataset(session)
+        data, fault = source.dataset(session), ""
     except Refusal as refusal:
-        fault = str(refusal)
+        data, fault = None, str(refusal)
     known = matching.used_as("known")
+    faulty = [i for i, match in enumerate(matching.matches) if match.rows_with(UNMATCHED)]
+    chosen = _chosen(setup.column, matching, faulty)
     _summary(held.name, data)
     with frame.row():
         _ways_on(session, data, len(known) > len(matching.used_as("new")), bool(known))
@@ -100,39 +99,44 @@ def _brought(session: Session, held: Held) -> Picture:
             with st.popover("Options", key="cases-options"):
                 _options(session, held, data)
         _offer_others(session)
-    faulty = [i for i, match in enumerate(matching.matches) if match.rows_with(UNMATCHED)]
     with st.container(gap="xsmall"):
         if fault:
-            _fault(session, held, matching, fault, faulty)
+            _fault(session, held, matching, fault, faulty, chosen)
         _notes(session, matching)
-    chosen = setup.column
-    if chosen is None or chosen >= len(matching.matches):
-        binned = [i for i, match in enumerate(matching.matches) if match.edges]
-        used = [i for i, match in enumerate(matching.matches) if match.variable]
-        chosen = (faulty or binned or used or [0])[0]
     pick = partial(setup.set, "column")
-    if is_recorded() or session.projector:
-        left, right = st.columns([2, 3] if data else 2)
-        with left:
-            listing.columns(matching, model, None, pick)
-        with right:
-            listing.cases(data) if data else column.show(session, held, matching.matches[chosen])
+    if data and (is_recorded() or presentation()):  # An audience wants the cases, and not the means to correct them.
+        listing.cases(data)
     else:
         left, right = st.columns(2, gap="medium")
         with left:
-            listing.columns(matching, model, chosen, pick)
-        with right, st.container(gap="xsmall"):
-            column.show(session, held, matching.matches[chosen])
+            listing.columns(matching, session.document.model, chosen, pick)
+        if not is_recorded():
+            with right, st.container(gap="xsmall"):
+                column.show(session, held, matching.matches[chosen])
+        if data:
+            with st.expander("The cases as they are read", type="compact"):
+                listing.cases(data)
     places = {match.variable.name: i for i, match in enumerate(matching.matches) if match.variable}
 
     def pick_variable(name: str) -> None:
         if name in places:
             pick(places[name])
 
-    if known:
-        return picture.of_model(session, {match.variable.name for match in known if match.variable}, pick_variable)
     variable = matching.matches[chosen].variable
-    return picture.of_columns(session, matching, variable.name if variable else None, pick_variable)
+    lit = [variable.name] if variable and not (is_recorded() or presentation()) else []
+    if known:
+        seen = {match.variable.name for match in known if match.variable}
+        return picture.of_model(session, seen, [name for name in lit if name in seen], pick_variable)
+    return picture.of_columns(session, matching, lit, pick_variable)
+
+
+def _chosen(picked: int | None, matching: Matching, faulty: list[int]) -> int:
+    """Until the user picks a column, it is the one that most needs a look."""
+    if picked is not None and picked < len(matching.matches):
+        return picked
+    binned = [i for i, match in enumerate(matching.matches) if match.edges]
+    used = [i for i, match in enumerate(matching.matches) if match.variable]
+    return (faulty or binned or used or [0])[0]
 
 
 def _summary(name: str, data: Dataset | None) -> None:
@@ -188,14 +192,14 @@ def _options(session: Session, held: Held, data: Dataset | None) -> None:
         _download(session, data, "Download as they are read")
 
 
-def _fault(session: Session, held: Held, matching: Matching, fault: str, faulty: list[int]) -> None:
+def _fault(session: Session, held: Held, matching: Matching, fault: str, faulty: list[int], chosen: int) -> None:
     others = f" {plural(len(faulty), 'column')} have values to match." if faulty[1:] else ""
     st.warning(markdown(fault + others))
     if not faulty or is_recorded():
         return
     unlike = [matching.matches[i].column.heading for i in faulty if matching.matches[i].use == "known"]
     with st.container(horizontal=True):
-        if LearnCases(session).column not in (None, faulty[0]):
+        if chosen != faulty[0]:
             st.button(
                 "Show that column", "cases-fault", on_click=act(LearnCases(session).reset, "column"), type="tertiary"
             )
