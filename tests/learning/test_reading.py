@@ -228,9 +228,15 @@ def test_duplicate_and_empty_headings():
 
 
 def test_a_file_with_no_headings():
-    data = read("a,x\nb,x\na,y\nb,y\n")
-    assert spelt(data) == [["a", "x"], ["b", "x"], ["a", "y"], ["b", "y"]] and "looks like a case" in data.notes[0]
+    data = read("y,y\nn,y\ny,n\ny,y\n")
+    assert spelt(data) == [["y", "y"], ["n", "y"], ["y", "n"], ["y", "y"]] and "looks like a case" in data.notes[0]
+    assert "If it is a case" in read("a,x\nb,x\na,y\n").notes[0]
     assert len(read("a,x\nb,y\nb,y\n", header=0)) == 3
+
+
+def test_a_state_may_have_its_variables_name():
+    assert len(read("Rain,Wet\nRain,Wet\nSun,Wet\n" + "Sun,Dry\n" * 8)) == 10
+    assert len(read("Rain\nRain\n" + "Sun\n" * 9)) == 10
 
 
 def test_one_column():

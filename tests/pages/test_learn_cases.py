@@ -182,6 +182,23 @@ def test_matching_follows_new_names():
     assert spelt(source.dataset(session)) == [["T", "T"], ["F", "T"]]
 
 
+def test_undoing_a_learned_network_is_no_renaming():
+    session = holding("Cloudy,Sprinkler,Rain,Wet grass\nT,F,wet,T\nF,T,dry,F\n")
+    correcting.as_new(session, session.held, ["Rain"])
+    before = spelt(source.dataset(session))
+    accept(session)
+    session.undo()
+    assert spelt(source.dataset(session)) == before
+
+
+def test_one_of_many_columns_is_found():
+    at, session = with_cases("\n".join(",".join(f"{row}{i}" for i in range(223)) for row in "Cab"))
+    assert control(at, "learn-cases-find").label == "223 new"
+    change(at, find=200, use="out")
+    assert "C200" not in source.dataset(session).variables
+    assert control(at, "learn-cases-find").options[0] == "C200 (left out)"
+
+
 def test_cases_stay_out_of_the_view_unless_they_are_kept():
     at, session = with_cases(CLINIC)
     change(pick(at, 3), value1="=NA")

@@ -154,6 +154,10 @@ def put(session: "Session", held: Held, keep: bool | None = None) -> None:
 
 
 def follow_renaming(session: "Session", change: Renaming) -> None:
+    """Not if the numbers changed too: that is a learned network coming or going, and no new name."""
+    tables = zip(change.before.factors.values(), session.document.model.factors.values(), strict=False)
     with session.refusals():
-        if (held := brought(session)) and (renamed := held.renamed(change)) is not held:
+        held = brought(session)
+        is_renamed = held and all(np.array_equal(old.table, new.table) for old, new in tables)
+        if held and is_renamed and (renamed := held.renamed(change)) is not held:
             put(session, renamed)

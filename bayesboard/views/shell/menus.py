@@ -12,6 +12,7 @@ from bayesboard.decks import DECKS, deck_document
 from bayesboard.editor import opening, packing, presentation, setups
 from bayesboard.editor.history import Work
 from bayesboard.editor.session import Session
+from bayesboard.editor.setups.learn_cases import LearnCases
 from bayesboard.editor.view import Setup
 from bayesboard.runtime.connection import connection
 from bayesboard.runtime.storage import browser
@@ -114,7 +115,8 @@ def _link(session: Session, page: str, lesson: bool) -> None:
         given = "its timeline" if document.model.temporal_parents else "its evidence"
         held = f"the whole model, {given} and the typed constraints" if typed else f"the whole model and {given}"
         hidden = " The answers are hidden." * (session.predict.on and not scenes)
-        st.markdown(f"This link opens this page as you have set it up, with {held}.{hidden}")
+        cases = " It also holds the cases that you kept with the document." * bool(LearnCases(session).kept)
+        st.markdown(f"This link opens this page as you have set it up, with {held}.{cases}{hidden}")
     st.code(page + fragment, language=None)
     if _is_loopback(page):
         st.markdown(

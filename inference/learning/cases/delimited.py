@@ -36,7 +36,7 @@ def read(data: bytes, header: int | None = None, delimiter: str | None = None) -
     if declared := _DECLARED.match(data):  # Excel obeys this line, and does not show it.
         data, delimiter = data[declared.end() :], declared[1].decode()
     if (delimiter := delimiter or _delimiter(data)) == " ":
-        data = single_spaced(data)
+        data = _single_spaced(data)
     if f'{delimiter} "'.encode() in data[:_SAMPLE_BYTES]:
         data = re.sub(rb'("(?:[^"]|"")*+")| +(?=")', rb"\1", data)  # Or Arrow would not see the quotes.
     records = list(islice(_records(data, delimiter), margins.HEAD_ROWS + (header or 0)))
@@ -52,7 +52,7 @@ def read(data: bytes, header: int | None = None, delimiter: str | None = None) -
     limits.check_cases(width)
     start = records[header - 1][1] if header else 0
     if width * (len(data) - start) > limits.CASE_CELLS:
-        limits.check_cases(width, data.count(b"\n", start) or data.count(b"\r", start))
+        limits.check_cases(width, _count(data, start, "\n") or _count(data, start, "\r"))
     if start == len(data):
         raise BadFile("There are no cases under the headings.")
     arrays, notes = _body(data, start, delimiter, width, header + 1)
@@ -64,7 +64,13 @@ def read(data: bytes, header: int | None = None, delimiter: str | None = None) -
     return replace(margins.framed(head, header, columns, notes), delimiter=delimiter)
 
 
-def single_spaced(data: bytes) -> bytes:
+def _count(data: bytes, start: int, character: str) -> int:
+    """Several times as fast as `bytes.count`."""
+    octets, step = np.frombuffer(data, np.uint8), _SAMPLE_BYTES
+    return sum(int(np.count_nonzero(octets[i : i + step] == ord(character))) for i in range(start, len(data), step))
+
+
+def _single_spaced(data: bytes) -> bytes:
     """Columns that were lined up with spaces or tabs."""
     data = data.replace(b"\t", b" ").replace(b"\r\n", b"\n").replace(b"\r", b"\n")
     while b"  " in data:
@@ -131,7 +137,7 @@ def _parse(source: Any, delimiter: str, width: int, is_quoted: bool, on_ragged: 
                 invalid_row_handler=on_ragged,
             ),
             arrow.ConvertOptions(
-                column_types=dict.fromkeys(names, pa.dictionary(pa.int32(), pa.string())),
+                column_types=dict.fromkeys(names, pa.string()),
                 null_values=[],
                 check_utf8=False,
             ),
@@ -156,13 +162,17 @@ def _body(data: bytes, start: int, delimiter: str, width: int, first: int) -> tu
     limits.check_cases(width, len(table) + len(ragged))
     budget.report()
     if not ragged:
-        return (column.combine_chunks() for column in table.columns), []
+        return (column.dictionary_encode().combine_chunks() for column in table.columns), []
     mended = "".join(_mended(first + at, *row, delimiter, width) + "\n" for at, row in ragged.items())
     others = _parse(mended.encode(), delimiter, width, is_quoted)
     places = np.fromiter(ragged, np.intp)
     order = np.argsort(np.concatenate([np.delete(np.arange(len(table) + len(places)), places), places]))
-    arrays = (column.combine_chunks().take(order) for column in pa.concat_tables([table, others]).columns)
-    short = [str(first + at) for at, (cells, text) in ragged.items() if 1 < cells < width and text.strip()]
+    arrays = (
+        column.dictionary_encode().combine_chunks().take(order) for column in pa.concat_tables([table, others]).columns
+    )
+    short = [
+        str(first + at) for at, (cells, text) in ragged.items() if 1 < cells < width and text.strip(delimiter + " ")
+    ]
     note = f"{count(len(short), 'row')} ended early, so the last cells are gaps: {some(short)}."
     return arrays, [note] * bool(short)
 

@@ -40,11 +40,13 @@ def read_sheet(
         raise BadFile("This workbook is an old .xls, or has a password. In the spreadsheet, save it as .xlsx or CSV.")
     with budget.reserve(min(_MEMORY_PER_BYTE * len(data), budget.memory_limit()), "The file of cases"):
         found = _read(data, filename, encoding, sheet, header, most)
-        if header is None and margins.lacks_header(found):
+        if header is not None or not margins.headings_recur(found):
+            return found
+        note = f"Row {found.header} was read as the headings. If it is a case, give 0 as their row."
+        if margins.headings_repeat(found):
             note = f"Row {found.header} looks like a case and not like headings, so the columns are numbered."
             found = _read(data, filename, encoding, sheet, 0, most)
-            return replace(found, notes=(note, *found.notes))
-    return found
+    return replace(found, notes=(note, *found.notes))
 
 
 def _read(data: bytes, filename: str, encoding: str | None, sheet: str | None, header: int | None, most: int) -> Sheet:

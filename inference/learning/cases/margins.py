@@ -64,7 +64,7 @@ def framed(head: Rows, header: int, columns: Sequence[Column], notes: Sequence[s
     filled = np.flatnonzero(~blank)
     if len(filled) and (inner := int(blank[filled[0] : filled[-1]].sum())):
         told.append(f"Skipped {count(inner, 'blank row')}.")
-    repeated = _all_spell(columns, [column.heading for column in columns]) & ~blank
+    repeated = _headings_again(columns) & ~blank
     if repeated.any():
         told.append(f"{_rows(rows[repeated].tolist())} the headings again, and not read.")
     kept = ~(blank | repeated)
@@ -79,12 +79,27 @@ def framed(head: Rows, header: int, columns: Sequence[Column], notes: Sequence[s
     return Sheet(headed, rows, header, notes=(*notes, *told, *on_headings))
 
 
-def lacks_header(sheet: Sheet) -> bool:
-    """What was taken for the headings is a case, if most of them are also values of their columns."""
-    recurring = sum(
-        bool(column.spelling(re.sub(r" \(\d+\)$", "", column.heading)).any()) for column in sheet.columns[:20]
-    )
-    return recurring > len(sheet.columns[:20]) / 2
+def headings_recur(sheet: Sheet) -> bool:
+    """Whether most are also values of their columns. They may be a case, or Rain may have the state Rain."""
+    columns = sheet.columns[:20]
+    return sum(bool(column.spelling(_own(column)).any()) for column in columns) > len(columns) / 2
+
+
+def headings_repeat(sheet: Sheet) -> bool:
+    return len(set(map(_own, sheet.columns))) < len(sheet.columns)
+
+
+def _own(column: Column) -> str:
+    return re.sub(r" \(\d+\)$", "", column.heading)
+
+
+def _headings_again(columns: Sequence[Column]) -> NDArray[np.bool_]:
+    """As where files were joined. Such rows are few, and no other has a heading as its value."""
+    found = _all_spell(columns, [column.heading for column in columns])
+    if not (rows := found.sum()):
+        return found
+    only_there = all(column.uses[column.spelling(column.heading)].sum() == rows for column in columns)
+    return found & (only_there and len(columns) > 1 and rows <= len(found) / 5)
 
 
 def _rows(numbers: Sequence[int]) -> str:

@@ -47,13 +47,15 @@ def numbers(column: Column, delimiter: str) -> Numbers:
     point, comma = having(r"\."), having(",")
     sure, dressed = plain & ~doubtful, ~plain & having(_DRESSED)
     examples = [column.value(place) for sign in (point, comma) for place in np.flatnonzero(sure & sign)[:1]]
-    examples += texts.filter(dressed)[:100].to_pylist()
+    examples += texts.take(np.flatnonzero(dressed)[:100]).to_pylist()
     has_point, has_comma = point[plain | dressed].any(), comma[plain | dressed].any()
     point_is_decimal = not has_comma and not dressed.any() and (delimiter != ";" or (sure & point).any())
     if point_is_decimal or (not has_point and (sure & comma).any()):
         sure = plain
     values = np.full(len(texts), math.nan)
-    values[sure] = np.asarray(pc.cast(pc.replace_substring(pc.utf8_ltrim(texts.filter(sure), "+"), ",", "."), "double"))
+    values[sure] = np.asarray(
+        pc.cast(pc.replace_substring(pc.utf8_ltrim(texts.take(np.flatnonzero(sure)), "+"), ",", "."), "double")
+    )
     read = amount_reader(examples, delimiter)
     for place in np.flatnonzero((plain | dressed) & ~sure).tolist():
         budget.report()
@@ -66,7 +68,7 @@ def numbers(column: Column, delimiter: str) -> Numbers:
         digits = pc.replace_substring_regex(texts.take(unsettled), r"^\+|[.,]", "")
         values[unsettled] = np.asarray(pc.cast(digits, "double")) / (1 if is_grouped else 1000)
         first = unsettled[values[unsettled].argmin()]
-        guesses.append(f"{quote(column.value(first).strip())} as {number_text(values[first])}, and its like so too,")
+        guesses.append(f"numbers like {quote(column.value(first).strip())} as {number_text(values[first])}")
     return Numbers(values, int((plain | dressed).sum()), examples, guesses)
 
 

@@ -72,7 +72,9 @@ class Column:
         used = np.bincount(cells, minlength=len(self.values)) > 0
         if used.all():
             return Column(self.heading, self.values, cells)
-        return Column(self.heading, self.values.filter(used), (np.cumsum(used) - 1).astype(cells.dtype)[cells])
+        return Column(
+            self.heading, self.values.take(np.flatnonzero(used)), (np.cumsum(used) - 1).astype(cells.dtype)[cells]
+        )
 
 
 @dataclass(frozen=True, eq=False)

@@ -92,7 +92,7 @@ def _ordered(states: set[str]) -> tuple[str, ...]:
 def codes(column: Column, variable: Variable, delimiter: str, meanings: Meanings) -> tuple[Codes, list[str]]:
     """For each value: its state's index, GAP or UNMATCHED. With them, the readings that took a guess."""
     found, places = np.full(len(column.values), UNMATCHED, np.int16), {s: i for i, s in enumerate(variable.states)}
-    examples, guesses = None, []
+    examples, guesses = None, list[str]()
     if (scale := ranges.scale_of(variable)) and not scale.values:
         values, _, examples, guesses = measurements.numbers(column, delimiter)
         if scale.unit == "%":

@@ -24,6 +24,7 @@ def read(data: bytes, most: int, header: int | None = None, name: str | None = N
     """The sheet of this name, or else the one that is most filled at its top."""
     from openpyxl import load_workbook
 
+    warnings.filterwarnings("ignore", category=UserWarning, module="openpyxl")  # Of styles and the like.
     with _damage():
         unpacked = sum(entry.file_size for entry in zipfile.ZipFile(io.BytesIO(data)).infolist())
     if unpacked > _UNPACKED * most:
@@ -64,7 +65,7 @@ def _rows(sheet: Any, height: int | None = None) -> Iterator[Sequence[object]]:
     sheet.reset_dimensions()  # Some programs write wrong ones.
     rows, done, cells = sheet.iter_rows(values_only=True), 0, 0
     while True:
-        with _damage(), warnings.catch_warnings(action="ignore", category=UserWarning):  # Of styles that it lacks.
+        with _damage():
             batch = list(islice(rows, margins.HEAD_ROWS))
         if not batch:
             return

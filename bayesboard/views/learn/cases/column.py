@@ -94,7 +94,7 @@ def _binning(session: Session, held: Held, match: Match, numbers: np.ndarray) ->
         )
 
     if not match.edges:
-        st.button("Put the numbers into bins", "cases-bin", on_click=act(divide, "counts"), type="tertiary")
+        st.button("Put the numbers into bins", "cases-bin", on_click=act(divide, "counts"))
         return
     if drawn := session.memo("cases: histogram", match, lambda: histogram(values, uses, match.edges)):
         _bins(key="case-bins", data=drawn | {"column": heading}, on_edges_change=act(dragged))
@@ -108,9 +108,9 @@ def _binning(session: Session, held: Held, match: Match, numbers: np.ndarray) ->
     with frame.row():
         bind(st.number_input, "Bins", count, min_value=2, max_value=max(MOST_BINS, count.value), width=125)
         bind(st.text_input, "Edges", edges, help="A bin has its lower edge. With no edges, each number is a state.")
-    with st.container(horizontal=True, gap="small"):
-        st.button("Equal counts", "cases-counts", on_click=act(divide, "counts"), type="tertiary")
-        st.button("Equal widths", "cases-widths", on_click=act(divide, "widths"), type="tertiary")
+    with frame.row():
+        st.button("Equal counts", "cases-counts", on_click=act(divide, "counts"))
+        st.button("Equal widths", "cases-widths", on_click=act(divide, "widths"))
 
 
 def _values(session: Session, held: Held, match: Match) -> None:
@@ -132,7 +132,7 @@ def _values(session: Session, held: Held, match: Match) -> None:
             _value(session, held, match, listed[place], states, place % _VALUES)
     if sum(value.code == UNMATCHED for value in listed) > 1:
         to_gaps = act(correcting.as_gaps, session, held, match)
-        st.button("Read all that have no state as gaps", "cases-gaps", on_click=to_gaps, type="tertiary")
+        st.button("Read the unmatched values as gaps", "cases-gaps", on_click=to_gaps)
 
 
 def _value(session: Session, held: Held, match: Match, value: Value, states: dict[str, str], place: int) -> None:
@@ -147,10 +147,10 @@ def _value(session: Session, held: Held, match: Match, value: Value, states: dic
             state = None if new == "gap" else new.removeprefix(_ITS)
             correcting.mean(session, _begin(session, held, match), match, value, state)
 
-    text = markdown(cut_short(value.text, 40)) or "*blank*"
+    text = f"“{markdown(cut_short(value.text, 40))}”" if value.text else "Blank"
     with st.container(horizontal=True, vertical_alignment="center", gap="xsmall"):
         text = f":orange-background[{text}]" if chosen is None else text
-        st.markdown(f"{text} :gray[:small[{plural(value.rows, 'row')}]]", width="stretch")
+        st.markdown(f"{text} :gray[:small[in {plural(value.rows, 'row')}]]", width="stretch")
         setting = Setting(f"learn-cases-value{place}", chosen, change, (match.column, value.key))
         look = {"placeholder": "Choose a state", "label_visibility": "collapsed", "width": 170}
         bind(st.selectbox, f"State for {markdown(value.text) or 'blank'}", setting, options=options, **look)

@@ -1,16 +1,23 @@
 """The tables of the tab: how each column is read, or the first of the cases."""
 
+from collections import Counter
 from collections.abc import Callable
 
+import streamlit as st
+
 from bayesboard.board.tables import Cell
+from bayesboard.editor.view import Setting
+from bayesboard.runtime.connection import is_recorded
 from bayesboard.text import cut_short, percent, plural, states_of
+from bayesboard.views.binding import bind
 from bayesboard.views.steps import tables
 from inference.learning.cases.matching import Match, Matching
 from inference.learning.cases.measurements import UNMATCHED
 from inference.learning.dataset import GAP, Dataset
 from inference.model import Model
 
-_ROWS = 12
+_USES = {"known": "matched", "new": "new", "counts": "of counts", "out": "left out"}
+_ROWS = 10
 _COLUMNS = 12
 
 
@@ -20,6 +27,8 @@ def columns(matching: Matching, model: Model, chosen: int | None, on_pick: Calla
         gaps = match.rows_with(GAP) / len(matching.sheet.rows)
         return [match.column.heading, _reading(match, model), percent(gaps) if gaps else ""]
 
+    if len(matching.matches) > _ROWS:
+        _overview(matching, on_pick)
     tables.show_rows(
         "columns",
         ["Column", "Read as", "Gaps"],
@@ -30,6 +39,19 @@ def columns(matching: Matching, model: Model, chosen: int | None, on_pick: Calla
         page_rows=_ROWS,
         on_pick=on_pick,
     )
+
+
+def _overview(matching: Matching, on_pick: Callable[[int], object]) -> None:
+    """Of more columns than a page has. In the menu, those that differ from most come first."""
+    uses = Counter[str](match.use for match in matching.matches)
+    tally = " · ".join(f"{uses[use]:,} {words}" for use, words in _USES.items() if uses[use])
+    if is_recorded():
+        st.caption(tally)
+        return
+    rare_first = sorted(enumerate(matching.matches), key=lambda pair: uses[pair[1].use])
+    options = {i: f"{match.column.heading} ({_USES[match.use]})" for i, match in rare_first}
+    found = Setting[int | None]("learn-cases-find", None, lambda i: i is None or on_pick(i))
+    bind(st.selectbox, tally, found, options=options, placeholder="Find a column")
 
 
 def _reading(match: Match, model: Model) -> Cell:

@@ -55,7 +55,7 @@ def _unconnected(matching: Matching, plain: bool) -> tuple[Document, Marginals]:
             uses: np.ndarray = match.column.uses
             if weights is not None:
                 uses = np.bincount(match.column.cells, np.where(weights > 0, weights, 0), len(uses))
-            counts = np.bincount(match.codes[match.codes >= 0], uses[match.codes >= 0], len(variable))
+            counts: np.ndarray = np.bincount(match.codes[match.codes >= 0], uses[match.codes >= 0], len(variable))
             counts = counts if counts.any() else np.ones(len(variable))
             variables.append(variable)
             tables[variable.name] = Factor([variable.name], counts / counts.sum())

@@ -198,14 +198,12 @@ def _fault(session: Session, held: Held, matching: Matching, fault: str, faulty:
     if not faulty or is_recorded():
         return
     unlike = [matching.matches[i].column.heading for i in faulty if matching.matches[i].use == "known"]
-    with st.container(horizontal=True):
+    with frame.row():
         if chosen != faulty[0]:
-            st.button(
-                "Show that column", "cases-fault", on_click=act(LearnCases(session).reset, "column"), type="tertiary"
-            )
+            st.button("Show that column", "cases-fault", on_click=act(LearnCases(session).reset, "column"))
         if unlike:
             label = "Make new variables of those columns" if unlike[1:] else "Make a new variable of that column"
-            st.button(label, "cases-new", on_click=act(correcting.as_new, session, held, unlike), type="tertiary")
+            st.button(label, "cases-new", on_click=act(correcting.as_new, session, held, unlike))
 
 
 def _notes(session: Session, matching: Matching) -> None:
