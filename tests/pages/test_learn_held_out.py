@@ -50,6 +50,12 @@ def test_the_default_learns_the_tables_from_the_other_cases():
     assert "Cases tested: all 1,000" in said(headless.set_up(at, **{"test-tested": "network"}))
 
 
+def test_a_table_that_is_kept_under_tables_is_tested_as_it_is():
+    session = opened("asia", more={"tables.keep": ["either"]}).session_state.session
+    tested, own = trial.prepare(session, "tables").model.factors, session.document.model.factors
+    assert [name for name in own if tested[name] is own[name]] == ["either"]
+
+
 def test_nothing_of_the_open_tables_leaks_even_through_em():
     data, model = write_cases(generate(example("sprinkler"), 300, missing=0.3)), example("sprinkler")
     other = model.rebuilt(factors={n: Factor(f.scope, f.table[..., ::-1]) for n, f in model.factors.items()})

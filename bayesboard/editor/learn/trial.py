@@ -1,6 +1,6 @@
 """What the Test tab tests, on which cases, and for which target."""
 
-from collections.abc import Mapping
+from collections.abc import Collection, Mapping
 from typing import NamedTuple
 
 import numpy as np
@@ -10,6 +10,7 @@ from bayesboard.editor.learn.columns import Aliases
 from bayesboard.editor.learn.structure import Study
 from bayesboard.editor.session import Session
 from bayesboard.editor.setups.learn import Learn
+from bayesboard.editor.setups.learn_tables import LearnTables
 from bayesboard.editor.setups.learn_test import TESTED, HeldOut
 from bayesboard.editor.timing import refuse_unfinished
 from bayesboard.editor.view import Setting
@@ -88,16 +89,19 @@ def prepare(session: Session, tested: str) -> Trial:
             "tested structure", (arcs, pseudocount), lambda: arcs.network(data.variables, pseudocount)
         )
         return Trial(learned, held, training, arcs.notes, arcs)
+    keep = LearnTables(session).keep
     found = session.memo(
-        "tested tables", (training, model, pseudocount), lambda: fit(_blank(model), training, pseudocount)
+        "tested tables",
+        (training, model, pseudocount, keep),
+        lambda: fit(_blank(model, keep), training, pseudocount, keep=keep),
     )
     return Trial(found.model, held, training, found.notes)
 
 
-def _blank(model: Model) -> Model:
+def _blank(model: Model, keep: Collection[str]) -> Model:
     """EM would start from the open tables, which may have been learned from the very cases that are held out."""
     tables = {name: Factor(cpt.scope, normalise_rows(np.ones(cpt.table.shape))) for name, cpt in model.cpts.items()}
-    return model.rebuilt(factors=tables)
+    return model.rebuilt(factors=tables | {name: model.factors[name] for name in keep})
 
 
 def result(session: Session, trial: Trial, name: str) -> Evaluation:

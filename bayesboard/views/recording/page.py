@@ -19,7 +19,7 @@ QUESTION = "question:"
 """Begins the HTML that stands where Predict asks."""
 
 _TEXTS = ("markdown", "caption", "info", "success", "warning", "error")
-_LEFT_OUT = ("download_button", "empty", "menu_button", "pagination")
+_LEFT_OUT = ("space", "download_button", "empty", "menu_button", "pagination")
 _LIVE_ONLY = ("height", "acknowledged", "question", "preview")
 _STYLE = re.compile(r"<style>(.*?)</style>", re.DOTALL)
 _CHART_HEIGHT = 220
