@@ -161,6 +161,7 @@ def test_the_same_cases_after_accepting_and_undoing():
     assert spelt(before)[0] == ["< 33", "pipe", "NA"]
     accept(session)
     assert source.dataset(session) is before and session.document.title == "clinic"
+    assert any("range that holds it" in caption.value for caption in pick(at, 1).caption)
     session.memo.forget("cases: dataset")
     assert spelt(after := source.dataset(session)) == spelt(before)
     session.edit(edits.set_table, "Habit", np.array([0.1, 0.9]))

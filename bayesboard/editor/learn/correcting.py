@@ -11,9 +11,10 @@ from bayesboard.editor.learn import source
 from bayesboard.editor.learn.held import Held, signature
 from bayesboard.editor.session import Session
 from bayesboard.editor.setups.learn_cases import LearnCases
+from inference import ranges
 from inference.errors import Refusal
 from inference.formats.text import quote
-from inference.learning.cases.matching import Correction, Match
+from inference.learning.cases.matching import MOST_NUMBERS, Correction, Match
 from inference.learning.cases.measurements import UNMATCHED
 from inference.learning.cases.sheet import trimmed
 from inference.learning.cases.states import folded
@@ -32,11 +33,17 @@ class Value(NamedTuple):
     code: int
 
 
+def is_measured(match: Match) -> bool:
+    """Whether its values are many numbers that fall into ranges."""
+    scale = match.variable and ranges.scale_of(match.variable)
+    return bool(match.edges or (scale and not scale.values and len(match.codes) > len(scale.states) + MOST_NUMBERS))
+
+
 def values(match: Match, delimiter: str) -> list[Value]:
     """By state, and then the gaps. Of a column with very many, those that are no state."""
     column, found = match.column, dict[tuple[str, int], Value]()
-    is_long = len(match.codes) > _MOST_VALUES or bool(match.edges)
-    places = np.flatnonzero(match.codes < 0) if is_long else np.arange(len(match.codes))
+    listed = (match.codes < 0) | (len(match.codes) <= _MOST_VALUES and not is_measured(match))
+    places = np.flatnonzero(listed | np.isnan(match.numbers) if match.numbers is not None else listed)
     for place in places[np.argsort(-column.uses[places], kind="stable")][:_MOST_VALUES].tolist():
         text, code = trimmed(column.value(place)), int(match.codes[place])
         first = found.get((key := folded(text, delimiter), code), Value(key, text, 0, code))

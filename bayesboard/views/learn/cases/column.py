@@ -16,7 +16,6 @@ from bayesboard.runtime.components import component, sent
 from bayesboard.text import cut_short, markdown, plural, states_of
 from bayesboard.views.binding import act, bind
 from bayesboard.views.steps import frame, tables
-from inference import ranges
 from inference.learning.cases import measurements
 from inference.learning.cases.matching import Match
 from inference.learning.cases.measurements import UNMATCHED
@@ -124,9 +123,10 @@ def _values(session: Session, held: Held, match: Match) -> None:
     states = dict(zip(match.variable.states, states_of(match.variable), strict=True))
     if len(set(states.values())) < len(states):
         states = {state: state for state in states}
-    scale = ranges.scale_of(match.variable)
-    if match.use == "known" and scale and not scale.values:
-        st.caption("Each number goes to the range that holds it.")
+    if match.use == "known" and correcting.is_measured(match):
+        titles = list(states.values())
+        tables.show_rows("ranges", ["Range", "Rows"], len(titles), lambda i: [titles[i], f"{match.rows_with(i):,}"])
+        st.caption("Each number goes to the range that holds it. For other bins, make it a new variable.")
     with st.container(gap="xxsmall"):
         for place in tables.page("values", len(listed), _VALUES, noun="Values"):
             _value(session, held, match, listed[place], states, place % _VALUES)

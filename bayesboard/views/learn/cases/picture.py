@@ -44,7 +44,7 @@ def of_columns(session: Session, matching: Matching, lit: Iterable[str], on_pick
     plain = len(matching.used_as("new")) > _MOST_CARDS
     document, shares = session.memo("cases: columns", matching, lambda: _unconnected(matching, plain))
     overlay = Overlay(frame.lit("focus", lit), plain=plain, status="", exact=shares, on_pick=on_pick)
-    return Picture(overlay, document, (matching.sheet.rows.size, *shares), "The columns, with no arcs yet.")
+    return Picture(overlay, document, hash(tuple(document.model.variables.values())), "The columns, with no arcs yet.")
 
 
 def _unconnected(matching: Matching, plain: bool) -> tuple[Document, Marginals]:
