@@ -52,6 +52,7 @@ def race(title: str, model: inference.BayesNet, path: Path) -> tuple[float, bool
     runs = [timed(partial(inference.learn, path)) for _ in range(REPEATS)]
     seconds = median(spent for spent, _ in runs)
     peer, (arcs, stopped) = timed(partial(peer_search, path))
+    peer = min(peer, PEER_SECONDS) if stopped else peer  # It looks at the clock only now and then.
     data = prepared(read_cases(path))
     ours, theirs, true = (
         score_arcs(data, own, Criterion())[0].total for own in (runs[0][1].arcs, arcs, arcs_of(model))

@@ -29,7 +29,8 @@ def differences(first: Set[Arc], second: Set[Arc]) -> Differences:
 
 def links(arcs: Collection[Arc], constraints: Constraints, changes: Differences) -> list[Link]:
     """Highlights come first, so that they lie under their arcs."""
-    imposed, undecided = set(filter(constraints.directs, arcs)), reversible(arcs)
+    imposed = set(filter(constraints.directs, arcs))
+    undecided = reversible(arcs) if len(imposed) < len(arcs) else frozenset()  # Wishes alone may form a cycle.
     styled: dict[ArcStyle, Iterable[Arc]] = {
         "added": changes.added,
         "turned": changes.turned,

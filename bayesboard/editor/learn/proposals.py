@@ -8,6 +8,7 @@ from bayesboard.editor.learn import source
 from bayesboard.editor.notices import Notice
 from bayesboard.editor.session import Session
 from inference.document import Document
+from inference.formats.native import same_model
 from inference.formats.text import some
 from inference.kinds import kind_of
 from inference.learning.structure.arcs import Arc
@@ -20,12 +21,15 @@ _MOST_NAMED = 4
 
 
 def proposed(session: Session, model: Model) -> Document:
-    """The document as it would be. With nothing of the open one left, only its scenes stay.
+    """The document as it would be. If the open one is about something else, only its scenes stay.
 
     Nodes stay where they are, unless other pairs of them are joined.
     """
     document = session.document
-    if model.variables.keys().isdisjoint(document.model.variables):
+    if same_model(model, document.model):  # So a second press of Accept is no second step of undo.
+        return document
+    old, new = document.model.variables.keys(), model.variables.keys()
+    if old.isdisjoint(new) or 2 * len(old & new) < min(len(old), len(new)):
         return layout.arranged(Document(model, title=source.title(session), scenes=document.scenes))
     place = layout.placed if _skeleton(model) == _skeleton(document.model) else layout.arranged
     return place(document.with_model(model))
@@ -41,7 +45,8 @@ def with_warning(document: Document, undecided: Collection[Arc]) -> Document:
     warning = _WARNING + f" The cases did not decide the direction of {some(named, _MOST_NAMED)}." * bool(named)
     warning += f"{_IN_FULL}{', '.join(named)}." * (len(named) > _MOST_NAMED)
     kept = [part for part in document.description.split("\n\n") if part and not part.startswith(_WARNING)]
-    return replace(document, description="\n\n".join([*kept, " ".join(warning.split())]))
+    description = "\n\n".join([*kept, " ".join(warning.split())])
+    return document if description == document.description else replace(document, description=description)
 
 
 def accept(session: Session, document: Document) -> None:

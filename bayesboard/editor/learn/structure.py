@@ -16,6 +16,7 @@ from inference.factor import Factor
 from inference.learning.reading import observable
 from inference.learning.structure.arcs import Arc
 from inference.learning.structure.constraints import Constraints
+from inference.learning.structure.equivalence import are_equivalent
 from inference.learning.structure.learning import Structure, find
 from inference.learning.structure.scores import Criterion
 from inference.learning.structure.scoring import Score, arcs_of, score_arcs, with_hidden
@@ -51,7 +52,7 @@ class Study:
 
     def arcs(self, rule: Rule) -> tuple[Arc, ...]:
         pairs = (map(self._aliases.column, pair) for pair in self.setup.get(rule))
-        return tuple(dict.fromkeys((parent, child) for parent, child in pairs if parent and child))
+        return tuple(dict.fromkeys((parent, child) for parent, child in pairs if parent and child and parent != child))
 
     def set_arcs(self, rule: Rule, arcs: Iterable[Arc]) -> None:
         self.setup.set(rule, tuple(tuple(map(self._aliases.of, arc)) for arc in dict.fromkeys(arcs)))
@@ -112,6 +113,8 @@ class Study:
                 )
 
         def score() -> Score:
+            if not hidden and are_equivalent(arcs, found.arcs):  # EM would stop a little to one side or the other.
+                return found.parts
             data = found.scored
             return score_arcs(with_hidden(data, hidden) if hidden else data, arcs, found.search.criterion)[0]
 

@@ -48,7 +48,7 @@ def _ascend(network: Network, tabu: int) -> tuple[Network, list[Move]]:
             if len(moves) - length >= tabu or not (change := network.best(recent)):
                 break
             peak = network.copy() if peak is network else peak
-        moves.append(network.make(change, "climb" if change.gain > network.scorer.tolerance else "tabu"))
+        moves.append(network.make(change, "climb" if is_record else "tabu"))
         recent.append(change)
         if is_record:
             peak, length = network, len(moves)

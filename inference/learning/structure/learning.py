@@ -119,7 +119,7 @@ def find(cases: Dataset, search: Search) -> Structure:
         data = completion.data
         parts, em = score_arcs(data, arcs, search.criterion)
         notes.append(
-            "The network is too large to sum over the gaps exactly. "
+            "The network is too densely connected to sum over the gaps exactly. "
             "Its tables and its score are those of the cases with their gaps filled in by draws."
         )
     if em and not em.converged:

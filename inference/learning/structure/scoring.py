@@ -1,24 +1,28 @@
 """The score of a whole network, split into its fit and its penalty."""
 
 import math
-from collections.abc import Collection, Iterable
+from collections.abc import Collection, Iterable, Mapping
 from dataclasses import replace
 from typing import NamedTuple
 
 import numpy as np
 
 from inference import budget
-from inference.errors import InvalidModel, Refusal
+from inference.errors import InvalidModel, Refusal, TooLarge
+from inference.exact.plan import plan_elimination
 from inference.factor import Table
 from inference.kinds import BAYES_NET, kind_of
 from inference.learning.counting import counted, estimate, log_likelihood
 from inference.learning.dataset import GAP, Dataset
 from inference.learning.expectation import merged
 from inference.learning.fitting import Cases, Fit, as_dataset, fit
-from inference.learning.structure.arcs import Arc, check_tables, parents_of
+from inference.learning.structure.arcs import Arc, Parents, check_tables, parents_of
 from inference.learning.structure.scores import Criterion
 from inference.learning.structure.tally import standardised
 from inference.model import Model, Variable
+
+_CHEAP_ROW, _CHEAP_ITERATION = 20_000, 100_000_000
+"""In cells of exact inference. EM must be within one or the other."""
 
 
 class Score(NamedTuple):
@@ -72,11 +76,22 @@ def score_arcs(data: Dataset, arcs: Collection[Arc], criterion: Criterion) -> tu
     check_tables(data.variables, arcs)
     parents, sizes = parents_of(data.variables, arcs), {name: len(v) for name, v in data.variables.items()}
     parameters = sum(math.prod(map(sizes.__getitem__, own)) * (sizes[name] - 1) for name, own in parents.items())
-    found = fit(counted(data.variables.values(), parents, data, 1), data, 0) if data.gaps else None
+    found = _by_em(data, parents, sizes) if data.gaps else None
     tables = found.counts.values() if found else (data.counts([*own, name]) for name, own in parents.items())
     fits, totals = zip(*(_family(counts, criterion) for counts in tables), strict=True)
     penalty = criterion.price(data.total) * parameters + (math.fsum(fits) - math.fsum(totals))
     return Score(found.log_likelihood if found else math.fsum(fits), penalty, parameters), found
+
+
+def _by_em(data: Dataset, parents: Parents, sizes: Mapping[str, int]) -> Fit:
+    """A search pays no heed to the cost of inference, and EM would pay it for each row in each iteration."""
+    families = [(*own, name) for name, own in parents.items() if not data.gaps.keys().isdisjoint((*own, name))]
+    cells = plan_elimination(families, {name: sizes[name] for family in families for name in family}).cells
+    if cells > _CHEAP_ROW and cells * len(data) > _CHEAP_ITERATION:
+        raise TooLarge(
+            f"The network is too densely connected to sum over the gaps: that takes {cells:,} cells for each case."
+        )
+    return fit(counted(data.variables.values(), parents, data, 1), data, 0)
 
 
 def _family(counts: Table, criterion: Criterion) -> tuple[float, float]:

@@ -66,7 +66,7 @@ class Tally:
 
     @property
     def bytes_needed(self) -> int:
-        return len(self.data) * (self._width + 64) + 64 * _PIECE
+        return len(self.data) * (self._width + 64) + 64 * min(_PIECE, len(self.data) * len(self.names))
 
     def _cells(self, scope: Sequence[int], kind: type = np.intp) -> NDArray[np.integer]:
         cells: NDArray[np.integer] = np.zeros(len(self.data), kind)

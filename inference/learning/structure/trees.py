@@ -45,7 +45,18 @@ def chow_liu(data: Dataset, constraints: Constraints, root: str | None) -> list[
             weights[child] = np.where(np.arange(count + 1) == names.index(parents[0]), 0, -np.inf)
     chosen = [(parent, child) for child, parent in enumerate(arborescence(weights)) if parent < count]
     chosen.sort(key=lambda arc: -information[arc[1], arc[0]])
-    return [arc for parent, child in chosen if (arc := (names[parent], names[child])) not in constraints.required]
+    arcs = [(names[parent], names[child]) for parent, child in chosen]
+    if root is None and not (constraints.required or constraints.forbidden):
+        return _from_centre(arcs)
+    return [arc for arc in arcs if arc not in constraints.required]
+
+
+def _from_centre(arcs: list[Arc]) -> list[Arc]:
+    """Any root fits as well as any other, and this one makes the tree shallowest."""
+    forest = nx.Graph(arcs)
+    trees = (forest.subgraph(part).copy() for part in nx.connected_components(forest))
+    outward = {arc for tree in trees for arc in nx.bfs_edges(tree, min(nx.center(tree, usebounds=True)))}
+    return [arc if arc in outward else (arc[1], arc[0]) for arc in arcs]
 
 
 def arborescence(weights: Table) -> list[int]:

@@ -41,13 +41,15 @@ def show(study: Study) -> Compared:
         _verdict(study, pair, titles)
     changes = arcs.differences(first.arcs, second.arcs)
     lines = {
-        f":green-background[Only in {_within(titles[other])}]": changes.added,
-        f":red-background[Only in {_within(titles[one])}]": changes.removed,
-        f":blue-background[Turned in {_within(titles[other])}]": changes.turned,
+        f":green[**Only in {_within(titles[other])}**] (on green):": changes.added,
+        f":orange[**Only in {_within(titles[one])}**] (dotted):": changes.removed,
+        "**Turned** (on blue):": changes.turned,
     }
     st.markdown("  \n".join(f"{label} {words.arcs(study, own, 4)}" for label, own in lines.items() if own))
     hidden = study.hidden if "yours" in pair else ()
     st.caption(f"{words.definition(study)} {_unshared(study) if 'yours' in pair else ''}")
+    if study.data.gaps and not study.found.em:
+        st.caption("Both are scored with the gaps filled in by draws from the learned network, which favours it.")
     constraints = Constraints() if other == "yours" else study.search.constraints
     joined = study.found.arcs if not hidden and other == "learned" else second.arcs.union(changes.removed)
     return Compared(Overlay(links=arcs.links(second.arcs, constraints, changes)), study.drawing(joined, hidden))

@@ -14,8 +14,8 @@ from inference.learning.structure.moves import Move, after
 _REASONS = {
     "required": "You require it.",
     "climb": "No other move gains more.",
-    "tabu": "No move gains, unless it steps back. Tabu search goes on by the least bad one.",
-    "restart": "A restart clears the arcs around one and turns that, to climb again.",
+    "tabu": "No move leads above the last peak. This is the best that is not tabu: it undoes no recent one.",
+    "restart": "A restart clears the arcs at both ends of one arc, puts that one back turned, and climbs again.",
     "chow-liu": "The tree takes the pairs with the most mutual information, whatever the penalty.",
     "naive-bayes": "In naive Bayes, the class is every other variable’s parent.",
 }

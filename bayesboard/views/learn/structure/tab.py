@@ -45,9 +45,7 @@ def show(session: Session) -> shared.Picture:
             overlay, drawing = comparison.show(study)
     if drawing is None:
         shown = found.arcs if found else study.arcs("required")
-        overlay = replace(
-            overlay, links=arcs.links(shown, study.search.constraints, arcs.Differences()) if found else ()
-        )
+        overlay = replace(overlay, links=arcs.links(shown, study.search.constraints, arcs.Differences()))
         drawing = study.drawing(shown)
     overlay = replace(overlay, bare=True, plain=True, status="")
     return shared.Picture(overlay, drawing, hash(tuple(drawing.positions.items())), words.legend(overlay.links))

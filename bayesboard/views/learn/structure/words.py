@@ -11,11 +11,7 @@ from inference.learning.structure.arcs import Arc
 from inference.learning.structure.scores import SCORES
 
 _LONGEST_TITLE = 40
-_LEGEND = {
-    "undecided": ":orange[**- - ▸**] the cases do not decide its direction",
-    "arc": "**⟶** they do, which is no proof of cause",
-    "imposed": ":violet[**⟶**] your choice",
-}
+_LEGEND = "**Dashed:** the cases do not decide the direction. **Solid:** they do, which is no proof of cause."
 
 
 def title(study: Study, name: str) -> str:
@@ -37,9 +33,7 @@ def arcs(study: Study, shown: Iterable[Arc], most: int = 6) -> str:
 
 
 def number(value: float, sign: str = "") -> str:
-    """Two decimals let homework be checked. Past a thousand they are noise."""
-    decimals = 2 if abs(value) < 1000 else 1
-    return f"{round(value, decimals) + 0.0:{sign},.{decimals}f}".replace("-", "−")
+    return f"{round(value, 2) + 0.0:{sign},.2f}".replace("-", "−")
 
 
 def score_name(study: Study) -> str:
@@ -60,6 +54,4 @@ def question(study: Study, about: Hashable) -> Hashable:
 
 
 def legend(links: Collection[Link]) -> str:
-    """The same through a whole search, so that the line does not jump."""
-    has_imposed = any(link.style == "imposed" for link in links)
-    return " &emsp; ".join(words for style, words in _LEGEND.items() if style != "imposed" or has_imposed)
+    return _LEGEND + " **Thick:** your choice." * any(link.style == "imposed" for link in links)
