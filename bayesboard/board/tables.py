@@ -62,17 +62,16 @@ def _note(note: Note, columns: int) -> str:
 
 
 def _cells(tag: str, cells: Sequence[str | Cell], labels: int) -> str:
-    plain, label = f"<{tag}", f'<{tag} class="label"'
-    return "".join(f"{label if i < labels else plain}{_rest(cell)}</{tag}>" for i, cell in enumerate(cells))
+    return "".join(f"<{tag}{_rest(cell, 'label' * (i < labels))}</{tag}>" for i, cell in enumerate(cells))
 
 
-def _rest(cell: str | Cell) -> str:
-    """From the end of its opening tag."""
+def _rest(cell: str | Cell, css_class: str) -> str:
+    """From the name in its opening tag."""
     if not isinstance(cell, Cell):
-        return f">{escape(cell)}"
+        return f"{_class(css_class)}>{escape(cell)}"
     shade = f' style="background:{ACCENT}{round(150 * cell.shade):02x}"' if cell.shade else ""
     picked = f'{_data(cell.data)} tabindex="0"' if cell.data else ""
-    return f"{shade}{picked}{_class(cell.css_class)}>{cell.html()}"
+    return f"{_class(f'{css_class} {cell.css_class}'.strip())}{shade}{picked}>{cell.html()}"
 
 
 def _data(values: Mapping[str, object]) -> str:

@@ -227,6 +227,14 @@ def timeline(app):
     return "0.182"
 
 
+def learn(app):
+    click(app, "Generate")
+    app.press("Generate cases").settle()
+    app.page.get_by_role("tab", name="Tables").click()
+    app.settle().page.locator(".learned td[data-row='7']").click()
+    return "Dirichlet"
+
+
 SET_UPS = {
     "/": [workbench, race],
     "/ask": [question, joint_table, bayes, independence, factorisation, explanation, draws],
@@ -236,6 +244,7 @@ SET_UPS = {
     "/count": [count],
     "/decide": [decide],
     "/time": [timeline],
+    "/learn": [learn],
     "/random-numbers": [random_numbers],
     "/monte-carlo": [monte_carlo],
     "/metropolis": [metropolis],

@@ -270,7 +270,10 @@ def test_a_number_with_two_readings_is_settled_by_the_others_or_told():
     model = model_of(Variable("X", ("0 to 10", "10+")))
     data = read('X,Y\n"1,250",a\n3,a\n', model)
     assert spelt(data)[0][0] == "10+" and "“1,250” as 1250" in data.notes[0]
-    assert column(["1.250", "2.125"], model)[1] == ["0 to 10"] * 2
+    for text in ("X;Y\n1.250;a\n2.125;a\n", "X\tY\n1,250\ta\n2,125\ta\n"):
+        with pytest.raises(BadFile, match=r"Row 2, column “X”.*could mean"):
+            read(text, model)
+    assert spelt(read("X,Y\n1.250,a\n2.125,a\n", model))[0][0] == "0 to 10"
     assert read("A;Count\nx;1.335\ny;12\n").total == 1347
     assert spelt(read('X,Y\n"1,250",a\n"3,5",a\n', model))[0][0] == "0 to 10"
     assert spelt(read('X,Y\n"1,250",a\n"3,000.5",a\n', model))[0][0] == "10+"

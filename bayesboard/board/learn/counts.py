@@ -29,6 +29,7 @@ def html(
     states: range,
     chosen: int,
     shows: Callable[[int], bool],
+    pickable: bool,
 ) -> str:
     """Of these `rows` and `states`. Cells are numbered through the whole table; `shows` says which are revealed."""
     *parents, child = family
@@ -37,7 +38,11 @@ def html(
 
     def cell(row: int, state: int) -> Cell:
         number = row * size + state
-        picked = Cell("?", css_class="chosen" * (number == chosen), data={"table": KEY, "row": number})
+        picked = Cell(
+            "?",
+            css_class="entry" + " chosen" * (number == chosen),
+            data={"table": KEY, "row": number} if pickable else {},
+        )
         if not shows(number):
             return picked
         entry, small = float(entries[row, state]), amount(float(counts[row, state]))

@@ -197,7 +197,7 @@ def _counts(sheet: Sheet, said: Mapping[str, Correction], known: set[str]) -> Ma
 def _new(column: Column, name: str, delimiter: str, said: Correction, is_counted: bool) -> Match:
     size, numbers, edges = len(column.values), None, said.edges or ()
     if size > MOST_NUMBERS or said.edges or any(value.strip()[-1:].isdigit() for value in column.values.to_pylist()):
-        values, resembling, *_ = measurements.numbers(column, delimiter)
+        values, resembling, *_ = measurements.numbers(column, delimiter, any_scale=True)
         numbers = values if resembling > size / 2 and not np.isnan(values).all() else None
     if not said.use and (reason := _unfit(column, numbers, delimiter, is_counted)):
         return Match(column, "out", reason=reason)
@@ -212,7 +212,7 @@ def _new(column: Column, name: str, delimiter: str, said: Correction, is_counted
     found = measurements.bin_names(edges) if edges else states.found_in(column, delimiter, said.meanings)
     if not found:
         return Match(column, "out", reason="it has only gaps")
-    codes, guesses = states.codes(column, variable := Variable(name, found), delimiter, said.meanings)
+    codes, guesses = states.codes(column, variable := Variable(name, found), delimiter, said.meanings, is_new=True)
     return Match(column, "new", variable, codes, numbers, edges, guesses=guesses)
 
 

@@ -37,8 +37,11 @@ class Numbers(NamedTuple):
     guesses: list[str]
 
 
-def numbers(column: Column, delimiter: str) -> Numbers:
-    """Plain ones are read all at once, and those with a currency or grouped digits one by one."""
+def numbers(column: Column, delimiter: str, any_scale: bool = False) -> Numbers:
+    """Plain ones are read all at once, and those with a currency or grouped digits one by one.
+
+    A whole column like 1.250 may have two readings. It is read only if `any_scale` will do, as for bins of its own.
+    """
     import pyarrow.compute as pc
 
     texts = pc.utf8_trim_whitespace(column.values)
@@ -62,9 +65,9 @@ def numbers(column: Column, delimiter: str) -> Numbers:
         with suppress(Refusal):
             values[place] = read(column.value(place))
     guesses = []
-    if len(unsettled := np.flatnonzero(doubtful & np.isnan(values))):
-        # Decimals to three places do not stand among bare whole numbers, nor with a comma between commas.
-        is_grouped = delimiter == "," or (plain & ~point & ~comma).any()
+    # Decimals to three places do not stand among bare whole numbers, nor with a comma between commas.
+    is_grouped = delimiter == "," or (plain & ~point & ~comma).any()
+    if len(unsettled := np.flatnonzero(doubtful & np.isnan(values))) and (is_grouped or any_scale):
         digits = pc.replace_substring_regex(texts.take(unsettled), r"^\+|[.,]", "")
         values[unsettled] = np.asarray(pc.cast(digits, "double")) / (1 if is_grouped else 1000)
         first = unsettled[values[unsettled].argmin()]

@@ -89,12 +89,14 @@ def _ordered(states: set[str]) -> tuple[str, ...]:
     return tuple(sorted(states, key=place))
 
 
-def codes(column: Column, variable: Variable, delimiter: str, meanings: Meanings) -> tuple[Codes, list[str]]:
+def codes(
+    column: Column, variable: Variable, delimiter: str, meanings: Meanings, is_new: bool = False
+) -> tuple[Codes, list[str]]:
     """For each value: its state's index, GAP or UNMATCHED. With them, the readings that took a guess."""
     found, places = np.full(len(column.values), UNMATCHED, np.int16), {s: i for i, s in enumerate(variable.states)}
     examples, guesses = None, list[str]()
     if (scale := ranges.scale_of(variable)) and not scale.values:
-        values, _, examples, guesses = measurements.numbers(column, delimiter)
+        values, _, examples, guesses = measurements.numbers(column, delimiter, any_scale=is_new)
         if scale.unit == "%":
             values[column.having("%")] *= 100
         found[~np.isnan(values)] = measurements.holding(scale, values[~np.isnan(values)])

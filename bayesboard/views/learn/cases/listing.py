@@ -34,6 +34,7 @@ def columns(matching: Matching, model: Model, chosen: int | None, on_pick: Calla
         ["Column", "Read as", "Gaps"],
         len(matching.matches),
         row,
+        labels=2,
         marked=[] if chosen is None else [chosen],
         focus=chosen or 0,
         page_rows=_ROWS,

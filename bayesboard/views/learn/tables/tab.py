@@ -127,9 +127,8 @@ def _show_table(session: Session, learned: Learned, name: str) -> entry.Entry:
     states = tables.page("learned-states", shape[-1], _STATES, state, "States")
     own = learned.counts[name]
     shows = partial(entry.is_revealed, session, learned, name)
-    slot.html(
-        f'<div class="step-table">{counts.html(family, factor.table, own, rows, states, cell.value, shows)}</div>'
-    )
+    markup = counts.html(family, factor.table, own, rows, states, cell.value, shows, pickable=not is_recorded())
+    slot.html(f'<div class="step-table">{markup}</div>')
     if not is_recorded():
         tables.listen(counts.KEY, factor.table.size, cell.change)
     if learned.task.is_complete and not session.predict.on and not is_recorded():
