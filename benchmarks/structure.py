@@ -25,9 +25,9 @@ from inference.learning.structure.scores import Criterion
 from inference.learning.structure.scoring import arcs_of, prepared, score_arcs
 
 NETWORKS = ["alarm", "hepar2", "andes"]
-OTHERS = ["asia", "sachs", "child", "insurance", "water", "hailfinder", "win95pts"]
+OTHERS = ["sachs", "child", "insurance", "water", "hailfinder", "win95pts"]
 CASES = 100_000
-FEWER = (200, 5_000)
+SIZES = (200, 5_000, CASES)
 REPEATS = 3
 """Of ours. The median counts."""
 PEER_SECONDS = 200
@@ -75,7 +75,7 @@ def speed(models: dict[str, inference.BayesNet], path: Path) -> None:
 def others(models: dict[str, inference.BayesNet], path: Path) -> None:
     print_head("Other networks, and fewer rows", "Network and rows", *HEADERS)
     for name, model in models.items():
-        for rows in FEWER:
+        for rows in SIZES:
             race(f"{name}, {rows:,}", model, write(model, rows, 0, path))
 
 

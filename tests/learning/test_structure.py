@@ -372,9 +372,9 @@ def test_a_search_reports_its_progress_and_can_be_cancelled():
 
     def watch(done):
         heard.append(done)
-        if done and done > 0.5:
+        if done:
             raise KeyboardInterrupt
 
     with budget.allow(watcher=watch), pytest.raises(KeyboardInterrupt):
         learn(cases(0))
-    assert len(heard) > 50
+    assert len(heard) > 10

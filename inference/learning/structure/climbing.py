@@ -22,13 +22,16 @@ def hill_climb(
     """The moves from `start` to the best network that is found. Detours that find nothing better are left out."""
     best, moves = _ascend(Network(scorer, constraints, start), tabu)
     yield from moves
+    untried = best.free_arcs()
     for done in range(restarts):
+        if not untried:  # A restart from the same arc of the same network would end the same.
+            break
         with budget.part(done + 1, restarts + 1):
             network = best.copy()
-            shaken = list(_shake(network, rng))
+            shaken = list(_shake(network, *untried.pop(rng.integers(len(untried)))))
             peak, moves = _ascend(network, tabu)
         if peak.height > best.height + scorer.tolerance:
-            best = peak
+            best, untried = peak, peak.free_arcs()
             yield from shaken + moves
 
 
@@ -55,17 +58,13 @@ def _ascend(network: Network, tabu: int) -> tuple[Network, list[Move]]:
     return peak, moves[:length]
 
 
-def _shake(network: Network, rng: np.random.Generator) -> Iterator[Move]:
-    """Takes a random arc, removes all arcs at its two ends, and puts it back the other way.
+def _shake(network: Network, tail: int, head: int) -> Iterator[Move]:
+    """Removes all arcs at the two ends of one arc, and puts that one back the other way.
 
     A climb gets stuck where an early arc points the wrong way and later ones make up for it. This undoes such a knot,
     and keeps the rest of the network, whose scores are cached.
     """
-    arcs = np.argwhere(network.arcs & network.free).tolist()
-    if not arcs:
-        return
-    head, tail = arcs[rng.integers(len(arcs))]
-    for child, parent in arcs:
+    for parent, child in network.free_arcs():
         if child in (head, tail) or parent in (head, tail):
             yield network.make(Change("remove", parent, child, float(network.gains[child, parent])), "restart")
     if network.gains[tail, head] > -np.inf and not network.reaches[tail, head]:

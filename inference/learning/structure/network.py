@@ -44,6 +44,10 @@ class Network:
         twin.arcs, twin.gains, twin.reaches = self.arcs.copy(), self.gains.copy(), self.reaches.copy()
         return twin
 
+    def free_arcs(self) -> list[tuple[int, int]]:
+        """Those that it has and may lose, the parent first."""
+        return [(parent, child) for child, parent in np.argwhere(self.arcs & self.free).tolist()]
+
     def _rescore(self, child: int) -> None:
         parents, sizes = self.arcs[child].nonzero()[0].tolist(), self.scorer.sizes
         fits = sizes * self.scorer.tally.size([child, *parents]) <= self.most_cells

@@ -70,7 +70,7 @@ def _controls(study: Study) -> None:
         with frame.row():
             if method == "hill-climbing":
                 hint = "Each upsets a part of the best network, and climbs again. Only those that pay are played."
-                bind(st.number_input, "Restarts", setup["restarts"], step=10, help=hint)
+                bind(st.number_input, "Most restarts", setup["restarts"], step=10, help=hint)
             if method == "hill-climbing" or study.data.gaps:
                 bind(st.number_input, "Seed", setup["seed"])
         if not is_recorded():
