@@ -25,6 +25,7 @@ from inference.learning.fitting import Fit, fit
 from inference.learning.generating import generate
 from inference.learning.reading import read_cases
 from inference.learning.structure.learning import Learned, learn
+from inference.learning.structure.scoring import score_network
 from inference.learning.writing import write_cases
 from inference.model import BayesNet, DecisionNetwork, DynamicNetwork, FactorGraph, Variable
 from inference.query import METHODS, infer
@@ -69,6 +70,7 @@ __all__ = [
     "load",
     "read_cases",
     "save",
+    "score_network",
     "sensitivity",
     "track",
     "unroll",

@@ -181,9 +181,15 @@ def _structure() -> list[Scene]:
         ),
         Scene(
             "Hill climbing",
-            learn("structure", "sprinkler", {"generated": 2000}, step=0),
-            "Add, remove or turn whichever arc raises the score most. The cases direct only the arcs of the collider: "
-            "the other two fit as well when turned, so they say nothing of causes.",
+            learn("structure", "sprinkler", {"generated": 2000}, tabu=0, restarts=0, step=0),
+            "Add, remove or turn whichever arc raises the score most, until none does. "
+            "It stops at five arcs, though four made the cases.",
+        ),
+        Scene(
+            "Arcs are not causes",
+            learn("structure", "sprinkler", {"generated": 2000}, step=5),
+            "A restart goes down from that peak, and finds a higher one. The cases direct only the collider: "
+            "the sprinkler does not make clouds.",
         ),
         Scene(
             "A fair test",

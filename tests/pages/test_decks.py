@@ -137,7 +137,8 @@ TOPICS = {
     "EM counts what it expects": ["= 0.6124", "from −2044.26 to −2021.03"],
     "More than one peak": ["The starts disagree", f"to −{80 * math.log(8):.6}"],
     "A Chow-Liu tree": ["3 arcs"],
-    "Hill climbing": ["4 arcs"],
+    "Hill climbing": ["5 arcs"],
+    "Arcs are not causes": ["4 arcs", "2 of undecided direction"],
     "A fair test": ["Log-loss"],
 }
 ANSWERS = {

@@ -3,7 +3,6 @@
 from collections.abc import Collection, Mapping
 from dataclasses import dataclass
 
-import networkx as nx
 import numpy as np
 
 from inference import limits
@@ -28,6 +27,8 @@ class Constraints:
     """Variables that get no arc unless it is required."""
 
     def check(self, variables: Mapping[str, Variable]) -> None:
+        import networkx as nx
+
         for name in sorted({name for arc in self.required | self.forbidden for name in arc} - variables.keys()):
             raise unknown("a column of the cases", name, variables)
         for parent, child in sorted(self.required & self.forbidden):

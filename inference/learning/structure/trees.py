@@ -1,6 +1,5 @@
 """The networks in which a variable has one parent: naive Bayes, and Chow and Liu's tree."""
 
-import networkx as nx
 import numpy as np
 
 from inference import budget
@@ -14,6 +13,8 @@ from inference.learning.structure.scores import LIKELIHOOD, Scorer
 
 def naive_bayes(data: Dataset, constraints: Constraints, target: str) -> list[Arc]:
     """An arc from the target to each other variable, where the constraints allow it."""
+    import networkx as nx
+
     required = nx.DiGraph(sorted(constraints.required))
     required.add_nodes_from(data.variables)
     above, most = {target, *nx.ancestors(required, target)}, constraints.max_parents
@@ -53,6 +54,8 @@ def chow_liu(data: Dataset, constraints: Constraints, root: str | None) -> list[
 
 def _from_centre(arcs: list[Arc]) -> list[Arc]:
     """Any root fits as well as any other, and this one makes the tree shallowest."""
+    import networkx as nx
+
     forest = nx.Graph(arcs)
     trees = (forest.subgraph(part).copy() for part in nx.connected_components(forest))
     outward = {arc for tree in trees for arc in nx.bfs_edges(tree, min(nx.center(tree, usebounds=True)))}
