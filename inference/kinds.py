@@ -69,6 +69,11 @@ class Kind:
         return self.tables_on == "factor"
 
     @property
+    def has_only_cpts(self) -> bool:
+        """Whether it is one CPT for each variable and nothing else, so that cases can be counted into its tables."""
+        return self.normalised and self.is_distribution
+
+    @property
     def normaliser(self) -> str:
         """The name of the total weight of what agrees with the evidence."""
         return "P(evidence)" if self.normalised else "Z"

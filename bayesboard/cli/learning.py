@@ -31,6 +31,8 @@ def add_arguments(parser: argparse.ArgumentParser, command: str) -> None:
     parser.add_argument("--counts", metavar="COLUMN", help="the column that says how many cases each row is")
     parser.add_argument("--sheet", metavar="NAME", help="of a workbook")
     parser.add_argument("--header", type=int, metavar="ROW", help="the row with the headings, or 0 for none")
+    parser.add_argument("--skip", type=int, nargs="*", metavar="ROW", help="the rows that are no cases, such as totals")
+    parser.add_argument("--leave-out", nargs="+", metavar="COLUMN", help="do not read these")
     parser.add_argument("--seed", type=int, default=1)
     parser.add_argument("--restarts", type=int, metavar="N", help="of EM" if command == "fit" else "of hill climbing")
     if command == "fit":
@@ -61,8 +63,8 @@ def fit(arguments: argparse.Namespace) -> Outcome:
 def learn(arguments: argparse.Namespace) -> Outcome:
     data = _cases(arguments)
     given = _given(arguments, "method", "score", "target", "max_parents", "restarts", "pseudocount", "seed")
-    arcs = {"required": list(map(tuple, arguments.require)), "forbidden": list(map(tuple, arguments.forbid))}
-    found = learning.learn(data, **arcs, **given)
+    given |= {"required": list(map(tuple, arguments.require)), "forbidden": list(map(tuple, arguments.forbid))}
+    found = learning.learn(data, **given)
     undecided = set(found.undecided)
     lines = [f"{a} -> {b}" + "  (direction undecided)" * ((a, b) in undecided) for a, b in found.arcs] or ["No arcs"]
     lines += ["", f"Cases: {data.total:,.12g}", f"{SCORES[arguments.score]}: {found.score:.6f}"]
@@ -70,7 +72,9 @@ def learn(arguments: argparse.Namespace) -> Outcome:
 
 
 def _cases(arguments: argparse.Namespace, model: Model | None = None) -> Dataset:
-    return read_cases(arguments.cases, model, **_given(arguments, "encoding", "counts", "sheet", "header"))
+    return read_cases(
+        arguments.cases, model, **_given(arguments, "encoding", "counts", "sheet", "header", "skip", "leave_out")
+    )
 
 
 def _given(arguments: argparse.Namespace, *names: str) -> dict[str, Any]:

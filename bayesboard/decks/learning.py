@@ -152,13 +152,13 @@ def _em() -> list[Scene]:
         ),
         Scene(
             "Exercise: an expected count",
-            exercise(learn("tables", garden, {"kept": _MORNINGS}, 0, table="Rain")),
+            exercise(learn("tables", garden, {"kept": _MORNINGS}, 0, table="Rain", most=2)),
             "Rain has 0.2, and wets the grass with 0.9. Without rain, it is wet with 0.1. "
             "On one of four mornings nobody noted the weather.",
         ),
         Scene(
             "More than one peak",
-            learn("tables", pupils, {"kept": _PUPILS}, 0, table="Algebra"),
+            learn("tables", pupils, {"kept": _PUPILS}, 0, table="Algebra", most=20),
             "One hidden gift can explain who passes in mathematics or who passes in languages, but not both. "
             "EM climbs the nearest peak, so start it several times.",
         ),
@@ -170,8 +170,8 @@ def _structure() -> list[Scene]:
         Scene(
             "Exercise: score a structure",
             exercise(learn("structure", _filter(), {"kept": _MESSAGES}, pane="compare", second="required")),
-            r"An arc never lowers the likelihood, so BIC charges $\frac12 \ln N$ for each free parameter. "
-            "Do ten messages pay for the two arcs of naive Bayes?",
+            r"BIC charges $\frac12 \ln N$ for each free parameter. Of 4 spam messages, 3 make an offer and none names "
+            "a meeting. Of 6 others, 1 and 4 do. Do they pay for the two arcs of naive Bayes?",
         ),
         Scene(
             "A Chow-Liu tree",

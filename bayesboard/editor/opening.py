@@ -73,10 +73,12 @@ def open_upload(session: Session, data: bytes, filename: str) -> None:
 
 def open_cases(session: Session, data: bytes, filename: str) -> None:
     """The open document stays, since they may be for its tables."""
+    has_own = source.has_cases(session) and not source.is_generated(session)
+    replaced = Notice("These cases replace the last ones.", "info", source.way_back(session)) if has_own else None
 
     def show(encoding: str | None) -> None:
         source.take(session, data, filename, encoding)
-        Learn(session).tab, session.destination, session.notice = "cases", "learn", None
+        Learn(session).tab, session.destination, session.notice = "cases", "learn", replaced
         session.tell([note for note in source.notes_on_file(session) if NAME_IT in note])
 
     read_with_choice(session, show)

@@ -1,6 +1,7 @@
 """Tables from counts."""
 
 from collections.abc import Iterable, Mapping, Sequence
+from numbers import Real
 
 import numpy as np
 
@@ -14,8 +15,8 @@ MOST_PSEUDOCOUNT = 1e15
 
 
 def check_pseudocount(pseudocount: float) -> None:
-    if not 0 <= pseudocount <= MOST_PSEUDOCOUNT:
-        raise Refusal(f"The pseudocount must be from 0 to {MOST_PSEUDOCOUNT:g}.")
+    if not (isinstance(pseudocount, Real) and 0 <= float(pseudocount) <= MOST_PSEUDOCOUNT):
+        raise Refusal(f"The pseudocount must be a number from 0 to {MOST_PSEUDOCOUNT:g}.")
 
 
 def estimate(counts: Table, pseudocount: float) -> Table:

@@ -1,7 +1,7 @@
 """Expectation maximisation, from one start or several."""
 
 import math
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from typing import NamedTuple
 
 import numpy as np
@@ -82,7 +82,7 @@ class EM:
         self.starts, self._seed, self._random, self._keep_all = 1 + restarts, seed, random, keep_all
         self.ascents: list[Ascent] = []
 
-    def run(self) -> "EM":
+    def run(self, on_iteration: Callable[["EM"], object] = lambda _: None) -> "EM":
         """To the end, from wherever it was interrupted."""
         most = self.max_iterations + 1
         for i in range(self.starts):
@@ -91,6 +91,7 @@ class EM:
                     self.ascents.append(self._begin(i))
             ascent = self.ascents[i]
             while not ascent.converged and ascent.iterations < self.max_iterations:
+                on_iteration(self)
                 if self._keep_all:
                     budget.check(16 * self.task.network.cells * sum(len(a.history) for a in self.ascents), "EM")
                 with budget.part(i * most + ascent.iterations + 1, self.starts * most):

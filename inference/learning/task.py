@@ -7,7 +7,7 @@ from inference.errors import InvalidModel
 from inference.exact.problem import ancestral
 from inference.factor import Factor, Table
 from inference.formats.text import count, quote, some
-from inference.kinds import BAYES_NET, kind_of
+from inference.kinds import kind_of
 from inference.learning.counting import estimate
 from inference.learning.dataset import Dataset, Indices
 from inference.learning.expectation import Expectation
@@ -16,7 +16,7 @@ from inference.model import Model, refuse_dynamic
 
 def check_kind(model: Model) -> None:
     refuse_dynamic(model)
-    if (kind := kind_of(model)) is not BAYES_NET:
+    if not (kind := kind_of(model)).has_only_cpts:
         raise InvalidModel(f"Only a Bayes net's tables can be learned from cases, and this is a {kind.title}.")
 
 
@@ -71,6 +71,8 @@ class Task:
         said = []
         if self.unused:
             said.append(f"The network has no variable for {count(len(self.unused), 'column')}: {_some(self.unused)}.")
+        if len(self.data) > 1 and self.data.total < 1.5:
+            said.append(f"The counts add up to {self.data.total:.3g}. If they are shares, use a pseudocount of 0.")
         if self.hidden:
             said.append(f"No case has a value for {_some(self.hidden)}, so EM treats that as hidden.")
         if self.uninformed:

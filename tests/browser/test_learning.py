@@ -1,6 +1,7 @@
 import numpy as np
 from playwright.sync_api import expect
 
+from bayesboard.decks import deck_document
 from bayesboard.editor import packing
 from inference.formats.native import to_json
 from tests.browser import hands
@@ -37,3 +38,19 @@ def test_a_spreadsheet_becomes_a_model_that_answers_a_question(app):
     # With a pseudocount of 1, that is (79 + 1) / (98 + 2), whichever way the arc points.
     expect(app.page.get_by_role("button", name="Cough = yes, 80.")).to_have_count(1)
     assert "Patient" not in link(app)
+
+
+def test_the_table_follows_a_dragged_pseudocount_but_not_into_the_next_scene(app):
+    page = app.open("/", deck_document("learning")).page
+    app.key("notice-action").get_by_role("button").click()
+    first = app.settle().page.locator(".learned .entry").first
+    expect(first).to_have_text("0.753")  # With its count.
+    thumb = page.get_by_test_id("stSliderThumbValue").bounding_box()
+    x, y = thumb["x"] + thumb["width"] / 2, thumb["y"] + thumb["height"] + 6
+    page.mouse.move(x, y)
+    page.mouse.down()
+    page.mouse.move(x + 400, y, steps=4)
+    expect(first).to_have_text(f"{103 / 204:.4}3")
+    page.mouse.up()
+    app.settle().press("Next scene").settle()
+    expect(page.locator(".learned .entry")).to_have_text(["00", "14", "0.66674", "0.33332"])

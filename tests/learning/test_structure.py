@@ -310,7 +310,7 @@ def test_past_exact_inference_the_filled_cases_are_scored(monkeypatch):
         table(A=[0, 0, 0], B=[1, 1, 1]),
         table(A=[GAP] * 4, B=[0, 1, 0, 1], C=[0, 1, 0, 1]),
         table(A=[0, 1, 0, 1], B=[GAP] * 4),
-        table(np.array([1e-9, 0, 1e-9]), A=[0, 1, 1], B=[0, GAP, 1]),
+        table(np.array([1e-9, 0, 2]), A=[0, 1, 1], B=[0, GAP, 1]),
         table(np.array([1e15, 1, 1e15]), A=[0, 1, 1], B=[0, GAP, 1]),
     ],
 )

@@ -160,7 +160,7 @@ ANSWERS = {
     "Exercise: weigh the particles": "1.9",
     "Exercise: a stronger prior": "3/10",
     "Exercise: an expected count": "1.69",
-    "Exercise: score a structure": "first",
+    "Exercise: score a structure": "your network",
 }
 MOST_STEPS = 12
 """A scene with more keeps the next one too many presses away."""

@@ -329,3 +329,24 @@ def test_held_cases_count_against_the_servers_room(monkeypatch):
         source.take(second, data, "a.csv")
     source.remove(first)
     source.take(second, data, "a.csv")
+
+
+def test_another_file_takes_over_the_corrections_and_offers_the_last_one_back():
+    session = Session()
+    opening.open_cases(session, b"Rain\noui\nF\n", "train.csv")
+    source.put(session, session.held.corrected("Rain", meanings={"oui": "T"}), keep=True)
+    opening.open_cases(session, b"Rain\nF\nF\noui\n", "test.csv")
+    assert source.dataset(session).codes["Rain"].tolist() == [1, 1, 0] and not LearnCases(session).kept
+    session.accept_offer()
+    assert source.dataset(session).codes["Rain"].tolist() == [0, 1] and LearnCases(session).kept
+
+
+def test_rows_can_be_left_out_or_put_back_and_kept_cases_are_read_as_they_were():
+    session = Session()
+    opening.open_cases(session, b"A,B,Count\nx,y,1\nx,z,2\nTotal,,3\n", "cases.csv")
+    assert session.held.sheet.skipped == (4,)
+    correcting.read_again(session, session.held, skip=correcting.typed_rows("2 - 2"))
+    source.put(session, session.held, keep=True)
+    session.held = None
+    assert source.dataset(session).weights.tolist() == [2, 3]
+    assert correcting.typed_edges("2,5") == [2.5]

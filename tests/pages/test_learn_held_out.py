@@ -9,6 +9,7 @@ from bayesboard.board.learn import scores
 from bayesboard.decks.writing import exercise, on
 from bayesboard.editor import setups
 from bayesboard.editor.learn import source, trial
+from bayesboard.editor.setups.learn import Learn
 from inference import BayesNet, Factor, Variable, example
 from inference.document import Document
 from inference.learning.evaluation import evaluate
@@ -141,3 +142,16 @@ def test_it_is_recorded():
     assert "Target Grade" in text and "Baseline" in text and not HANDS_ON.search(text)
     assert any("chart" in part for part in leaves(frame["tree"]))
     assert ["Baseline" in html(frame["tree"]) for frame in frames(asked)] == [False, True]
+
+
+def test_arcs_that_were_learned_from_noise_are_not_tested_on_the_cases_that_gave_them():
+    noise = np.random.default_rng(3).choice(["a", "b"], (150, 40))
+    text = "\n".join(map(",".join, [[f"V{i}" for i in range(40)], *noise]))
+    at = with_file("sprinkler", text.encode())
+    session = at.session_state.session
+    Learn(session).tab = "structure"
+    headless.run(headless.run(at).button(key="accept").click())
+    Learn(session).tab = "test"
+    assert headless.control(headless.run(at), "learn-test-tested").value == "structure" and not session.notice
+    assert "better than the baseline" not in said(at)
+    assert any("flatter" in line.value for line in headless.set_up(at, **{"test-tested": "tables"}).markdown)

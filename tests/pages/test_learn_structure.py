@@ -9,6 +9,7 @@ import inference
 from bayesboard.decks.writing import learn
 from bayesboard.editor import setups
 from bayesboard.editor.learn import source
+from bayesboard.editor.learn.columns import Aliases
 from bayesboard.editor.learn.structure import Study
 from bayesboard.editor.setups.learn import Learn
 from bayesboard.editor.setups.learn_structure import PANES
@@ -70,7 +71,7 @@ def test_the_result_shows_at_once_and_accepting_is_one_step_of_undo():
     assert list(session.document.model.variables) == list(before.model.variables)
     for text in session.notice.text, session.document.description:
         assert all(" → ".join(arc) in text for arc in found.undecided)
-    run(at.button("accept").click())
+    assert at.button("accepted").disabled
     run(choose(at, method="chow-liu").button("accept").click())
     assert session.document.description.count("no proof of cause") == 1
     assert session.document.description.startswith(before.description)
@@ -198,3 +199,15 @@ def test_each_pane_is_recorded(pane):
     [one] = worker.recordings([Scene("Scene", document)], lambda _: None)
     text = json.dumps(one, allow_nan=False)
     assert "imposed" in text and "Accept" not in text and "Click" not in text
+
+
+def test_a_wish_outlasts_another_column_and_fits_no_other_heading():
+    number = Aliases(["smoke", "xray"], ()).of("smoke")
+    assert Aliases(["Age", "smoke"], ()).column(number) == "smoke" and Aliases(["a", "b"], ()).column(number) is None
+    many = Aliases(names := [f"V{i}" for i in range(1000)], ())
+    assert [many.column(many.of(name)) for name in names] == names
+
+
+def test_counts_that_are_shares_are_refused():
+    with pytest.raises(inference.Refusal, match="add up to 1"):
+        inference.learn(inference.read_cases(b"A,B,Count\nx,y,0.6\nz,w,0.4\n"))

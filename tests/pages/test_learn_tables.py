@@ -58,7 +58,7 @@ def test_a_result_is_a_proposal_until_accepted_and_that_is_one_step_of_undo():
     press(at, "accept")
     np.testing.assert_allclose(session.document.model.factors["Wet"].table, [[4 / 6, 2 / 6], [0.5, 0.5]])
     assert "has these very tables" in words(at) and "accept" not in [button.key for button in at.button]
-    session.undo()
+    press(at, "unaccept")
     assert session.document.model is MODEL and not session.history.past
 
 
@@ -75,6 +75,17 @@ def test_em_shows_each_iterations_expected_counts():
     assert cells(go(at, "first"))[1][0] == f"{(1 + share) / 4:.4} ({1 + share:.4})"
     assert [row[-1] for row in tables(at)[1]] == ["Adds", "1", f"{share:.4}"]
     assert f"from −{-np.log(0.18 * 0.72**2 * 0.26):.6}" in words(at)
+
+
+def test_an_accepted_iteration_stays_on_screen():
+    at, session = learn(GAPS, pseudocount=0, table="Rain")
+    before = cells(go(at, "first"))
+    assert cells(press(at, "accept")) == before and at.button(key="accepted").disabled
+    assert session.document.model.factors["Rain"].table[0] == pytest.approx((1 + 0.18 / 0.26) / 4)
+
+
+def test_a_table_that_no_gap_touches_has_its_posterior_under_em():
+    assert "Dirichlet(2, 3)" in words(learn("Rain,Wet\nt,t\nf,f\nf,?\n", table="Rain")[0])
 
 
 def test_predict_checks_an_expected_count_and_then_the_entry():

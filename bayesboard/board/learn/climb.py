@@ -22,7 +22,7 @@ def spec(title: str, scale: float) -> charts.Spec:
     made = alt.Chart().mark_line(color=ACCENT).encode(x, y).transform_filter("datum.ahead <= 0")
     now = alt.Chart().mark_circle(color=ACCENT, opacity=1, size=90 * scale**2).encode(x, y)
     layers = alt.layer(whole, made, now.transform_filter("datum.ahead == 0"), data=charts.LIVE)
-    return charts.to_spec(layers.properties(height=_HEIGHT), scale)
+    return charts.to_spec(layers.properties(height=_HEIGHT if scale == 1 else _HEIGHT - 40), scale)
 
 
 def columns(heights: Sequence[float], made: int) -> dict[str, Any]:

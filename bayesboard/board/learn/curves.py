@@ -51,7 +51,7 @@ def ascent_spec(title: str, scale: float) -> charts.Spec:
         base.transform_filter("datum.part == 'past'").mark_line(color=ACCENT, strokeWidth=2.5 * scale),
         base.transform_filter("datum.part == 'now'").mark_circle(color=ACCENT, size=70 * scale**2, opacity=1),
     ]
-    return charts.to_spec(alt.layer(*layers, data=charts.LIVE).properties(height=190), scale)
+    return charts.to_spec(alt.layer(*layers, data=charts.LIVE).properties(height=190 if scale == 1 else 150), scale)
 
 
 def ascents(curves: Sequence[Sequence[float]], shown: int, index: int) -> Columns:

@@ -1,24 +1,27 @@
 """How a set-up speaks of the cases' columns without quoting them."""
 
 from collections.abc import Container, Iterable
+from itertools import count
 from zlib import crc32
 
 from bayesboard.editor.setups.learn_structure import Alias
-from inference import limits
+
+_NUMBERS = 100_000
 
 
 class Aliases:
-    """A variable of the document goes by its name, and any other column by a number.
+    """A variable of the document goes by its name, and any other column by a short checksum of its heading.
 
-    The number has the column's place, and two digits that depend on all headings, so it is unlikely to fit other cases.
+    So a wish still holds when other columns come or go.
     """
 
     def __init__(self, columns: Iterable[str], variables: Container[str]) -> None:
-        names = sorted(columns)
-        first = crc32(ascii(names).encode()) % 100 * limits.COLUMNS
-        self._names: dict[Alias, str] = {name: name for name in names}
-        self._names |= dict(enumerate(names, first))
-        self._aliases = {name: name if name in variables else number for number, name in enumerate(names, first)}
+        self._names: dict[Alias, str] = {}
+        self._aliases: dict[str, Alias] = {}
+        for name in sorted(columns):
+            number = next(n for n in count(crc32(ascii(name).encode()) % _NUMBERS) if n not in self._names)
+            self._names |= {name: name, number: name}
+            self._aliases[name] = name if name in variables else number
 
     def of(self, column: str) -> Alias:
         return self._aliases[column]

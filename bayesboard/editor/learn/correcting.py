@@ -21,7 +21,7 @@ from inference.learning.cases.states import folded
 from inference.range_text import read
 
 MOST_BINS = 20
-_MOST_VALUES = 2000
+_MOST_VALUES = _MOST_SKIPPED = 2000
 
 
 class Value(NamedTuple):
@@ -125,9 +125,25 @@ def set_edges(session: Session, held: Held, heading: str, edges: Iterable[float]
     source.put(session, held.corrected(heading, use="variable", edges=distinct))
 
 
+def keep_apart(session: Session, held: Held, heading: str, apart: bool) -> None:
+    source.put(session, held.corrected(heading, apart=apart))
+
+
+def typed_rows(text: str) -> list[int]:
+    rows: list[int] = []
+    for word in filter(None, re.split(r"[,;\s]+", re.sub(r"\s*[-–]\s*", "-", text))):
+        if not (ends := re.fullmatch(r"([0-9]{1,9})(?:-([0-9]{1,9}))?", word)):
+            raise Refusal(f"{quote(word)} is not the number of a row. Type them like 2, 40-42.")
+        first, last = sorted((int(ends[1]), int(ends[2] or ends[1])))
+        if len(rows) + last - first >= _MOST_SKIPPED:
+            raise Refusal(f"Up to {_MOST_SKIPPED:,} rows can be left out here. Delete more in the spreadsheet.")
+        rows += range(first, last + 1)
+    return rows
+
+
 def typed_edges(text: str) -> list[float]:
-    """Between semicolons or spaces, a comma within a number is a decimal one."""
-    is_spaced = re.search(r"[;\s]", text.strip())
+    """A comma within a number is a decimal one between semicolons or spaces, or if it is the only one."""
+    is_spaced = re.search(r"[;\s]", text.strip()) or text.count(",") == 1
     edges = []
     for word in filter(None, re.split(r",?[;\s]+|,$" if is_spaced else ",", text.strip())):
         if not (written := read(word)) or written.low != written.high or written.unit:

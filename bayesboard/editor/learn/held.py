@@ -36,10 +36,16 @@ class Held:
 
     @classmethod
     def read(
-        cls, data: bytes, name: str, encoding: str | None = None, sheet: str | None = None, header: int | None = None
+        cls,
+        data: bytes,
+        name: str,
+        encoding: str | None = None,
+        sheet: str | None = None,
+        header: int | None = None,
+        skip: list[int] | None = None,
     ) -> Self:
-        options = {"encoding": encoding, "sheet": sheet, "header": header}
-        return cls(data, name, options, read_sheet(data, name, encoding, sheet, header, limits.FILE_BYTES))
+        options = {"encoding": encoding, "sheet": sheet, "header": header, "skip": skip}
+        return cls(data, name, options, read_sheet(data, name, encoding, sheet, header, skip, limits.FILE_BYTES))
 
     @property
     def size(self) -> int:

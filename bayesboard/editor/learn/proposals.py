@@ -1,12 +1,14 @@
 """A learned network is only shown until it is accepted."""
 
-from collections.abc import Collection
+from collections.abc import Collection, Hashable
 from dataclasses import replace
+from typing import NamedTuple
 
 from bayesboard.editor import layout
 from bayesboard.editor.learn import source
 from bayesboard.editor.notices import Notice
 from bayesboard.editor.session import Session
+from bayesboard.editor.setups.learn import LEARNED_ARCS
 from inference.document import Document
 from inference.formats.native import same_model
 from inference.formats.text import some
@@ -14,10 +16,21 @@ from inference.kinds import kind_of
 from inference.learning.structure.arcs import Arc
 from inference.model import Model
 
-_WARNING = "Learned arcs are no proof of cause."
-"""Begins a paragraph of the description, which the next learned structure replaces."""
+GO_ON = "Go to the workbench"
 _IN_FULL = " In full: "
 _MOST_NAMED = 4
+
+
+class Accepted(NamedTuple):
+    document: Document
+    subject: Hashable
+    """Stands for the proposal."""
+
+
+def just_accepted(session: Session) -> Accepted | None:
+    """If that was the last step of undo."""
+    last = session.memo.kept("accepted")
+    return last if isinstance(last, Accepted) and last.document is session.document else None
 
 
 def proposed(session: Session, model: Model) -> Document:
@@ -42,19 +55,23 @@ def _skeleton(model: Model) -> set[frozenset[object]]:
 def with_warning(document: Document, undecided: Collection[Arc]) -> Document:
     """Every arc looks alike on the workbench, so the description names those whose direction means nothing."""
     named = [" → ".join(document.model.titles[end] for end in arc) for arc in undecided]
-    warning = _WARNING + f" The cases did not decide the direction of {some(named, _MOST_NAMED)}." * bool(named)
+    warning = LEARNED_ARCS + f" The cases did not decide the direction of {some(named, _MOST_NAMED)}." * bool(named)
     warning += f"{_IN_FULL}{', '.join(named)}." * (len(named) > _MOST_NAMED)
-    kept = [part for part in document.description.split("\n\n") if part and not part.startswith(_WARNING)]
+    kept = [part for part in document.description.split("\n\n") if part and not part.startswith(LEARNED_ARCS)]
     description = "\n\n".join([*kept, " ".join(warning.split())])
     return document if description == document.description else replace(document, description=description)
 
 
-def accept(session: Session, document: Document) -> None:
+def accept(session: Session, document: Document, subject: Hashable = None) -> None:
     """As one step of undo. The notice repeats a new warning."""
     new = [part for part in document.description.split("\n\n") if part not in session.document.description]
-    warnings = [part.partition(_IN_FULL)[0] for part in new if part.startswith(_WARNING)]
+    warnings = [part.partition(_IN_FULL)[0] for part in new if part.startswith(LEARNED_ARCS)]
     source.hold(session)
+    before = session.document
     session.commit(document)
-    go = ("Go to the workbench", lambda: setattr(session, "destination", "workbench"))
-    said = ["The learned network is now the open one. Undo takes it back.", *warnings]
+    if session.document is not before:
+        session.memo.forget("accepted")
+        session.memo("accepted", None, lambda: Accepted(session.document, subject))
+    go = (GO_ON, lambda: setattr(session, "destination", "workbench"))
+    said = ["The learned network is now the open one.", *warnings]
     session.notice = Notice(" ".join(said), "info", go)

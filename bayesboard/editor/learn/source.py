@@ -1,6 +1,7 @@
 """The cases that the Learn page works on: those kept with the document, else generated ones, else the tab's own."""
 
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
+from contextlib import suppress
 from dataclasses import replace
 from typing import TYPE_CHECKING
 
@@ -83,7 +84,7 @@ def _unless_same(new: Dataset, last: object) -> Dataset:
     """Accepting a network makes new variables the model's. What was learned from the cases then still holds."""
     if (
         isinstance(last, Dataset)
-        and last.rows is new.rows
+        and np.array_equal(last.rows, new.rows)
         and list(last.variables.values()) == list(new.variables.values())
         and np.array_equal(np.asarray(last.weights), np.asarray(new.weights))
         and all(np.array_equal(last.codes[name], codes) for name, codes in new.codes.items())
@@ -104,7 +105,12 @@ def hold(session: "Session") -> None:
     """Before the model changes, so that cases which were generated from it stay as they are."""
     if is_generated(session):
         data = write_cases(drawn := dataset(session))
-        held = Held(data, f"Cases drawn from {session.document.title}", {"header": 1}, read_sheet(data, header=1))
+        held = Held(
+            data,
+            f"Cases drawn from {session.document.title}",
+            {"header": 1, "skip": []},
+            read_sheet(data, header=1, skip=()),
+        )
         session.admit_cases(held.sheet, held.size)
         columns = zip(held.sheet.columns, drawn.variables, strict=True)
         said = {column.heading: Correction("variable", name, edges=()) for column, name in columns}
@@ -115,8 +121,26 @@ def hold(session: "Session") -> None:
 
 
 def take(session: "Session", data: bytes, name: str, encoding: str | None = None) -> None:
-    """In place of any others. A refusal leaves those as they were."""
-    take_held(session, Held.read(data, name.encode(errors="replace").decode(), encoding))
+    """In place of any others, whose corrections hold for columns of the same heading. A refusal changes nothing."""
+    held = Held.read(data, name.encode(errors="replace").decode(), encoding)
+    with suppress(Refusal):
+        if last := brought(session):
+            headings = {column.heading for column in held.sheet.columns}
+            held = replace(held, corrections={h: said for h, said in last.corrections.items() if h in headings})
+    take_held(session, held)
+
+
+def way_back(session: "Session") -> tuple[str, Callable[[], None]]:
+    """A notice's offer to bring back the present cases. Undo does not cover them."""
+    held, setup = session.held, LearnCases(session)
+    before = {name: setup.get(name) for name in ("kept", "corrections", "generated")}
+
+    def put_back() -> None:
+        remove(session)
+        session.held = held
+        setup.update(**before)
+
+    return "Put them back", put_back
 
 
 def take_held(session: "Session", held: Held) -> None:

@@ -35,7 +35,7 @@ def _correction(stored: Any) -> Correction:
             edges = None if stored["edges"] is None else tuple(sorted(set(map(float, stored["edges"]))))
             states = {key: None if state is None else str(state) for key, state in meanings.items()}
             if all(map(math.isfinite, edges or ())) and len(edges or ()) < limits.STATES:
-                return Correction(use, name.strip() and name, states, edges)
+                return Correction(use, name.strip() and name, states, edges, stored.get("apart") is True)
     raise ValueError
 
 
@@ -66,9 +66,8 @@ def from_document(text: str, corrections: str) -> Held:
     """Links are untrusted. Corrections that do not fit are left out."""
     if len(text) > KEPT_CHARACTERS:
         raise TooLarge(f"A document can keep {KEPT_CHARACTERS:,} characters of cases, and this one has more.")
-    held = replace(
-        Held.read(text.encode(errors="replace"), KEPT, "utf-8", header=1 if corrections else None), kept_as=text
-    )
+    clean: dict[str, Any] = {"header": 1, "skip": []} if corrections else {}
+    held = replace(Held.read(text.encode(errors="replace"), KEPT, "utf-8", **clean), kept_as=text)
     try:
         return _with_said(held, json.loads(corrections))
     except (ValueError, LookupError, TypeError, AttributeError, RecursionError, OverflowError):

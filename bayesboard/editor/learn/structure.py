@@ -13,6 +13,7 @@ from bayesboard.editor.setups.learn_structure import LearnStructure
 from inference.document import Document, Node
 from inference.errors import Refusal
 from inference.factor import Factor
+from inference.kinds import kind_of
 from inference.learning.reading import observable
 from inference.learning.structure.arcs import Arc
 from inference.learning.structure.constraints import Constraints
@@ -45,7 +46,9 @@ class Study:
 
     @property
     def target(self) -> str:
-        return self._aliases.column(self.setup.target) or next(reversed(list(self.data.variables)), "")
+        """By default, the last column that varies."""
+        usual = max(reversed(list(self.data.variables)), key=lambda name: len(self.data.variables[name]) > 1)
+        return self._aliases.column(self.setup.target) or usual
 
     def set_target(self, column: str) -> None:
         self.setup.target = self._aliases.of(column)
@@ -121,12 +124,17 @@ class Study:
         return Candidate(arcs, self.session.memo(f"score of {name}", (found, arcs, hidden), score))
 
     def drawing(self, arcs: Iterable[Arc], hidden: tuple[Variable, ...] = ()) -> Document:
-        """The variables alone, placed to suit these arcs."""
+        """The variables alone, placed to suit these arcs: as in the open network, if that joins the same pairs."""
         links = tuple((Node("variable", parent), Node("variable", child)) for parent, child in sorted(arcs))
+        own = self.session.document
 
         def draw() -> Document:
             variables = sorted([*self.data.variables.values(), *hidden], key=lambda variable: variable.name)
             model = BayesNet(variables, {v.name: Factor((v.name,), [1 / len(v)] * len(v)) for v in variables})
+            nodes = {Node("variable", variable.name) for variable in variables}
+            joined = set(map(frozenset, kind_of(own.model).edges(own.model)))
+            if own.positions.keys() == nodes and joined == set(map(frozenset, links)):
+                return Document(model, positions=own.positions)
             return Document(model, positions=layout.arrange(layout.node_sizes(model, plain=True), links, True))
 
-        return self.session.memo("structure drawing", (tuple(self.data.variables.values()), links, hidden), draw)
+        return self.session.memo("structure drawing", (tuple(self.data.variables.values()), links, hidden, own), draw)

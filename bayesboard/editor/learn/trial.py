@@ -16,7 +16,7 @@ from bayesboard.editor.timing import refuse_unfinished
 from bayesboard.editor.view import Setting
 from inference.errors import Refusal
 from inference.factor import Factor, normalise_rows
-from inference.kinds import BAYES_NET, kind_of
+from inference.kinds import kind_of
 from inference.learning.dataset import Dataset
 from inference.learning.evaluation import Evaluation, evaluate
 from inference.learning.fitting import fit
@@ -40,7 +40,7 @@ def ways(session: Session) -> dict[str, str]:
     """Those of `TESTED` that the open network allows."""
     model = session.document.model
     kind, shares = kind_of(model), not model.variables.keys().isdisjoint(source.dataset(session).variables)
-    allowed = {"tables": shares and kind is BAYES_NET, "structure": True, "network": shares and kind.is_distribution}
+    allowed = {"tables": shares and kind.has_only_cpts, "structure": True, "network": shares and kind.is_distribution}
     return {name: title for name, title in TESTED.items() if allowed[name]}
 
 

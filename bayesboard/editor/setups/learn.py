@@ -4,6 +4,8 @@ from bayesboard.editor.fields import Choice, Number, incidental
 from bayesboard.editor.view import Setup
 
 TABS = {"cases": "Cases", "tables": "Tables", "converge": "Converge", "structure": "Structure", "test": "Test"}
+LEARNED_ARCS = "Learned arcs are no proof of cause."
+"""Begins a paragraph of a learned network's description, which the next learned structure replaces."""
 
 
 class Learn(Setup, page="learn"):

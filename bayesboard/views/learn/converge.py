@@ -25,7 +25,7 @@ from inference.structure import free_parameters
 
 def show(session: Session) -> Picture:
     model, setup = session.document.model, Converge(session)
-    if kind_of(model) is not BAYES_NET or not model.variables:
+    if not kind_of(model).has_only_cpts or not model.variables:
         _offer_network(session)
         return Picture()
     refuse_unfinished(session)

@@ -14,7 +14,7 @@ from bayesboard.editor.learn.structure import Study
 from bayesboard.editor.learn.trial import Trial
 from bayesboard.editor.session import Session
 from bayesboard.editor.setups.learn import Learn
-from bayesboard.editor.setups.learn_test import HeldOut
+from bayesboard.editor.setups.learn_test import HeldOut, has_learned_arcs
 from bayesboard.editor.view import Setting
 from bayesboard.runtime import styles
 from bayesboard.text import cut_short, markdown, states_of
@@ -76,6 +76,8 @@ def _may_show(session: Session, found: Evaluation, tested: str) -> bool:
 def _show_result(session: Session, made: Trial, found: Evaluation) -> None:
     works, sentence = scores.verdict(found)
     st.html(f'<p class="test-verdict {_TONES[works]}">{escape(sentence)}</p>')
+    if not made.structure and has_learned_arcs(HeldOut(session)):
+        st.markdown(":orange[These arcs were learned. If it was from these cases, the figures flatter them.]")
     st.html(f'<div class="step-table test-figures">{scores.figures(found)}</div>')
     left, right = st.columns([1.6 if len(found.target) > 4 else 1, 1])
     with left, st.container(gap="xxsmall"), refusals_shown():

@@ -50,7 +50,15 @@ def pseudocount(session: Session) -> float:
     )
 
 
-def offer_to_accept(session: Session, label: str, proposal: Callable[[], Document]) -> None:
-    if not is_recorded():
-        accept = act(lambda: proposals.accept(session, proposal()))
-        st.button(label, "accept", on_click=accept, type="primary", icon=":material/check:")
+def offer_to_accept(session: Session, subject: Hashable, proposal: Callable[[], Document] | None) -> None:
+    """`subject` stands for the proposal. There is none if it would change nothing."""
+    if is_recorded():
+        return
+    with st.container(horizontal=True, gap="xsmall", width="content", wrap=False):
+        if (last := proposals.just_accepted(session)) and last.subject == subject:
+            # Undo stands aside, where the second click of a double one cannot land on it.
+            st.button("Undo", "unaccept", on_click=act(session.undo), type="tertiary", icon=":material/undo:")
+            st.button("Accepted", "accepted", disabled=True, icon=":material/check:")
+        elif proposal:
+            accept = act(lambda: proposals.accept(session, proposal(), subject))
+            st.button("Accept", "accept", on_click=accept, type="primary", icon=":material/check:")

@@ -4,13 +4,14 @@ import codecs
 import gzip
 import io
 import zlib
+from collections.abc import Collection
 from dataclasses import replace
 
 from inference import budget, limits
 from inference.errors import BadFile, TooLarge
 from inference.formats import own_name
 from inference.formats.decoding import decoded
-from inference.learning.cases import delimited, margins, netica, workbook
+from inference.learning.cases import asides, delimited, margins, netica, workbook
 from inference.learning.cases.sheet import Sheet
 
 _MEMORY_PER_BYTE = 5
@@ -27,9 +28,13 @@ def read_sheet(
     encoding: str | None = None,
     sheet: str | None = None,
     header: int | None = None,
+    skip: Collection[int] | None = None,
     most: int | None = None,
 ) -> Sheet:
-    """`header` is the number of the row with the headings, or 0 for none. `most` bytes are allowed."""
+    """`header` is the number of the row with the headings, or 0 for none. `skip` has those of rows to leave out.
+
+    `most` bytes are allowed.
+    """
     most = most or limits.CASE_FILE_BYTES
     check_size(len(data), most)
     if header is not None and header < 0:
@@ -40,13 +45,15 @@ def read_sheet(
         raise BadFile("This workbook is an old .xls, or has a password. In the spreadsheet, save it as .xlsx or CSV.")
     with budget.reserve(min(_MEMORY_PER_BYTE * len(data), budget.memory_limit()), "The file of cases"):
         found = _read(data, filename, encoding, sheet, header, most)
+        if header is None and asides.headings_are_below(found):
+            found = _read(data, filename, encoding, sheet, header := int(found.rows[0]), most)
         if header is not None or not margins.headings_recur(found):
-            return found
+            return asides.without(found, skip)
         note = f"Row {found.header} was read as the headings. If it is a case, give 0 as their row."
         if margins.headings_repeat(found):
             note = f"Row {found.header} looks like a case and not like headings, so the columns are numbered."
             found = _read(data, filename, encoding, sheet, 0, most)
-    return replace(found, notes=(note, *found.notes))
+    return asides.without(replace(found, notes=(note, *found.notes)), skip)
 
 
 def _read(data: bytes, filename: str, encoding: str | None, sheet: str | None, header: int | None, most: int) -> Sheet:

@@ -1,7 +1,7 @@
-"""What stands around and among the cases: titles, the header, blank rows and totals."""
+"""What stands around and among the cases: titles, the header and blank rows."""
 
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from dataclasses import replace
 from statistics import median_high
 
@@ -12,14 +12,10 @@ from inference.errors import BadFile
 from inference.formats.amounts import is_amount
 from inference.formats.text import count, quote, some
 from inference.learning.cases.sheet import Column, Sheet, trimmed
-from inference.learning.dataset import Indices
 
 HEAD_ROWS = 100
 """The header is looked for among so many."""
 UNHEADED = re.compile(r"Column \d+")
-
-_FOOT_ROWS = 10
-_TOTAL = re.compile(r"((grand |sub)?totals?|sum|summe|gesamt|average|mean)\b.{0,20}", re.IGNORECASE)
 
 Rows = Sequence[Sequence[str]]
 
@@ -59,18 +55,15 @@ def framed(head: Rows, header: int, columns: Sequence[Column], notes: Sequence[s
     """The `columns` have all the rows below the header."""
     rows = np.arange(header + 1, header + 1 + len(columns[0].cells))
     titles = [number for number, row in enumerate(head[: max(header - 1, 0)], 1) if extent(row)]
-    told = [f"{_rows(titles)} above the headings in row {header}, and not read."] if titles else []
+    told = [f"{rows_are(titles)} above the headings in row {header}, and not read."] if titles else []
     blank = _all_spell(columns, [""] * len(columns))
     filled = np.flatnonzero(~blank)
     if len(filled) and (inner := int(blank[filled[0] : filled[-1]].sum())):
         told.append(f"Skipped {count(inner, 'blank row')}.")
     repeated = _headings_again(columns) & ~blank
     if repeated.any():
-        told.append(f"{_rows(rows[repeated].tolist())} the headings again, and not read.")
+        told.append(f"{rows_are(rows[repeated].tolist())} the headings again, and not read.")
     kept = ~(blank | repeated)
-    if foot := sorted(_foot(columns, filled)):
-        kept[foot] = False
-        told.append(f"{_rows(rows[foot].tolist())} under the cases, with totals or remarks, and not read.")
     if not kept.any():
         raise BadFile("There are no cases under the headings.")
     if not kept.all():
@@ -102,7 +95,7 @@ def _headings_again(columns: Sequence[Column]) -> NDArray[np.bool_]:
     return found & (only_there and len(columns) > 1 and rows <= len(found) / 5)
 
 
-def _rows(numbers: Sequence[int]) -> str:
+def rows_are(numbers: Sequence[int]) -> str:
     return f"Row {numbers[0]} is" if len(numbers) == 1 else f"Rows {some(list(map(str, numbers)))} are"
 
 
@@ -114,17 +107,6 @@ def _all_spell(columns: Sequence[Column], texts: Sequence[str]) -> NDArray[np.bo
         if not found.any():
             break
     return found
-
-
-def _foot(columns: Sequence[Column], filled: Indices) -> Iterator[int]:
-    """The last rows, for as long as they begin with words that no case has, and are totals or stand alone."""
-    for row in filled[:0:-1][:_FOOT_ROWS].tolist():
-        first, *others = (column for column in columns if column.cell(row).strip())
-        text = trimmed(first.cell(row))
-        is_remark = len(columns) > 1 and not others and first is columns[0] and bool(re.search(r"\w[ :]+\S+ |:", text))
-        if not (is_remark or _TOTAL.fullmatch(text)) or first.uses[first.cells[row]] > 1:
-            return
-        yield row
 
 
 def _headed(columns: Sequence[Column]) -> tuple[list[Column], list[str]]:

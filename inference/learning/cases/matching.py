@@ -30,6 +30,9 @@ _IDENTIFIER = re.compile(
     r"(?i:(.*[\W_])?id|idnum|index|rownames?|(case|row|record)?[ _]?(no\.?|nr\.?|number|#)|case|row|name|unnamed: 0)"
     r"|.*[a-z]I[Dd]|\.\.\.1"
 )
+_DATE = r"^\s*([0-9]{1,4}[-/.][0-9]{1,2}[-/.][0-9]{1,4}|[0-9]{1,2}:[0-9]{2})"
+_MOST_STRAYS = 20
+"""With more different texts among its numbers, a column has codes, as of tickets, and not measurements."""
 _FEWEST_NAMES = 8
 """So many texts that all differ are names, and not states."""
 
@@ -46,6 +49,8 @@ class Correction:
     meanings: states.Meanings = field(default_factory=dict)
     edges: tuple[float, ...] | None = None
     """Between a new variable's bins. With none, each number is a state."""
+    apart: bool = False
+    """Whether a new variable has a state for each spelling, such as “a” and “A”."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -61,6 +66,8 @@ class Match:
     reason: str = ""
     """Why it is left out, unless the user chose that."""
     guesses: Sequence[str] = ()
+    joined: Sequence[str] = ()
+    """The spellings that were taken for others."""
 
     def rows_with(self, code: int) -> int:
         return int(self.column.uses[marks].sum()) if (marks := self.codes == code).any() else 0
@@ -111,7 +118,7 @@ class Matching:
         """The notes on single values."""
         guessed: dict[str, list[str]] = {}
         for match in self.matches:
-            for guess in match.guesses:
+            for guess in (*match.guesses, *[some(match.joined, 3)] * bool(match.joined)):
                 guessed.setdefault(guess, []).append(quote(match.column.heading))
         return [f"Read {guess} in {some(headings)}." for guess, headings in guessed.items()]
 
@@ -198,7 +205,8 @@ def _new(column: Column, name: str, delimiter: str, said: Correction, is_counted
     size, numbers, edges = len(column.values), None, said.edges or ()
     if size > MOST_NUMBERS or said.edges or any(value.strip()[-1:].isdigit() for value in column.values.to_pylist()):
         values, resembling, *_ = measurements.numbers(column, delimiter, any_scale=True)
-        numbers = values if resembling > size / 2 and not np.isnan(values).all() else None
+        is_numeric = resembling > size / 2 and (size - resembling <= _MOST_STRAYS or said.use)
+        numbers = values if is_numeric and not np.isnan(values).all() else None
     if not said.use and (reason := _unfit(column, numbers, delimiter, is_counted)):
         return Match(column, "out", reason=reason)
     if (
@@ -209,11 +217,13 @@ def _new(column: Column, name: str, delimiter: str, said: Correction, is_counted
         edges = measurements.equal_counts(numbers[read], column.uses[read])
     if not edges and size > limits.STATES:
         return Match(column, "out", numbers=numbers, reason=f"it has more than {limits.STATES:,} different values")
-    found = measurements.bin_names(edges) if edges else states.found_in(column, delimiter, said.meanings)
+    found, joined = (
+        (measurements.bin_names(edges), []) if edges else states.found_in(column, delimiter, said.meanings, said.apart)
+    )
     if not found:
         return Match(column, "out", reason="it has only gaps")
     codes, guesses = states.codes(column, variable := Variable(name, found), delimiter, said.meanings, is_new=True)
-    return Match(column, "new", variable, codes, numbers, edges, guesses=guesses)
+    return Match(column, "new", variable, codes, numbers, edges, guesses=guesses, joined=joined)
 
 
 def _unfit(column: Column, numbers: Table | None, delimiter: str, is_counted: bool) -> str:
@@ -222,14 +232,18 @@ def _unfit(column: Column, numbers: Table | None, delimiter: str, is_counted: bo
     if size == rows > 1:
         is_whole = numbers is not None and bool((numbers % 1 == 0).all())
         is_run = is_whole and rows > MOST_NUMBERS and np.ptp(np.asarray(numbers)) == rows - 1
+        is_run = is_run and not 1 < np.min(np.asarray(numbers)) < 1000  # Such as ages.
         is_names = numbers is None and rows >= _FEWEST_NAMES
         is_index = is_whole and column.heading == "Column 1"  # As pandas and R write it.
-        if _IDENTIFIER.fullmatch(column.heading) or is_index or ((is_run or is_names) and not is_counted):
+        is_titled = _IDENTIFIER.fullmatch(column.heading) and (is_whole or numbers is None)
+        if is_titled or is_index or ((is_run or is_names) and not is_counted):
             return "it only names the rows"
     if UNHEADED.fullmatch(column.heading) and column.uses[column.spelling("")].sum() > rows / 2:
         return "it has no heading and few values"
     if numbers is not None or size <= MOST_NUMBERS:
         return ""
+    if column.having(_DATE).mean() > 0.5:
+        return "it has dates or times"
     words = size if size > limits.STATES else len({states.folded(v, delimiter) for v in column.values.to_pylist()})
     is_free = words > MOST_WORDS or (words > max(MOST_NUMBERS, rows / 2) and not is_counted)
     return "it has too many different values" if is_free else ""

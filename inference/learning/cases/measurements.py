@@ -24,6 +24,7 @@ UNMATCHED = -2
 """In place of a state's index."""
 
 _PLAIN = r"^[-+]?([0-9]{1,30}([.,][0-9]*)?|[.,][0-9]+)([eE][-+]?[0-9]{1,2})?$"
+_WITH_UNIT = r"^[-+]?[0-9][0-9.,]* *(?P<unit>[\pL°][\pL/²³]{0,7})$"
 _DRESSED = r"^[-+−–('$€£¥₹ ]*[0-9０-９][0-9０-９.,．'’ \x{a0}\x{202f}]*[%)$€£¥₹ \x{a0}]*$"
 
 
@@ -45,6 +46,8 @@ def numbers(column: Column, delimiter: str, any_scale: bool = False) -> Numbers:
     import pyarrow.compute as pc
 
     texts = pc.utf8_trim_whitespace(column.values)
+    if any_scale and len(units := pc.unique(pc.extract_regex(texts, _WITH_UNIT).drop_null().field("unit"))) == 1:
+        texts = pc.replace_substring_regex(texts, rf"([0-9]) *\Q{units[0].as_py()}\E$", r"\1")
     having = replace(column, values=texts).having
     plain, doubtful = having(_PLAIN), having(rf"^[-+]?{THOUSAND.pattern}$")
     point, comma = having(r"\."), having(",")

@@ -91,6 +91,8 @@ class Sheet:
     names: tuple[str, ...] = ()
     """Of a workbook's sheets."""
     name: str = ""
+    skipped: tuple[int, ...] = ()
+    """The numbers of the rows under the headings that are filled, but are no cases."""
 
     @property
     def size(self) -> int:

@@ -25,6 +25,8 @@ _GAPS = USUAL_GAPS | {"n/a", "nan", "null", "<na>", ".", "#n/a", "#div/0!", "#va
 _DASHES = frozenset("-–—−")
 _INDEX = re.compile(r"#([0-9]{1,5})")
 _DECIMAL_COMMA = re.compile(r"[-+]?[0-9]+,[0-9]+")
+_GENOTYPE = re.compile(r"(([a-z])\2)+")
+_TRUTHS = ({"true", "yes", "t", "y"}, {"false", "no", "f", "n"})
 _SCALES = [
     scale.split(", ")
     for scale in (
@@ -60,19 +62,23 @@ def is_gap(cell: str) -> bool:
     return (key := folded(cell)) in _GAPS or key in _DASHES
 
 
-def found_in(column: Column, delimiter: str, meanings: Meanings) -> tuple[str, ...]:
-    """A new variable's states, each in its commonest spelling. Their order is not that of the rows."""
+def found_in(column: Column, delimiter: str, meanings: Meanings, apart: bool) -> tuple[tuple[str, ...], list[str]]:
+    """A new variable's states, in an order that is not that of the rows; and what other spellings were taken for them.
+
+    Each has its commonest spelling, unless they are to be kept `apart`. Genotypes, such as AA and Aa, always are.
+    """
     spellings: dict[str, Counter[str]] = {}
     for value, uses in zip(column.values.to_pylist(), column.uses.tolist(), strict=True):
         spellings.setdefault(folded(value, delimiter), Counter())[_spelt(value, delimiter)] += uses
     gaps = _GAPS if "+" in spellings else _GAPS | _DASHES
-    states = {
-        min(uses, key=lambda spelling: (-uses[spelling], spelling))
-        for key, uses in spellings.items()
-        if key not in gaps and key not in meanings
-    }
-    states |= {state for key, state in meanings.items() if state and key in spellings}
-    return _ordered(states)
+    own = {key: uses for key, uses in spellings.items() if key not in gaps and key not in meanings}
+    apart = apart or all(map(_GENOTYPE.fullmatch, own))
+    states, joined = {state for key, state in meanings.items() if state and key in spellings}, []
+    for uses in own.values():
+        usual, *others = sorted(uses, key=lambda spelling: (-uses[spelling], spelling))
+        states |= {usual, *others} if apart else {usual}
+        joined += [] if apart else [f"{quote(other)} as {quote(usual)}" for other in others]
+    return _ordered(states), sorted(joined)
 
 
 def _ordered(states: set[str]) -> tuple[str, ...]:
@@ -109,10 +115,13 @@ def codes(
         key = folded(value := column.value(place), delimiter)
         if key in meanings and (meanings[key] is None or meanings[key] in places):
             found[place] = places.get(meanings[key] or "", GAP)
-        elif (state := places.get(value, places.get(trimmed(value), by_key.get(key)))) is not None:
+        elif (state := places.get(value, places.get(_spelt(value, delimiter), by_key.get(key)))) is not None:
             found[place] = state
         elif (index := _INDEX.fullmatch(key)) and int(index[1]) < len(variable):
             found[place] = int(index[1])
+        elif (state := _truth(key, by_key)) is not None:
+            found[place] = state
+            guesses.append(f"{quote(trimmed(value))} as {quote(variable.states[state])}")
         elif not key:
             found[place] = GAP
         else:
@@ -126,6 +135,12 @@ def codes(
             if (failures := failures + (code == UNMATCHED)) > _HOPELESS:
                 break
     return found, sorted(set(guesses))
+
+
+def _truth(key: str, by_key: Mapping[str, int]) -> int | None:
+    """TRUE or yes is the state T. Not 1, which could be a state's place."""
+    sides = [(words, own) for words in _TRUTHS if len(own := by_key.keys() & words) == 1]
+    return next((by_key[own.pop()] for words, own in sides if key in words and len(sides) == len(by_key) == 2), None)
 
 
 def _loosely(reader: CellReader, value: str, places: Mapping[str, int]) -> int:

@@ -1,6 +1,7 @@
 """Excel's workbooks. Rows are streamed, so a cell in a far corner costs nothing until it is reached."""
 
 import io
+import re
 import warnings
 import zipfile
 from collections.abc import Iterator, Sequence
@@ -16,6 +17,7 @@ from inference.learning.cases import grids, margins
 from inference.learning.cases.sheet import Sheet
 
 _LAST_ROW = 2**20
+_MERGED = re.compile(rb'mergeCell ref="([A-Z]{1,3}[0-9]{1,7}:[A-Z]{1,3}[0-9]{1,7})"')
 _UNPACKED = 4
 """A workbook's markup may be so many times the limit on a file."""
 
@@ -40,7 +42,8 @@ def read(data: bytes, most: int, header: int | None = None, name: str | None = N
         heights = {title: sheet.max_row for title, sheet in sheets.items()}
         filled = {title: _filled(sheet) for title, sheet in sheets.items()}
         chosen = name or max(filled, key=filled.__getitem__)
-        found = grids.from_rows(_rows(sheets[chosen], heights[chosen]), header)
+        rows = _unmerged(_rows(sheets[chosen], heights[chosen]), _merged_downwards(sheets[chosen]))
+        found = grids.from_rows(rows, header)
     others = [quote(title) for title, cells in filled.items() if cells and title != chosen and name is None]
     notes = [f"The sheet {quote(chosen)} was read, and not {some(others)}."] * bool(others)
     return replace(found, notes=(*notes, *found.notes), names=tuple(filter(filled.get, filled)), name=chosen)
@@ -55,6 +58,35 @@ def _damage() -> Iterator[None]:
         raise BadFile(
             "The workbook is damaged, or is not .xlsx. In the spreadsheet, save it as .xlsx or CSV."
         ) from None
+
+
+def _merged_downwards(sheet: Any) -> dict[int, list[tuple[int, int]]]:
+    """By its top row: each merged cell's column and last row. A streamed sheet does not list them."""
+    from openpyxl.utils import range_boundaries
+
+    merged: dict[int, list[tuple[int, int]]] = {}
+    with _damage(), sheet._get_source() as markup:
+        end = b""
+        while block := markup.read(2**20):
+            for cells in _MERGED.findall(end + block):
+                left, top, right, bottom = range_boundaries(cells.decode())
+                if left == right:  # A wider one is a title or a remark.
+                    merged.setdefault(top, []).append((left - 1, bottom))
+            end = block[-100:]
+    return merged
+
+
+def _unmerged(rows: Iterator[Sequence[object]], merged: dict[int, list[tuple[int, int]]]) -> Iterator[Sequence[object]]:
+    """A merged cell's value is saved only in its top row."""
+    spans: dict[int, tuple[int, object]] = {}
+    for number, row in enumerate(rows, 1):
+        spans = {column: span for column, span in spans.items() if span[0] >= number}
+        if spans and any(cell is not None for cell in row):
+            row = [*row, *[None] * (max(spans) + 1 - len(row))]
+            for column, (_, value) in spans.items():
+                row[column] = value
+        spans |= {column: (last, row[column]) for column, last in merged.get(number, ()) if column < len(row)}
+        yield row
 
 
 def _filled(sheet: Any) -> int:

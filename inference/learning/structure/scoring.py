@@ -11,7 +11,7 @@ from inference import budget
 from inference.errors import InvalidModel, Refusal, TooLarge
 from inference.exact.plan import plan_elimination
 from inference.factor import Table
-from inference.kinds import BAYES_NET, kind_of
+from inference.kinds import kind_of
 from inference.learning.counting import counted, estimate, log_likelihood
 from inference.learning.dataset import GAP, Dataset
 from inference.learning.expectation import merged
@@ -40,6 +40,8 @@ def prepared(data: Dataset) -> Dataset:
     """Standardised. With gaps, rows are also merged and sorted, so that their order cannot show in draws or sums."""
     if not (data.variables and data.total > 0):
         raise Refusal("There are no cases to learn from.")
+    if len(data) > 1 and data.total < 1.5:  # ln N would make parameters free, or even reward them.
+        raise Refusal(f"The counts add up to {data.total:.3g}. A search needs numbers of cases, and not shares.")
     data = standardised(data)
     if all(data.gaps.get(name) == len(data) for name in data.variables):
         raise Refusal("Every cell of the cases is a gap, so there is nothing to learn from.")
@@ -54,7 +56,7 @@ def with_hidden(data: Dataset, variables: Iterable[Variable]) -> Dataset:
 
 
 def arcs_of(model: Model) -> frozenset[Arc]:
-    if (kind := kind_of(model)) is not BAYES_NET:
+    if not (kind := kind_of(model)).has_only_cpts:
         raise InvalidModel(f"Only a Bayes net can be scored on cases, and this is a {kind.title}.")
     return frozenset((parent, child) for child in model.variables for parent in model.parents(child))
 

@@ -130,6 +130,14 @@ def _values(session: Session, held: Held, match: Match) -> None:
     with st.container(gap="xxsmall"):
         for place in tables.page("values", len(listed), _VALUES, noun="Values"):
             _value(session, held, match, listed[place], states, place % _VALUES)
+    if match.joined or (match.use == "new" and held.said(match.column.heading).apart):
+        heading = match.column.heading
+
+        def keep_apart(apart: bool) -> None:
+            correcting.keep_apart(session, _begin(session, held, match), heading, apart)
+
+        apart = Setting("learn-cases-apart", held.said(heading).apart, keep_apart, match.column)
+        bind(st.toggle, "Letter case matters", apart)
     if sum(value.code == UNMATCHED for value in listed) > 1:
         to_gaps = act(correcting.as_gaps, session, held, match)
         st.button("Read the unmatched values as gaps", "cases-gaps", on_click=to_gaps)

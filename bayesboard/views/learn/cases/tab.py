@@ -21,7 +21,7 @@ from bayesboard.views.learn.shared import Picture
 from bayesboard.views.steps import frame
 from inference.errors import Refusal
 from inference.formats.decoding import NAME_IT
-from inference.kinds import BAYES_NET, kind_of
+from inference.kinds import kind_of
 from inference.learning.cases.matching import Matching
 from inference.learning.cases.measurements import UNMATCHED
 from inference.learning.dataset import Dataset
@@ -53,15 +53,9 @@ def _offer_others(session: Session) -> None:
 
 
 def _remove(session: Session) -> None:
-    """Undo does not cover cases, so the notice offers the way back."""
-    held, before, setup = session.held, LearnCases(session).values(), LearnCases(session)
-
-    def put_back() -> None:
-        session.held = held
-        setup.update(**{name: before[name] for name in ("kept", "corrections", "generated")})
-
+    back = source.way_back(session)
     source.remove(session)
-    session.notice = Notice("The cases were removed.", "info", ("Put them back", put_back))
+    session.notice = Notice("The cases were removed.", "info", back)
 
 
 def _generated(session: Session) -> Picture:
@@ -154,7 +148,7 @@ def _ways_on(session: Session, data: Dataset | None, is_for_model: bool, has_kno
     if is_recorded():
         return
     ways = {"structure": "Learn a network"}
-    if has_known and kind_of(session.document.model) is BAYES_NET:
+    if has_known and kind_of(session.document.model).has_only_cpts:
         tables = {"tables": "Learn the tables"}
         ways = tables | ways if is_for_model else ways | tables
     for i, (tab, label) in enumerate(ways.items()):
@@ -177,10 +171,17 @@ def _options(session: Session, held: Held, data: Dataset | None) -> None:
 
     with st.container(width=340, gap="xsmall"):
         if len(held.sheet.names) > 1:
-            sheet = Setting("learn-cases-sheet", held.sheet.name, lambda name: read_again(sheet=name, header=None))
+            sheet = Setting(
+                "learn-cases-sheet", held.sheet.name, lambda name: read_again(sheet=name, header=None, skip=None)
+            )
             bind(st.selectbox, "Sheet", sheet, options=held.sheet.names)
-        header = Setting("learn-cases-header", held.sheet.header, lambda row: read_again(header=row), held.sheet)
+        header = Setting(
+            "learn-cases-header", held.sheet.header, lambda row: read_again(header=row, skip=None), held.sheet
+        )
         bind(st.number_input, "Row of the headings (0 for none)", header, min_value=0, max_value=10_000)
+        rows = ", ".join(map(str, held.sheet.skipped))
+        skip = Setting("learn-cases-skip", rows, lambda text: read_again(skip=correcting.typed_rows(text)), held.sheet)
+        bind(st.text_input, "Rows that are no cases", skip, placeholder="Such as 2, 40-42")
         is_kept = bool(LearnCases(session).kept)
         keep = Setting("learn-cases-keep", is_kept, lambda on: source.put(session, held, on), session.notice)
         bind(st.toggle, "Keep these cases with the document", keep)
@@ -201,6 +202,8 @@ def _fault(session: Session, held: Held, matching: Matching, fault: str, faulty:
     with frame.row():
         if chosen != faulty[0]:
             st.button("Show that column", "cases-fault", on_click=act(LearnCases(session).reset, "column"))
+        heading = matching.matches[faulty[0]].column.heading
+        st.button("Leave that column out", "cases-out", on_click=act(correcting.leave_out, session, held, heading))
         if unlike:
             label = "Make new variables of those columns" if unlike[1:] else "Make a new variable of that column"
             st.button(label, "cases-new", on_click=act(correcting.as_new, session, held, unlike))

@@ -64,9 +64,8 @@ def _verdict(study: Study, pair: Mapping[str, Candidate], titles: Mapping[str, s
     first, second = pair.values()
     lead = second.score.total - first.score.total
     best = 2 if abs(lead) < _TIE else int(lead > 0)
-    if not quiz.predict(
-        "which scores better", State(["first", "second", "neither"], best), words.question(study, tuple(pair))
-    ):
+    answer = State([*(_within(titles[name]) for name in pair), "neither"], best)
+    if not quiz.predict("which scores better", answer, words.question(study, tuple(pair))):
         return
     for name, candidate in pair.items():
         label = f"the {words.score_name(study)} of {_within(titles[name])}"

@@ -19,7 +19,8 @@ from bayesboard.views.binding import bind, choose, refusals_shown
 from bayesboard.views.learn import shared
 from bayesboard.views.learn.structure import comparison, playing, wishes, words
 from bayesboard.views.steps import frame
-from inference.kinds import BAYES_NET, kind_of
+from inference.document import Document
+from inference.kinds import kind_of
 from inference.learning.structure.learning import Structure
 
 
@@ -80,17 +81,22 @@ def _controls(study: Study) -> None:
 def _result(study: Study, found: Structure) -> None:
     session = study.session
     said = f"**Learned {plural(len(found.arcs), 'arc')}**"
-    if undecided := found.undecided:
-        said += f", {len(undecided):,} of undecided direction"
+    if dashed := sum(not found.search.constraints.directs(arc) for arc in found.undecided):
+        said += f", {dashed:,} of undecided direction"
     if session.predict.is_revealed(words.question(study, "learned")):
         said += f". {words.score_name(study)}&nbsp;{words.number(found.score)}"
+    elif study.setup.pane == "compare":
+        return  # Even the number of arcs would hint at which network is better.
+
+    def proposal() -> Document:
+        study.setup.reset("step")  # The canvas then shows what was accepted.
+        return proposals.with_warning(proposals.proposed(session, network), found.undecided)
+
     with st.container(horizontal=True, vertical_alignment="center", gap="xsmall", wrap=False):
         st.markdown(f"{said}.", width="stretch")
         if not is_recorded():
             network = study.network(Learn(session).pseudocount)
-            shared.offer_to_accept(
-                session, "Accept", lambda: proposals.with_warning(proposals.proposed(session, network), undecided)
-            )
+            shared.offer_to_accept(session, network, proposal)
     if loss := _loss(study):
         frame.hint(loss)
 
@@ -98,7 +104,7 @@ def _result(study: Study, found: Structure) -> None:
 def _loss(study: Study) -> str:
     """What Accept would take from the open network, besides its arcs and tables."""
     model = study.session.document.model
-    if model.variables and (kind := kind_of(model)) is not BAYES_NET:
+    if model.variables and not (kind := kind_of(model)).has_only_cpts:
         return f"Accepting puts a Bayes net in place of the open {kind.title}."
     if study.hidden and not study.is_unrelated:
         names = frame.some([words.title(study, variable.name) for variable in study.hidden], 3)

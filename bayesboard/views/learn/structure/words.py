@@ -54,4 +54,5 @@ def question(study: Study, about: Hashable) -> Hashable:
 
 
 def legend(links: Collection[Link]) -> str:
-    return _LEGEND + " **Thick:** your choice." * any(link.style == "imposed" for link in links)
+    styles = {link.style for link in links}
+    return _LEGEND * bool(styles & {"arc", "undecided"}) + " **Thick:** your choice." * ("imposed" in styles)

@@ -6,9 +6,11 @@ export default function ({ data, parentElement }) {
   const follow = () => {
     const stop = tab.querySelector("input[aria-label=Pseudocount]")?.getAttribute("aria-valuetext");
     const texts = data.stops[stop];
-    if (!texts) return;
+    // The slider also moves when another scene or table arrives, which may be before the new data does.
+    const table = tab.querySelector(`[data-about="${data.about}"]`);
+    if (!texts || !table) return;
     tab.toggleAttribute("data-dragging", stop !== data.now);
-    for (const cell of tab.querySelectorAll(".learned td[data-row]")) {
+    for (const cell of table.querySelectorAll("td[data-row]")) {
       cell.firstChild.nodeValue = texts[cell.dataset.row] ?? cell.firstChild.nodeValue;
     }
   };

@@ -109,7 +109,7 @@ def show_posterior(session: Session, entry: Entry) -> None:
     k, state = entry.learned.pseudocount, entry.place[-1]
     a, b = (float(side[state]) for side in dirichlet.beta(entry.row, k))
     if not (a and b):
-        st.caption("With a count of 0 and no pseudocount, there is no posterior to draw. Drag the pseudocount up.")
+        st.caption("With a count of 0 and no pseudocount, there is no posterior to draw.")
         return
     low, high = (float(end[state]) for end in dirichlet.interval(entry.row, k))
     weights = maths.joined([amount(float(weight)).replace(",", "") for weight in entry.row + k], most=6)

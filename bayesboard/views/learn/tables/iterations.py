@@ -1,5 +1,6 @@
 """EM, an iteration at a time, from any of its starts."""
 
+import time
 from dataclasses import dataclass
 
 import streamlit as st
@@ -18,6 +19,8 @@ from inference.errors import ImpossibleEvidence
 from inference.learning.em import EM, Ascent
 from inference.learning.starts import shaken
 from inference.learning.task import Task
+
+_QUIET_SECONDS = 0.5
 
 
 @dataclass(frozen=True)
@@ -40,7 +43,10 @@ class Steps:
         else:
             said = f"**EM stopped after {plural(self.index, 'iteration')}, before it converged.**"
         first, reached = (utility(one.log_likelihood, 6) for one in (ascent.history[0], now))
-        said += f" The log-likelihood went from {first} to {reached}."
+        if self.em.pseudocount:  # Then it may fall, which would look like a fault.
+            said += f" The log-likelihood is {reached}; EM raises its sum with the log prior."
+        else:
+            said += f" The log-likelihood went from {first} to {reached}."
         task, is_random = self.em.task, self.em.is_random(self.em.ascents.index(ascent))
         if is_random:
             said += " This start is random."
@@ -59,8 +65,19 @@ class Steps:
 def choose(session: Session, task: Task) -> Steps:
     """The end of the best start, at first. An exercise begins with the first iteration of the first."""
     setup, is_exercise = LearnTables(session), session.predict.on
+    so_far, due = st.empty(), time.monotonic() + _QUIET_SECONDS
+
+    def tell(em: EM) -> None:
+        nonlocal due
+        if time.monotonic() > due:
+            due, now = time.monotonic() + _QUIET_SECONDS, em.ascents[-1]
+            place = f"start {len(em.ascents)} of {em.starts}, " * (em.starts > 1) + f"iteration {now.iterations}"
+            reached = utility(now.last.log_likelihood, 6)
+            so_far.markdown(f"**EM is at {place}.** The log-likelihood is {reached}. Cancel keeps what it has found.")
+
     try:
-        em = learning.em_of(session, task)
+        em = learning.em_of(session, task, tell)
+        so_far.empty()
     except ImpossibleEvidence:
         if setup.start != "random" and not is_recorded():
             st.button("Start from random tables", "random-start", on_click=act(setup.set, "start", "random"))
@@ -76,7 +93,7 @@ def choose(session: Session, task: Task) -> Steps:
             titles = {i: f"Start {i + 1}" + " (best)" * (i == best) for i in range(len(ascents))}
             bind(
                 st.selectbox,
-                "Start",
+                "Showing",
                 shown,
                 options=titles,
                 label_visibility="collapsed",

@@ -3,6 +3,7 @@
 import math
 from contextlib import suppress
 from functools import partial
+from zlib import crc32
 
 import numpy as np
 import streamlit as st
@@ -26,7 +27,7 @@ from bayesboard.views.learn.tables import entry, iterations
 from bayesboard.views.steps import frame, maths, tables
 from inference.answer import Marginals
 from inference.errors import Refusal
-from inference.kinds import BAYES_NET, kind_of
+from inference.kinds import kind_of
 from inference.learning.task import Task, is_column_of
 from inference.query import infer
 
@@ -44,15 +45,15 @@ def show(session: Session) -> Picture:
         titles = {name: task.model.titles[name] for name in task.model.variables}
         name = bind(st.selectbox, "Table", setup["table"], options=titles, width=200)
         shared.pseudocount(session)
-        _settings(setup, task)
+        if not is_recorded():
+            _settings(setup, task)
         st.space("stretch")
         accepting = st.container(width="content")
     steps = None if task.is_complete else iterations.choose(session, task)
     learned = steps.learned if steps else learning.counted(session, task)
-    if learned.changes_anything:
-        with accepting:
-            proposal = partial(proposals.proposed, session, task.whole(learned.network))
-            shared.offer_to_accept(session, "Accept", proposal)
+    with accepting:
+        proposal = partial(proposals.proposed, session, task.whole(learned.network))
+        shared.offer_to_accept(session, learned.subject, proposal if learned.changes(session.document.model) else None)
     st.markdown(steps.verdict() if steps else _verdict(session, learned))
     left, right = (column.container(gap="xsmall") for column in st.columns(2, gap="medium"))
     if name in task.free:
@@ -61,12 +62,12 @@ def show(session: Session) -> Picture:
         with right:
             entry.show(session, chosen)
     else:
-        why = "no case says anything of it" if name in task.uninformed else "Settings says so"
-        left.info(f"{markdown(titles[name])} keeps its table: {why}.")
+        why = "No case informs" if name in task.uninformed else "Settings keeps"
+        left.info(f"{why} this table. Choose another.")
     with left:
         if steps:
             steps.show_curves()
-        elif name in task.free:
+        if name in task.free and not chosen.is_expected:
             with st.container(key="entry-posterior", gap="xsmall"):
                 entry.show_posterior(session, chosen)
     if remarks := session.memo("learning remarks", task, task.remarks):
@@ -77,7 +78,7 @@ def show(session: Session) -> Picture:
 def _task(session: Session) -> Task | None:
     """Or else says why there is none."""
     model, data = session.document.model, source.dataset(session)
-    if (kind := kind_of(model)) is not BAYES_NET:
+    if not (kind := kind_of(model)).has_only_cpts:
         why = f"Tables are learned for a Bayes net, and this is a {kind.title}."
     elif not any(is_column_of(model, data, name) for name in data.variables):
         why = (
@@ -113,7 +114,7 @@ def _verdict(session: Session, learned: Learned) -> str:
     if not session.predict.on and (unreached := learned.unreached()):
         names = frame.some([learned.task.model.titles[name] for name in unreached], 3)
         said += f" There is no case for {plural(sum(unreached.values()), 'row')} of {names}."
-    return said + " The open network has these very tables." * (not learned.changes_anything)
+    return said + " The open network has these very tables." * (not learned.changes(session.document.model))
 
 
 def _show_table(session: Session, learned: Learned, name: str) -> entry.Entry:
@@ -128,12 +129,13 @@ def _show_table(session: Session, learned: Learned, name: str) -> entry.Entry:
     own = learned.counts[name]
     shows = partial(entry.is_revealed, session, learned, name)
     markup = counts.html(family, factor.table, own, rows, states, cell.value, shows, pickable=not is_recorded())
-    slot.html(f'<div class="step-table">{markup}</div>')
+    about = f"{crc32(markup.encode()):x}"
+    slot.html(f'<div class="step-table" data-about="{about}">{markup}</div>')
     if not is_recorded():
         tables.listen(counts.KEY, factor.table.size, cell.change)
     if learned.task.is_complete and not session.predict.on and not is_recorded():
         stops = {f"{k:g}": counts.texts(own, k, rows, states) for k in (*shared.PSEUDOCOUNTS, learned.pseudocount)}
-        _dragging(key="dragging", data={"stops": stops, "now": f"{learned.pseudocount:g}"})
+        _dragging(key="dragging", data={"about": about, "stops": stops, "now": f"{learned.pseudocount:g}"})
     frame.hint("Choose a cell. Under each probability is its count.")
     return entry.Entry(learned, name, cell.value, tuple(map(int, np.unravel_index(cell.value, shape))))
 
@@ -144,7 +146,7 @@ def _picture(session: Session, learned: Learned, name: str) -> Picture:
             return infer(learned.task.whole(learned.network), session.document.evidence).marginals
         return {}
 
-    hidden = session.predict.on or not learned.changes_anything
+    hidden = session.predict.on or not learned.changes(session.document.model)
     found = {} if hidden else session.memo("learned beliefs", (learned.subject, session.subject), beliefs)
     roles = frame.lit("related", learned.task.model.parents(name)) | frame.lit("focus", [name])
     badges = {session.table_node(each): "hidden" for each in learned.task.hidden}
