@@ -36,6 +36,8 @@ def screen(app):
         app.canvas("paints")
     if app.key("timeline").count():
         expect(app.page.locator(".estimates .filtered")).to_be_visible()
+    if app.key("posterior").count():
+        expect(app.key("posterior").locator("svg text").first).to_be_attached()
     if app.key("stage").count():  # A run from a link is worked out again, up to the count where it was paused.
         app.page.wait_for_function(AT_REST)
     return app.page.evaluate(SCREEN)
@@ -231,7 +233,10 @@ def learn(app):
     click(app, "Generate")
     app.press("Generate cases").settle()
     app.page.get_by_role("tab", name="Tables").click()
-    app.settle().page.locator(".learned td[data-row='7']").click()
+    app.settle().page.locator(".learned td[data-row='1']").click()
+    expect(app.page.locator(".learned .chosen")).to_have_attribute("data-row", "1")
+    for name in ("Cases", "Tables"):  # A chart that was updated in place lists its labels in another order.
+        app.settle().page.get_by_role("tab", name=name).click()
     return "Dirichlet"
 
 

@@ -158,7 +158,7 @@ def test_predict_asks_which_is_better_and_then_each_score():
     at.session_state.session.predict.switch(True)
     choose(run(at), pane="compare", first="required")
     apart, joined = 16 * math.log(0.5) - math.log(8), 8 * math.log(0.5) - 1.5 * math.log(8)
-    for answer in "second", f"{apart:.2f}", f"{joined:.2f}":
+    for answer in "the learned network", f"{apart:.2f}", f"{joined:.2f}":
         assert f"{-joined:.2f}" not in said(at) and "Better by" not in said(at)
         run(at.text_input[0].set_value(answer))
     assert f"Better by {joined - apart:.2f}" in said(at) and str(at.session_state.session.score) == "3 of 3 right"

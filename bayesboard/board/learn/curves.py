@@ -50,6 +50,8 @@ def ascent_spec(title: str, scale: float) -> charts.Spec:
         base.transform_filter("datum.part == 'all'").mark_line(color=EXACT, strokeWidth=scale).encode(detail="start:N"),
         base.transform_filter("datum.part == 'past'").mark_line(color=ACCENT, strokeWidth=2.5 * scale),
         base.transform_filter("datum.part == 'now'").mark_circle(color=ACCENT, size=70 * scale**2, opacity=1),
+        # Keeps the axis at least 1 long, so that a gain of a millionth looks like none.
+        base.transform_filter("datum.part == 'now'").transform_calculate(value="datum.value - 1").mark_point(opacity=0),
     ]
     return charts.to_spec(alt.layer(*layers, data=charts.LIVE).properties(height=190 if scale == 1 else 150), scale)
 

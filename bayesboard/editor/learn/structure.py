@@ -9,6 +9,7 @@ from bayesboard.editor import layout
 from bayesboard.editor.learn import source
 from bayesboard.editor.learn.columns import Aliases
 from bayesboard.editor.session import Session
+from bayesboard.editor.setups.learn import LEARNED_ARCS
 from bayesboard.editor.setups.learn_structure import LearnStructure
 from inference.document import Document, Node
 from inference.errors import Refusal
@@ -133,7 +134,8 @@ class Study:
             model = BayesNet(variables, {v.name: Factor((v.name,), [1 / len(v)] * len(v)) for v in variables})
             nodes = {Node("variable", variable.name) for variable in variables}
             joined = set(map(frozenset, kind_of(own.model).edges(own.model)))
-            if own.positions.keys() == nodes and joined == set(map(frozenset, links)):
+            is_drawn = LEARNED_ARCS not in own.description  # Or it was arranged for whole cards.
+            if is_drawn and own.positions.keys() == nodes and joined == set(map(frozenset, links)):
                 return Document(model, positions=own.positions)
             return Document(model, positions=layout.arrange(layout.node_sizes(model, plain=True), links, True))
 

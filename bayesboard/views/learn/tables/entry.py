@@ -76,8 +76,13 @@ def _predict(session: Session, entry: Entry) -> bool:
     return quiz.predict(f"P({own}{' | ' * bool(given)}{', '.join(given)})", entry.value, question)
 
 
+def _event(name: str, state: str) -> str:
+    """A bin such as “< 9” needs no equals sign."""
+    return maths.name(f"{name} {state}") if state[0] in "<>≤≥" else maths.assignment(name, state)
+
+
 def _show_fraction(entry: Entry) -> None:
-    *given, own = (maths.assignment(*event) for event in entry.events())
+    *given, own = (_event(*event) for event in entry.events())
     count, total, k, size = (
         float(entry.row[entry.place[-1]]),
         float(entry.row.sum()),

@@ -65,11 +65,11 @@ def show(session: Session) -> Picture:
         why = "No case informs" if name in task.uninformed else "Settings keeps"
         left.info(f"{why} this table. Choose another.")
     with left:
-        if steps:
-            steps.show_curves()
         if name in task.free and not chosen.is_expected:
             with st.container(key="entry-posterior", gap="xsmall"):
                 entry.show_posterior(session, chosen)
+        if steps:
+            steps.show_curves()
     if remarks := session.memo("learning remarks", task, task.remarks):
         st.caption(markdown(" ".join(remarks)))
     return _picture(session, learned, name)
