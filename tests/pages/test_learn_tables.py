@@ -52,6 +52,10 @@ def test_a_cell_shows_its_count_fraction_posterior_and_rows():
     assert "it is made uniform" in words(run(at)) and cells(at)[1][1] == "0.75 (3)"
 
 
+def test_only_what_is_certain_reads_as_one():
+    assert cells(learn("Rain,Wet,Count\nt,t,99998\n")[0])[1][1] == "0.99999 (99,998)"
+
+
 def test_a_result_is_a_proposal_until_accepted_and_that_is_one_step_of_undo():
     at, session = learn(COMPLETE)
     assert session.document.model is MODEL and canvas(at)["beliefs"]["Rain"] == ["83.3%", "16.7%"]

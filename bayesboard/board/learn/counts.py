@@ -18,7 +18,12 @@ def amount(count: float) -> str:
     """A count or a probability. EM only ever tends to 0."""
     if count.is_integer() or count >= 10_000:
         return f"{count:,.0f}"
-    return "≈ 0" if count < 1e-12 else plain(count, 4)
+    return "≈ 0" if count < 1e-12 else plain(count, digits_of(count))
+
+
+def digits_of(value: float) -> int:
+    """Four, or enough that what is nearly certain does not read as 1."""
+    return next((n for n in range(4, 10) if value >= 1 or plain(value, n) != "1"), 4)
 
 
 def html(

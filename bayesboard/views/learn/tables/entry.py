@@ -6,7 +6,7 @@ from typing import NamedTuple
 import streamlit as st
 
 from bayesboard.board.learn import curves
-from bayesboard.board.learn.counts import amount
+from bayesboard.board.learn.counts import amount, digits_of
 from bayesboard.editor.learn.tables import Learned
 from bayesboard.editor.session import Session
 from bayesboard.text import enough_digits, plain, plural, states_of, title_of
@@ -94,7 +94,7 @@ def _show_fraction(entry: Entry) -> None:
         top, bottom = (maths.number(n, 15 if n.is_integer() else digits) for n in (count, total))
         if k:
             top, bottom = f"{top} + {maths.number(k)}", rf"{bottom} + {size} \times {maths.number(k)}"
-        working = rf"= \dfrac{{{top}}}{{{bottom}}} = {maths.number(entry.value, 4)}"
+        working = rf"= \dfrac{{{top}}}{{{bottom}}} = {maths.number(entry.value, digits_of(entry.value))}"
     else:
         working = r"= \dfrac{0}{0}"
     with st.container(key="arithmetic", gap="xxsmall"):
