@@ -49,8 +49,16 @@ def test_the_opening_screen_is_plain_and_folding_gives_the_table_room(app):
     for part in (app.key("board"), table, hands.chart(app), page.get_by_role("button", name="Run")):
         expect(part).to_be_in_viewport(ratio=1)
     controls = page.evaluate(CONTROLS)
-    names, links = [control["name"] for control in controls], sorted(controls[:6], key=lambda control: control["left"])
-    assert [link["name"] for link in links] == ["Workbench", "Ask", "Step by step", "Decide", "Time", "Lessons"]
+    names, links = [control["name"] for control in controls], sorted(controls[:7], key=lambda control: control["left"])
+    assert [link["name"] for link in links] == [
+        "Workbench",
+        "Ask",
+        "Step by step",
+        "Decide",
+        "Time",
+        "Learn",
+        "Lessons",
+    ]
     assert 25 <= len(names) <= 35, names
     expect(page.get_by_text(re.compile("R-hat|Effective"))).to_have_count(0)
 
