@@ -24,7 +24,6 @@ from inference.document import Document
 from inference.errors import NeedsUnrolling, Refusal
 from inference.evidence import Evidence
 from inference.exact import queries
-from inference.examples import example_document
 from inference.formats.decoding import NAME_IT, SUCH_AS
 from inference.formats.spreadsheet import as_text, to_csv
 from inference.kinds import kind_of
@@ -212,7 +211,7 @@ def _save(document: Document, out: Path) -> Sequence[str]:
 
 
 def _learn(work: Callable[[argparse.Namespace], learning.Outcome], arguments: argparse.Namespace) -> None:
-    formats.write(example_document("asia"), arguments.out.suffix)  # A bad suffix is refused before the long work.
+    formats.writer(arguments.out.suffix)  # A bad suffix is refused before the long work.
     with _progress("Learning"):
         document, text, notes = work(arguments)
     for note in (*notes, *_save(document, arguments.out)):

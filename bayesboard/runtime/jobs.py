@@ -1,6 +1,7 @@
 """Long jobs show their progress and can be cancelled."""
 
 import time
+from collections.abc import Callable
 from contextvars import copy_context
 
 from streamlit.delta_generator import DeltaGenerator
@@ -55,6 +56,11 @@ def halt(session: Session) -> None:
 
     session.memo.halted, connection().job = True, None
     session.notice = Notice(CANCELLED, "info", ("Try again", resume))
+
+
+def later(session: Session, job: Callable[[], object]) -> None:
+    """From a callback: leaves slow work for the next run, where it can show its progress."""
+    connection().job, session.memo.halted = job, False
 
 
 def do_job(tab: Connection) -> None:

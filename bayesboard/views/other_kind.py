@@ -10,7 +10,8 @@ import streamlit as st
 from bayesboard.editor import converting, opening
 from bayesboard.editor.session import Session
 from bayesboard.editor.setups.slices import Slices
-from bayesboard.runtime.connection import connection, is_recorded, presentation
+from bayesboard.runtime.connection import is_recorded, presentation
+from bayesboard.runtime.jobs import later
 from bayesboard.text import markdown
 from bayesboard.views.binding import act, bind
 from bayesboard.views.steps import frame
@@ -48,7 +49,7 @@ def offer_unrolling(session: Session, primary: bool = True) -> None:
             session.destination = "workbench"
 
     def unroll() -> None:
-        connection().job, session.memo.halted = job, False
+        later(session, job)
 
     with frame.row():
         bind(st.number_input, "Slices to unroll", Slices(session)["unrolled"], width=round(150 * session.scale))

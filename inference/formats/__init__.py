@@ -5,8 +5,8 @@ import io
 import os
 import re
 import shutil
-import warnings
 import zlib
+from collections.abc import Callable
 from dataclasses import replace
 from importlib import import_module
 from pathlib import Path, PurePath
@@ -16,7 +16,7 @@ from inference import limits
 from inference.document import Document
 from inference.errors import BadFile, Refusal
 from inference.formats.decoding import decode, decoding
-from inference.formats.records import FileNote, Format, Opened, Written
+from inference.formats.records import FileNote, Format, Opened, Written, warn_of
 from inference.formats.text import listing, quote
 from inference.formats.uai import read_evidence
 from inference.kinds import BAYES_NET, DECISION_NETWORK, DYNAMIC_NETWORK, FACTOR_GRAPH, KINDS, Kind, kind_of
@@ -122,12 +122,16 @@ def _inflate(data: bytes) -> bytes:
     return inflated
 
 
-def write(document: Document, suffix: str) -> Written:
+def writer(suffix: str) -> Callable[[Document], Written]:
     entry = _BY_SUFFIX.get("." + suffix.lower().removeprefix("."))
     if entry is None or entry.write is None:
         known = ", ".join(entry.suffixes[0] for entry in FORMATS if entry.write)
         raise BadFile(f"A model cannot be saved as {quote(suffix)}. End the name with one of: {known}.")
-    written = entry.write(document)
+    return entry.write
+
+
+def write(document: Document, suffix: str) -> Written:
+    written = writer(suffix)(document)
     limits.check_file_size(len(written.data), "The saved file could not be opened again: it")
     return written
 
@@ -156,7 +160,7 @@ def open_file(path: str | os.PathLike[str], encoding: str | None = None) -> Open
 def load(path: str | os.PathLike[str], encoding: str | None = None) -> Model:
     """The model in a file. Whatever was changed or left out is reported as a `FileNote` warning."""
     opened = open_file(path, encoding)
-    _warn(opened.notes)
+    warn_of(opened.notes)
     return opened.document.model
 
 
@@ -164,7 +168,7 @@ def save(subject: Model | Document, path: str | os.PathLike[str]) -> tuple[str, 
     """Write in the format of the suffix, all or nothing. The notes are returned, and are `FileNote` warnings too."""
     path = Path(path)
     data, notes = write(subject if isinstance(subject, Document) else Document(subject, title=path.stem), path.suffix)
-    _warn(notes)
+    warn_of(notes)
     write_file(path, data)
     return notes
 
@@ -190,8 +194,3 @@ def _replace(path: Path, data: bytes) -> None:
         draft.replace(path)
     finally:
         draft.unlink(missing_ok=True)
-
-
-def _warn(notes: tuple[str, ...]) -> None:
-    for note in notes:
-        warnings.warn(note, FileNote, stacklevel=3)

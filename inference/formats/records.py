@@ -1,6 +1,7 @@
 """What readers and writers return."""
 
-from collections.abc import Callable
+import warnings
+from collections.abc import Callable, Iterable
 from typing import NamedTuple
 
 from inference.document import Document
@@ -36,3 +37,9 @@ class Format(NamedTuple):
 
 class FileNote(UserWarning):
     """How `load` and `save` tell a program that something was changed or left out."""
+
+
+def warn_of(notes: Iterable[str]) -> None:
+    """At the line that called the public function."""
+    for note in notes:
+        warnings.warn(note, FileNote, stacklevel=3)

@@ -19,6 +19,13 @@ def check_pseudocount(pseudocount: float) -> None:
         raise Refusal(f"The pseudocount must be a number from 0 to {MOST_PSEUDOCOUNT:g}.")
 
 
+def check_whole(numbers: Mapping[str, object]) -> None:
+    """Settings, by what a message calls them."""
+    for name, number in numbers.items():
+        if not isinstance(number, int | np.integer) or number < 0:
+            raise Refusal(f"The {name} must be a whole number, 0 or more.")
+
+
 def estimate(counts: Table, pseudocount: float) -> Table:
     """Each row's posterior mean. With no pseudocount that is maximum likelihood, and a row of no cases is uniform."""
     return normalise_rows(counts + pseudocount)

@@ -10,6 +10,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from inference.factor import Table
+from inference.formats.text import some
 from inference.model import Variable
 
 GAP = -1
@@ -54,6 +55,10 @@ class Dataset:
         weights = None if self.weights is None else self.weights[chosen]
         return replace(self, codes=codes, rows=self.rows[chosen], weights=weights)
 
+    def without_empty_rows(self) -> Self:
+        """Those whose count is 0."""
+        return self if self.weights is None or self.weights.all() else self.take(self.weights > 0)
+
     def only(self, names: Iterable[str]) -> Self:
         variables = {name: self.variables[name] for name in names}
         return replace(self, variables=variables, codes={name: self.codes[name] for name in variables})
@@ -73,3 +78,8 @@ class Dataset:
         shape = [len(self.variables[name]) for name in scope]
         counts = np.bincount(self.cells(scope), self.weights, math.prod(shape) + 1)
         return counts[:-1].astype(float).reshape(shape)
+
+
+def rows_are(numbers: Sequence[int] | Indices) -> str:
+    """To begin a sentence with."""
+    return f"Row {numbers[0]} is" if len(numbers) == 1 else f"Rows {some(list(map(str, numbers)))} are"

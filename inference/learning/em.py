@@ -7,11 +7,12 @@ from typing import NamedTuple
 import numpy as np
 
 from inference import budget
-from inference.errors import ImpossibleEvidence, Refusal
+from inference.errors import ImpossibleEvidence
 from inference.factor import Table
-from inference.learning.counting import check_pseudocount, log_likelihood
+from inference.learning.counting import check_pseudocount, check_whole, log_likelihood
+from inference.learning.dataset import rows_are
 from inference.learning.starts import own_start, random_start
-from inference.learning.task import Task, rows_are
+from inference.learning.task import Task
 from inference.model import Model
 
 TOLERANCE = 1e-8
@@ -75,9 +76,7 @@ class EM:
         keep_all: bool = False,
     ) -> None:
         check_pseudocount(pseudocount)
-        for name, number in {"iterations": max_iterations, "restarts": restarts, "seed": seed}.items():
-            if not isinstance(number, int | np.integer) or number < 0:
-                raise Refusal(f"The {name} must be a whole number, 0 or more.")
+        check_whole({"iterations": max_iterations, "restarts": restarts, "seed": seed})
         self.task, self.pseudocount, self.max_iterations = task, pseudocount, max_iterations
         self.starts, self._seed, self._random, self._keep_all = 1 + restarts, seed, random, keep_all
         self.ascents: list[Ascent] = []

@@ -14,10 +14,9 @@ from inference.exact.potential import log
 from inference.factor import Table
 from inference.formats.text import quote, some
 from inference.learning.counting import estimate
-from inference.learning.dataset import GAP, Dataset, Indices
+from inference.learning.dataset import GAP, Dataset, Indices, rows_are
 from inference.learning.fitting import Cases, as_dataset
 from inference.learning.prediction import predict
-from inference.learning.task import rows_are
 from inference.model import Model, Variable
 from inference.sampling.estimate import Z_95, interval
 
@@ -174,8 +173,7 @@ def evaluate(
     The baseline has the target's frequencies in the `training` cases, with Laplace smoothing. Without those, it has
     the frequencies in the scored cases themselves, which no other constant prediction can beat.
     """
-    variable, data = model.variable(target), as_dataset(cases, model, encoding)
-    data = data if data.row_weights.all() else data.take(data.row_weights > 0)
+    variable, data = model.variable(target), as_dataset(cases, model, encoding).without_empty_rows()
     labelled = _labelled(data, target)
     known = data.take(labelled)
     logs = predict(model, known, target)

@@ -1,7 +1,6 @@
 """A network's tables from cases: by counting or, where there are gaps, by EM."""
 
 import os
-import warnings
 from collections.abc import Collection, Mapping
 from dataclasses import dataclass, replace
 
@@ -9,11 +8,12 @@ import numpy as np
 
 from inference.errors import InvalidModel
 from inference.factor import Table
-from inference.formats.records import FileNote
+from inference.formats.records import warn_of
 from inference.formats.text import count, quote
 from inference.learning.counting import check_pseudocount, log_likelihood
 from inference.learning.dataset import GAP, Dataset
 from inference.learning.em import EM
+from inference.learning.reading import read_cases
 from inference.learning.task import Task, check_kind
 from inference.model import Model
 
@@ -62,7 +62,7 @@ def fit(
         else _best(EM(task, pseudocount, max_iterations, restarts, seed, random_start))
     )
     if not isinstance(cases, Dataset):
-        _warn(found.notes)
+        warn_of(found.notes)
     return found
 
 
@@ -83,10 +83,8 @@ def _best(em: EM) -> Fit:
 def as_dataset(cases: Cases, model: Model | None = None, encoding: str | None = None) -> Dataset:
     """With the model's states in the model's order. The reader's notes become `FileNote` warnings."""
     if not isinstance(cases, Dataset):
-        from inference.learning.reading import read_cases
-
         cases = read_cases(cases, model, encoding)
-        _warn(cases.notes)
+        warn_of(cases.notes)
     own = model.variables if model else {}
     for name in [
         name for name, variable in cases.variables.items() if own.get(name, variable).states != variable.states
@@ -97,8 +95,3 @@ def as_dataset(cases: Cases, model: Model | None = None, encoding: str | None = 
         codes = {**cases.codes, name: places[cases.codes[name]]}
         cases = replace(cases, variables={**cases.variables, name: own[name]}, codes=codes)
     return cases
-
-
-def _warn(notes: tuple[str, ...]) -> None:
-    for note in notes:
-        warnings.warn(note, FileNote, stacklevel=3)

@@ -9,7 +9,7 @@ from inference.factor import Factor, Table
 from inference.formats.text import count, quote, some
 from inference.kinds import kind_of
 from inference.learning.counting import estimate
-from inference.learning.dataset import Dataset, Indices
+from inference.learning.dataset import Dataset, rows_are
 from inference.learning.expectation import Expectation
 from inference.model import Model, refuse_dynamic
 
@@ -33,9 +33,7 @@ class Task:
         keep = [keep] if isinstance(keep, str) else keep
         model.shape(keep)
         self.model, self.unused = model, [name for name in data.variables if not is_column_of(model, data, name)]
-        data = data.only(name for name in data.variables if name not in self.unused)
-        if data.weights is not None and not data.weights.all():
-            data = data.take(data.weights > 0)
+        data = data.only(name for name in data.variables if name not in self.unused).without_empty_rows()
         seen = [name for name in model.variables if name in data.variables and data.gaps.get(name, 0) < len(data)]
         if not seen:
             names = some(list(map(quote, model.variables)))
@@ -80,13 +78,6 @@ class Task:
         if self.is_complete and len(rows := self.expectation.impossible(self.network)):
             said.append(f"{rows_are(rows)} impossible under the old tables, and counted like any other.")
         return said
-
-
-def rows_are(rows: Indices) -> str:
-    """To begin a sentence with."""
-    numbers = [str(row) for row in rows[:5]]
-    more = f" and {len(rows) - 5:,} more" * (len(rows) > 5)
-    return f"Row {numbers[0]} is" if len(rows) == 1 else f"Rows {', '.join(numbers)}{more} are"
 
 
 def _some(names: Collection[str]) -> str:

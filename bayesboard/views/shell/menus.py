@@ -14,7 +14,7 @@ from bayesboard.editor.history import Work
 from bayesboard.editor.session import Session
 from bayesboard.editor.setups.learn_cases import LearnCases
 from bayesboard.editor.view import Setup
-from bayesboard.runtime.connection import connection
+from bayesboard.runtime.jobs import later
 from bayesboard.runtime.storage import browser
 from bayesboard.text import markdown, plural
 from bayesboard.views.binding import act, bind, refusals_shown
@@ -76,7 +76,7 @@ def examples(session: Session) -> None:
 def open_document(session: Session) -> None:
     def upload(data: bytes, name: str) -> None:
         close()
-        connection().job, session.memo.halted = partial(opening.open_upload, session, data, name), False
+        later(session, partial(opening.open_upload, session, data, name))
 
     with st.container(width=460):
         upload_box("Open a file", "upload", upload)

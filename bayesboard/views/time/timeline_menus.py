@@ -11,7 +11,7 @@ from bayesboard.editor.session import Session
 from bayesboard.editor.setups.time import Time
 from bayesboard.editor.view import Setup
 from bayesboard.export import sheets
-from bayesboard.runtime.connection import connection
+from bayesboard.runtime.jobs import later
 from bayesboard.text import file_name
 from bayesboard.views.binding import act, bind, redraw_page, refusals_shown
 from bayesboard.views.shell import menus
@@ -50,7 +50,7 @@ def _take_sequence(session: Session) -> None:
         menus.close()
 
     def take(text: str | bytes) -> None:
-        connection().job, session.memo.halted = partial(read, text), False
+        later(session, partial(read, text))
 
     model = session.document.model
     sensor = model.variables[next((n for n in Time(session).sensors if n in model.in_time), model.in_time[-1])]

@@ -10,8 +10,9 @@ from numpy.typing import NDArray
 from inference.errors import BadFile
 from inference.formats.amounts import is_amount
 from inference.learning.cases import measurements, states
-from inference.learning.cases.margins import UNHEADED, rows_are
+from inference.learning.cases.margins import UNHEADED
 from inference.learning.cases.sheet import Column, Sheet, trimmed
+from inference.learning.dataset import rows_are
 
 _LABELLED_COLUMNS, _TOP_ROWS, _FOOT_ROWS = 3, 3, 10
 _MOST_TOTALS = 1000

@@ -10,8 +10,9 @@ from numpy.typing import NDArray
 
 from inference.errors import BadFile
 from inference.formats.amounts import is_amount
-from inference.formats.text import count, quote, some
+from inference.formats.text import count, quote
 from inference.learning.cases.sheet import Column, Sheet, trimmed
+from inference.learning.dataset import rows_are
 
 HEAD_ROWS = 100
 """The header is looked for among so many."""
@@ -93,10 +94,6 @@ def _headings_again(columns: Sequence[Column]) -> NDArray[np.bool_]:
         return found
     only_there = all(column.uses[column.spelling(column.heading)].sum() == rows for column in columns)
     return found & (only_there and len(columns) > 1 and rows <= len(found) / 5)
-
-
-def rows_are(numbers: Sequence[int]) -> str:
-    return f"Row {numbers[0]} is" if len(numbers) == 1 else f"Rows {some(list(map(str, numbers)))} are"
 
 
 def _all_spell(columns: Sequence[Column], texts: Sequence[str]) -> NDArray[np.bool_]:

@@ -122,6 +122,11 @@ class Matching:
                 guessed.setdefault(guess, []).append(quote(match.column.heading))
         return [f"Read {guess} in {some(headings)}." for guess, headings in guessed.items()]
 
+    @property
+    def weights(self) -> Table | None:
+        """Each row's count, if a column has them."""
+        return next((m.numbers[m.column.cells] for m in self.used_as("counts") if m.numbers is not None), None)
+
     def dataset(self) -> Dataset:
         for problem in filter(None, map(self.problem, self.matches)):
             raise BadFile(problem)
@@ -129,8 +134,7 @@ class Matching:
         if not used:
             raise BadFile(" ".join(["No column can be a variable.", *self.notes]))
         codes = {variable.name: match.codes.take(match.column.cells) for variable, match in used}
-        counts = (m.numbers[m.column.cells] for m in self.used_as("counts") if m.numbers is not None)
-        weights = next(counts, None)
+        weights = self.weights
         if weights is not None and not weights.any():
             raise BadFile("There are no cases: every count is 0.")
         return Dataset({variable.name: variable for variable, _ in used}, codes, self.sheet.rows, weights, self.notes)

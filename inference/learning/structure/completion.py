@@ -40,13 +40,10 @@ class Completion:
         """Until they are drawn again."""
         return replace(self._copied, codes=self._codes)
 
-    def network(self, parents: Parents, pseudocount: float = 1) -> BayesNet:
-        return counted(self._copied.variables.values(), parents, self.data, pseudocount)
-
     def redraw(self, parents: Parents) -> None:
         """Stochastic EM under these arcs: count the tables, then draw each gap given the rest of its row."""
         for _ in range(SWEEPS):
-            network = self.network(parents)
+            network = counted(self._copied.variables.values(), parents, self.data, 1)
             for name in self._gaps:
                 budget.report()
                 self._draw(network, name)

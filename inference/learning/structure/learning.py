@@ -1,6 +1,5 @@
 """A network's arcs and tables from cases."""
 
-import warnings
 from collections.abc import Iterable
 from dataclasses import dataclass, replace
 from itertools import accumulate
@@ -9,7 +8,7 @@ import numpy as np
 
 from inference.errors import Refusal, TooLarge
 from inference.factor import Factor
-from inference.formats.records import FileNote
+from inference.formats.records import warn_of
 from inference.formats.text import count, quote, some
 from inference.learning.counting import check_pseudocount, counted, estimate
 from inference.learning.dataset import Dataset
@@ -96,8 +95,8 @@ def learn(
     data = as_dataset(cases, encoding=encoding)
     constraints = Constraints(_arcs(required), _arcs(forbidden), max_parents)
     found = find(data, Search(method, Criterion(score, sample_size), constraints, target, tabu, restarts, seed))
-    for note in () if isinstance(cases, Dataset) else found.notes:
-        warnings.warn(note, FileNote, stacklevel=2)
+    if not isinstance(cases, Dataset):
+        warn_of(found.notes)
     return Learned(**vars(found), model=found.network(data.variables, pseudocount))
 
 

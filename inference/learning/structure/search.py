@@ -7,6 +7,7 @@ import numpy as np
 
 from inference import budget
 from inference.errors import Refusal, unknown
+from inference.learning.counting import check_whole
 from inference.learning.dataset import Dataset
 from inference.learning.structure.arcs import Arc, check_tables, parents_of
 from inference.learning.structure.climbing import RESTARTS, TABU, hill_climb
@@ -38,9 +39,7 @@ class Search:
         if self.method not in METHODS:
             raise unknown("a method of learning structure", self.method, METHODS)
         numbers = {"tabu length": self.tabu, "restarts": self.restarts, "seed": self.seed}
-        for name, number in (numbers | {"limit on parents": self.constraints.max_parents or 0}).items():
-            if not isinstance(number, int | np.integer) or number < 0:
-                raise Refusal(f"The {name} must be a whole number, 0 or more.")
+        check_whole(numbers | {"limit on parents": self.constraints.max_parents or 0})
         if self.target is None and self.method == "naive-bayes":
             raise Refusal("Naive Bayes needs a target: the column that holds the class.")
         if self.target is not None and self.method == "hill-climbing":

@@ -34,7 +34,7 @@ def standardised(data: Dataset) -> Dataset:
     if data.weights is None:
         return data
     weights = rounded(data.weights, math.fsum(data.weights))
-    return replace(data, weights=weights).take(slice(None) if weights.all() else weights > 0)
+    return replace(data, weights=weights).without_empty_rows()
 
 
 def occupied(keys: Indices, size: int, weights: Table | None) -> tuple[Indices, Table]:

@@ -1,6 +1,5 @@
 """The three ways to cases: a file, pasted text, or the open model."""
 
-from collections.abc import Callable
 from dataclasses import replace
 from functools import partial
 
@@ -10,7 +9,7 @@ from bayesboard.editor import opening
 from bayesboard.editor.learn import source
 from bayesboard.editor.session import Session
 from bayesboard.editor.setups.learn_cases import LearnCases
-from bayesboard.runtime.connection import connection
+from bayesboard.runtime.jobs import later
 from bayesboard.text import markdown
 from bayesboard.views.binding import act, bind, choose
 from bayesboard.views.steps import frame
@@ -18,11 +17,6 @@ from bayesboard.views.uploads import upload_box
 
 _FIRST_COUNT = 1000
 _EXAMPLE = "Smoker, Age, Cough\nyes, 61, yes\nno, 34, ?\nno, 47, no"
-
-
-def later(session: Session, work: Callable[[], object]) -> None:
-    """Reading may take long, so it is left to where it can show its progress."""
-    connection().job, session.memo.halted = work, False
 
 
 def show(session: Session) -> None:

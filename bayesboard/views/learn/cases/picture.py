@@ -48,7 +48,7 @@ def of_columns(session: Session, matching: Matching, lit: Iterable[str], on_pick
 
 
 def _unconnected(matching: Matching, plain: bool) -> tuple[Document, Marginals]:
-    weights = next((m.numbers[m.column.cells] for m in matching.used_as("counts") if m.numbers is not None), None)
+    weights = matching.weights
     variables, tables = [], {}
     for match in matching.matches:
         if variable := match.variable:

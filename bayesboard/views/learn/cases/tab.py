@@ -14,6 +14,7 @@ from bayesboard.editor.setups.learn_cases import LearnCases
 from bayesboard.editor.view import Setting
 from bayesboard.runtime import styles
 from bayesboard.runtime.connection import is_recorded, presentation
+from bayesboard.runtime.jobs import later
 from bayesboard.text import cut_short, file_name, markdown, percent, plural, utility
 from bayesboard.views.binding import act, bind, refusals_shown
 from bayesboard.views.learn.cases import column, getting, listing, picture
@@ -167,7 +168,7 @@ def _download(session: Session, data: Dataset | None, label: str = "Download") -
 
 def _options(session: Session, held: Held, data: Dataset | None) -> None:
     def read_again(**options: object) -> None:
-        getting.later(session, partial(correcting.read_again, session, held, **options))
+        later(session, partial(correcting.read_again, session, held, **options))
 
     with st.container(width=340, gap="xsmall"):
         if len(held.sheet.names) > 1:

@@ -26,6 +26,7 @@ from bayesboard.views.learn.shared import Picture
 from bayesboard.views.learn.tables import entry, iterations
 from bayesboard.views.steps import frame, maths, tables
 from inference.answer import Marginals
+from inference.document import Document
 from inference.errors import Refusal
 from inference.kinds import kind_of
 from inference.learning.task import Task, is_column_of
@@ -51,10 +52,14 @@ def show(session: Session) -> Picture:
         accepting = st.container(width="content")
     steps = None if task.is_complete else iterations.choose(session, task)
     learned = steps.learned if steps else learning.counted(session, task)
+    is_new = learned.changes(session.document.model)
+
+    def proposal() -> Document:
+        return proposals.proposed(session, task.whole(learned.network))
+
     with accepting:
-        proposal = partial(proposals.proposed, session, task.whole(learned.network))
-        shared.offer_to_accept(session, learned.subject, proposal if learned.changes(session.document.model) else None)
-    st.markdown(steps.verdict() if steps else _verdict(session, learned))
+        shared.offer_to_accept(session, learned.subject, proposal if is_new else None)
+    st.markdown(steps.verdict() if steps else _verdict(session, learned, is_new))
     left, right = (column.container(gap="xsmall") for column in st.columns(2, gap="medium"))
     if name in task.free:
         with left:
@@ -72,7 +77,7 @@ def show(session: Session) -> Picture:
             steps.show_curves()
     if remarks := session.memo("learning remarks", task, task.remarks):
         st.caption(markdown(" ".join(remarks)))
-    return _picture(session, learned, name)
+    return _picture(session, learned, name, is_new)
 
 
 def _task(session: Session) -> Task | None:
@@ -109,12 +114,12 @@ def _settings(setup: LearnTables, task: Task) -> None:
                 bind(st.number_input, "Seed", setup["seed"])
 
 
-def _verdict(session: Session, learned: Learned) -> str:
+def _verdict(session: Session, learned: Learned, is_new: bool) -> str:
     said = f"**Counted in {counts.amount(float(learned.task.data.total))} case{'s' * (learned.task.data.total != 1)}.**"
     if not session.predict.on and (unreached := learned.unreached()):
         names = frame.some([learned.task.model.titles[name] for name in unreached], 3)
         said += f" There is no case for {plural(sum(unreached.values()), 'row')} of {names}."
-    return said + " The open network has these very tables." * (not learned.changes(session.document.model))
+    return said + " The open network has these very tables." * (not is_new)
 
 
 def _show_table(session: Session, learned: Learned, name: str) -> entry.Entry:
@@ -140,13 +145,13 @@ def _show_table(session: Session, learned: Learned, name: str) -> entry.Entry:
     return entry.Entry(learned, name, cell.value, tuple(map(int, np.unravel_index(cell.value, shape))))
 
 
-def _picture(session: Session, learned: Learned, name: str) -> Picture:
+def _picture(session: Session, learned: Learned, name: str, is_new: bool) -> Picture:
     def beliefs() -> Marginals:
         with suppress(Refusal):
             return infer(learned.task.whole(learned.network), session.document.evidence).marginals
         return {}
 
-    hidden = session.predict.on or not learned.changes(session.document.model)
+    hidden = session.predict.on or not is_new
     found = {} if hidden else session.memo("learned beliefs", (learned.subject, session.subject), beliefs)
     roles = frame.lit("related", learned.task.model.parents(name)) | frame.lit("focus", [name])
     badges = {session.table_node(each): "hidden" for each in learned.task.hidden}
