@@ -89,6 +89,10 @@ def own_name(filename: str) -> PurePath:
     return PurePath(re.sub(r"(\.gz|\.txt)+$", "", filename, flags=re.I))
 
 
+def holds_model(filename: str) -> bool:
+    return own_name(filename).suffix.lower() in _BY_SUFFIX
+
+
 def holds_cases(filename: str) -> bool:
     return own_name(filename).suffix.lower() in CASE_SUFFIXES
 

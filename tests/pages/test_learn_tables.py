@@ -147,3 +147,9 @@ def test_names_stay_text():
     at, _ = learn({"generated": 30, "missing": 0.2}, model)
     assert cells(at)[0][:3] == [a, "<i>", "[$$]"]
     assert not any(re.search("<[bi]>", element.proto.body) for element in at.get("html"))
+
+
+def test_long_headings_leave_room_for_what_each_row_adds():
+    model = network(Rain=([], 0.2), **{f"A long name {i}": (["Rain"], [0.9, 0.1]) for i in range(4)})
+    at, _ = learn({"generated": 30, "missing": 0.3}, model, table="Rain")
+    assert tables(at)[1][0] == ["Row", "Rain", "A long name 0", "A long name 1", "Adds"]

@@ -14,6 +14,7 @@ from bayesboard.text import markdown
 from bayesboard.views.binding import act, bind, choose
 from bayesboard.views.steps import frame
 from bayesboard.views.uploads import upload_box
+from inference import formats
 
 _FIRST_COUNT = 1000
 _EXAMPLE = "Smoker, Age, Cough\nyes, 61, yes\nno, 34, ?\nno, 47, no"
@@ -41,7 +42,8 @@ def show(session: Session) -> None:
 
 
 def _upload(session: Session, data: bytes, name: str) -> None:
-    later(session, partial(opening.open_cases, session, data, name))
+    read = opening.open_upload if formats.holds_model(name) else opening.open_cases
+    later(session, partial(read, session, data, name))
 
 
 def _paste(session: Session) -> None:

@@ -54,6 +54,8 @@ def _offer_others(session: Session) -> None:
 
 
 def _remove(session: Session) -> None:
+    if not source.has_cases(session):  # The second click of a double one would forget the way back.
+        return
     back = source.way_back(session)
     source.remove(session)
     session.notice = Notice("The cases were removed.", "info", back)
@@ -122,6 +124,8 @@ def _brought(session: Session, held: Held) -> Picture:
     if known:
         seen = {match.variable.name for match in known if match.variable}
         return picture.of_model(session, seen, [name for name in lit if name in seen], pick_variable)
+    if not places:
+        return picture.of_model(session)
     return picture.of_columns(session, matching, lit, pick_variable)
 
 

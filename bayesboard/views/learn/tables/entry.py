@@ -1,6 +1,7 @@
 """One entry of a learned table: its fraction, its posterior and the rows behind it."""
 
 from collections.abc import Hashable
+from itertools import accumulate
 from typing import NamedTuple
 
 import streamlit as st
@@ -17,8 +18,10 @@ from inference.factor import Table
 from inference.learning import dirichlet, sources
 from inference.learning.dataset import GAP
 
-_ROWS, _EVERY, _COLUMNS = 8, 12, 5
+_ROWS, _EVERY = 8, 12
 """Of the cases, at a time."""
+_LETTERS = 36
+"""Of their headings. More would push what each row adds out of sight."""
 
 
 class Entry(NamedTuple):
@@ -135,7 +138,8 @@ def _show_rows(session: Session, entry: Entry, every: bool = False) -> None:
     data = learned.task.data
     family = [name for name in cell if name in data.variables]
     others = [name for name in data.variables if name not in cell and entry.is_expected]
-    names = [*family, *others[: max(0, _COLUMNS - len(family))]]
+    widths = accumulate(len(title_of(data.variables[name])) + 2 for name in (*family, *others))
+    names = [*family, *others][: max(len(family), sum(width <= _LETTERS for width in widths))]
     wanted = {} if every else cell
     places = session.memo("rows behind", (data, wanted), lambda: sources.agreeing(data, wanted))
     shares = entry.is_expected and not every
