@@ -14,6 +14,9 @@ from typing import Any, NamedTuple
 
 import streamlit
 from streamlit import cli_util, net_util
+from streamlit.navigation.page import StreamlitPage
+from streamlit.proto.ClientState_pb2 import ClientState
+from streamlit.runtime.app_session import AppSession
 from streamlit.runtime.pages_manager import PagesManager
 from streamlit.runtime.scriptrunner import get_script_run_ctx
 from streamlit.runtime.state import SafeSessionState
@@ -22,6 +25,7 @@ from streamlit.web import cli
 
 _STATIC = Path(streamlit.__file__).parent / "static/static"
 SELECTORS = dict(re.findall(r"@custom-selector (\S+) (.+);", Path(__file__).with_suffix(".css").read_text("utf-8")))
+_LED_TO = "led to"
 GRID_PINNED_SHARE = 0.6
 """If pinned columns would take more of a table editor's width, it pins none."""
 
@@ -138,6 +142,30 @@ def leave_pages_directory() -> bool:
     """Says whether Streamlit was still running the files in pages/ by themselves, without app.py."""
     was, PagesManager.uses_pages_directory = PagesManager.uses_pages_directory, False
     return bool(was)
+
+
+def switch_page(page: StreamlitPage) -> None:
+    """Until the browser hears of this, its requests name the page that it shows, and would lead back there."""
+    _redirect_late_requests()
+    streamlit.session_state[_LED_TO] = page._script_hash
+    streamlit.switch_page(page)
+
+
+@cache
+def _redirect_late_requests() -> None:
+    """Those that only ask to stay go to the page that we led to, until the user follows a link or goes back."""
+    request_rerun = AppSession.request_rerun
+
+    def redirected(session: AppSession, client_state: ClientState | None) -> None:
+        if client_state and _LED_TO in session.session_state:
+            asked = session._pages_manager.get_pages().get(client_state.page_script_hash, {}).get("url_pathname")
+            if asked == client_state.context_info.url.rpartition("/")[2] and not client_state.is_history_navigation:
+                client_state.page_script_hash = session.session_state[_LED_TO]
+            else:
+                del session.session_state[_LED_TO]
+        request_rerun(session, client_state)
+
+    AppSession.request_rerun = redirected  # type: ignore[method-assign, assignment]
 
 
 def release_upload(file: UploadedFile) -> None:

@@ -40,7 +40,7 @@ def enter() -> None:
 def _go_to_destination(session: Session, pages: Mapping[str, StreamlitPage]) -> None:
     """It is forgotten only on arrival, since a click may interrupt the way there."""
     if session.destination not in (None, session.view.page):
-        st.switch_page(pages[session.destination])
+        compat.switch_page(pages[session.destination])
     session.destination = None
 
 
