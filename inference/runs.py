@@ -56,6 +56,13 @@ class Together(Run, Generic[R]):
             run.advance(count)
 
 
+class Clock(Run):
+    """Only counts, for a picture that is a function of time."""
+
+    def _draw(self, count: int) -> None:
+        pass
+
+
 def running_sums(total: Array, values: Array) -> Array:
     """The total after each row of `values`. Rows are added one by one, so rounding does not depend on the batches."""
     return np.cumsum(np.concatenate([total[None], values]), axis=0)[1:]
