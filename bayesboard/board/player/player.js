@@ -104,6 +104,25 @@ export class Player {
     this.update();
   }
 
+  // Shows what a move on a map would lead to. It asks for one at a time, and then for the latest.
+  async preview(move) {
+    if (this.playing) this.press("play");
+    const { run } = this.source;
+    this.move = move;
+    if (this.previewing) return;
+    this.previewing = true;
+    const answer = await this.host.fetch(run, { move: JSON.stringify(move) }).catch(() => null);
+    this.previewing = false;
+    if (!this.move || run !== this.source?.run) return;
+    if (answer?.keyframes) this.stage.show(unpack(answer.keyframes)[0], 0);
+    if (this.move !== move) this.preview(this.move);
+  }
+
+  endPreview() {
+    this.move = null;
+    if (this.shown && !this.playing) this.stage.show(this.shown, 0);
+  }
+
   // Forgets what was computed ahead.
   discard() {
     this.request?.abort();
