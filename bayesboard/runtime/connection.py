@@ -3,6 +3,7 @@
 from collections.abc import Callable, Hashable
 from dataclasses import dataclass, field
 from secrets import token_urlsafe
+from typing import Any
 from weakref import WeakValueDictionary
 
 import streamlit as st
@@ -36,6 +37,8 @@ class Connection:
     """By page, so that a paused run is still there after a visit to another."""
     on_speed: Callable[[str], object] | None = None
     """Hears of the speed that is chosen on the page's transport bar."""
+    on_move: Callable[[dict[str, Any]], object] | None = None
+    """Takes the move of a handle on a map. It outlives the run, since each move makes another."""
     job: Callable[[], object] | None = None
     """Slow work that a callback has left for the next run, where it can show its progress."""
     recorder: Callable[[Hashable, str, Expected | None], object] | None = None

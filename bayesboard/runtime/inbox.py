@@ -51,9 +51,9 @@ def receive(tab: Connection, mail: dict[str, Any]) -> None:
             elif event["type"] == "speed":
                 if tab.on_speed:
                     tab.on_speed(event["speed"])
-            elif event["type"] == "move":  # It names no run, since each move makes another.
-                if (shown := tab.streams.get(session.view.page)) and shown.on_move:
-                    shown.on_move(event["move"])
+            elif event["type"] == "move":
+                if tab.on_move:
+                    tab.on_move(event["move"])
             elif "run" in event:
                 for stream in tab.streams.values():
                     if stream.token == event["run"]:  # Else that run has been replaced.

@@ -46,6 +46,8 @@ class Stream:
         """Goes up whenever the same run is to be drawn in another way."""
         self.on_rest: Callable[[int], object] | None = None
         self.on_drag: Callable[..., object] | None = None
+        self.preview: Callable[[Json], Json] | None = None
+        """The first keyframe of the run that a move would lead to."""
         self.token, self._lock = token_urlsafe(16), Lock()
         _streams[self.token] = self
 
@@ -74,11 +76,20 @@ class Stream:
         try:
             with budget.allow(launch.memory(), watch), budget.holding(self._lock), turn():
                 budget.report()
+                if "move" in request and self.preview:
+                    return json.dumps({"keyframes": [self.preview(_move(request["move"]))]})
                 keyframes = self.playback.answer(request, audience.allowance(self.user, time.monotonic()))
                 audience.note_cost(self.playback.drawing_seconds)
                 return json.dumps({"keyframes": keyframes})
         except Refusal as refusal:
             return json.dumps({"refusal": str(refusal)})
+
+
+def _move(text: str) -> Json:
+    try:
+        return json.loads(text)
+    except (ValueError, RecursionError):
+        raise Refusal("That is not a move.") from None
 
 
 def stop_with_server() -> None:

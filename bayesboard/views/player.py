@@ -31,27 +31,35 @@ def folded_bar(setup: Setup, ready: bool) -> None:
 class Player:
     """Draws the controls where it is made. `row` and both sorts of `settings` take more; `show` draws the stage."""
 
-    def __init__(self, setup: Setup, unit: str = "Sample", bar: bool = True, length: int = 0) -> None:
+    def __init__(
+        self, setup: Setup, unit: str = "Sample", bar: bool = True, length: int = 0, random: bool = True
+    ) -> None:
         """`setup` has the fields of a `RunSetup`. Without the `bar`, only the settings are offered.
 
-        A run that has a `length` of its own has no limit to set.
+        A run that has a `length` of its own has no limit to set. If it is not `random` either, it has no settings.
         """
-        self.setup, self.name, limit = setup, setup["speed"].name, setup["limit"]
-        self.most = length or limit.limits["max_value"]
+        self.setup, self.name = setup, setup["speed"].name
+        self.most = length or setup["limit"].limits["max_value"]
         self.row = _row()
         with self.row:
             if bar:
                 transport(self.name, setup["speed"])
             else:
                 st.empty()  # The settings keep their place, and so stay open.
-            menu = st.popover("Settings", icon=":material/tune:", key="run-settings")
+        self.limit, self.seed = length, 0
+        if random:
+            self._offer_settings(unit)
+
+    def _offer_settings(self, unit: str) -> None:
+        setup, limit = self.setup, self.setup["limit"]
+        menu = self.row.popover("Settings", icon=":material/tune:", key="run-settings")
         panel = menu.container(width=round(400 * current().scale), gap="xsmall")
         self.settings, numbers = panel.container(gap="xsmall"), panel.container(horizontal=True)
         self.rare_settings = panel.container(gap="xsmall")
         with numbers:
             step = max(1, (limit.default or 1) // 10)
-            self.limit: int = length or bind(st.number_input, f"{unit} limit", limit, step=step)
-            self.seed: int = bind(st.number_input, "Seed", setup["seed"])
+            self.limit = self.limit or bind(st.number_input, f"{unit} limit", limit, step=step)
+            self.seed = bind(st.number_input, "Seed", setup["seed"])
 
     def show(
         self,
@@ -63,6 +71,8 @@ class Player:
         question: str = "",
         head_start: int = 0,
         on_drag: Callable[..., None] | None = None,
+        on_move: Callable[[Json], None] | None = None,
+        preview: Callable[[Json], Json] | None = None,
     ) -> R:
         """`start(seed)` makes the run, anew when `subject` changes. `look` stands for all else that `draw` depends on.
 
@@ -89,7 +99,7 @@ class Player:
             if presented:
                 presented.moved = True
 
-        stream.on_rest, stream.on_drag = rest, on_drag
+        stream.on_rest, stream.on_drag, stream.preview, tab.on_move = rest, on_drag, preview, on_move
         source = {"run": stream.token, "picture": stream.pictures, "count": count, "first": first, "question": question}
         data = {"name": on_screen(self.name), "presenting": current().projector, "source": source}
         _stage(key="stage", data=data | {"play": bool(presented and presented.asked)})

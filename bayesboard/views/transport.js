@@ -11,6 +11,13 @@ const changed = () => bus.transport?.update();
 
 export const stage = new Stage({
   onDrag: (stretches) => bus.send("drag", { run: player.source.run, stretches }),
+  async onMove(move, done) {
+    if (!player.source) return;
+    if (!done) return player.preview(move);
+    bus.send("move", { move });
+    await answered();
+    player.endPreview();
+  },
   onSample: (sample, seconds) => bus.board?.showSample(sample, seconds),
 });
 

@@ -1,4 +1,5 @@
 // One Vega view, which lives for as long as its spec stays the same. Keyframes only move its rows.
+import { Handles } from "./handles.js";
 import { decode } from "./keyframes.js";
 
 // The rows of one data set, on their way from one keyframe to the next.
@@ -47,16 +48,38 @@ export class Chart {
   box = this.element.appendChild(document.createElement("div"));
   share = 1;
 
-  constructor(onDrag) {
-    this.onDrag = onDrag;
+  constructor({ onDrag, onMove }) {
+    Object.assign(this, { onDrag, onMove });
     this.box.role = "img";
     this.caption.className = "caption";
     this.observer = new ResizeObserver(([{ contentRect }]) => {
-      this.size = [Math.floor(contentRect.width), Math.floor(contentRect.height)];
-      this.resized = true;
-      this.paint();
+      this.room = [contentRect.width, contentRect.height];
+      this.fit();
     });
     this.observer.observe(this.box);
+  }
+
+  // A map keeps its proportions. Any other chart fills its box.
+  fit() {
+    const extent = this.part?.extent;
+    if (!this.room) return;
+    const unit = extent && Math.min(...this.room.map((length, axis) => length / extent[axis]));
+    this.size = (extent?.map((length) => length * unit) ?? this.room).map(Math.floor);
+    const [width, height] = this.size;
+    if (this.handles) this.handles.element.style = `top: ${this.box.offsetTop}px; width: ${width}px; height: ${height}px`;
+    this.resized = true;
+    this.paint();
+  }
+
+  showHandles(part) {
+    if (part.handles) {
+      this.handles ??= new Handles(this.onMove);
+      this.handles.show(part);
+      if (!this.handles.element.parentNode) this.element.append(this.handles.element);
+    } else {
+      this.handles?.element.remove();
+      this.handles = null;
+    }
   }
 
   show(part, ink, glide) {
@@ -70,6 +93,11 @@ export class Chart {
       this.sets[name] ??= new Rows();
       this.sets[name].aim(rows, glide);
     }
+    this.showHandles(part);
+    if (part.spec === before?.spec) return;
+    this.element.toggleAttribute("data-map", Boolean(part.extent));
+    this.box.style.aspectRatio = part.extent?.join(" / ") ?? "";
+    this.fit();
   }
 
   // A canvas cannot follow the page's colour by itself. An axis that grows in mid-run keeps the old picture meanwhile.

@@ -11,8 +11,8 @@ export class Stage {
   charts = new Map();
   texts = new Map(); // Each keeps its element, and so the place that it is scrolled to.
 
-  constructor({ onDrag, onSample }) {
-    Object.assign(this, { onDrag, onSample });
+  constructor({ onDrag, onMove, onSample }) {
+    Object.assign(this, { onDrag, onMove, onSample });
     this.element.ontransitionend = ({ propertyName }) => {
       if (propertyName !== "color") return;
       this.ink = null;
@@ -51,7 +51,7 @@ export class Stage {
   }
 
   add(name) {
-    const chart = new Chart(this.onDrag);
+    const chart = new Chart(this);
     chart.element.className = name;
     this.frame.append(chart.element);
     this.charts.set(name, chart);

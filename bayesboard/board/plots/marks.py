@@ -4,6 +4,7 @@ Bars, dots and segments are each one path: Vega redraws that far faster than a m
 """
 
 import math
+from collections.abc import Iterable
 from typing import Any
 
 import numpy as np
@@ -108,6 +109,22 @@ def filled(x: ArrayLike, y: ArrayLike, colour: str, label: str = "", opacity: fl
     """What lies inside the outline through these points. A gap begins another outline."""
     mark = _PATH | {"color": colour, "fill": colour, "fillOpacity": opacity, "strokeWidth": 0}
     return layer(mark, "■", label, x=x, y=y)
+
+
+def _rings(outlines: Iterable[Array]) -> Array:
+    gap = np.full((1, 2), np.nan)
+    return np.concatenate([gap[:0], *(part for outline in outlines for part in (outline, outline[:1], gap))]).T
+
+
+def polygons(outlines: Iterable[Array], colour: str, label: str = "", opacity: float = 0.65) -> Layer:
+    """Each is rows of x and y. One that runs the other way round makes a hole."""
+    x, y = _rings(outlines)
+    return filled(x, y, colour, label, opacity)
+
+
+def outlines(shapes: Iterable[Array], colour: str, label: str = "", width: float = 1) -> Layer:
+    x, y = _rings(shapes)
+    return line(x, y, colour, label, width=width)
 
 
 def counting(title: str, count: int, usual: int) -> Axis:

@@ -38,6 +38,7 @@ class Axis:
     """For the ticks, in place of their numbers."""
     lanes: bool = False
     """Whether each label names a lane, so that there is no grid and none may be left out."""
+    hidden: bool = False
 
     def near(self, values: ArrayLike) -> np.ndarray:
         """Far-off values are brought to where a canvas can still draw towards them, out of sight."""
@@ -65,7 +66,7 @@ class Axis:
         if field == "y":
             axis |= {"titleX": -34 * scale}
         domain = {"domain": [self.low, self.high], "nice": False} | ({"type": "log"} if self.log else {"zero": False})
-        return channel(field, type="quantitative", scale=domain, axis=axis)
+        return channel(field, type="quantitative", scale=domain, axis=None if self.hidden else axis)
 
 
 class Style(NamedTuple):
@@ -109,6 +110,8 @@ def _spec(x: Axis, y: Axis, styles: tuple[Style, ...], drag: str, scale: float) 
         along: list[Any] = list(drag)
         select = alt.selection_interval("drag", encodings=along, translate=False, zoom=False, mark=brush)
         layers[0] = layers[0].add_params(select)
+    if x.hidden:
+        return charts.fitted(alt.layer(*layers), scale, left=0, right=0, top=0, bottom=0)
     left, bottom = 48 if y.title else 34, 34 if x.title else 18
     left = max([left, *(8 + 6 * len(label) + sum(map(str.isupper, label)) for label in y.labels)])
     return charts.fitted(alt.layer(*layers), scale, left=left, right=8, top=7, bottom=bottom)

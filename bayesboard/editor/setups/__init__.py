@@ -50,6 +50,7 @@ PAGES = {
     "learn": "Learn",
 }
 LESSONS = {
+    "planning": "Planning",
     "random-numbers": "Random numbers",
     "monte-carlo": "Monte Carlo",
     "metropolis": "Metropolis",

@@ -1,5 +1,6 @@
 """The frame of every lesson: topics and player above, presets and settings beside the plots."""
 
+from collections.abc import Callable
 from functools import partial
 from pathlib import Path
 from typing import Any
@@ -7,9 +8,11 @@ from typing import Any
 import streamlit as st
 from streamlit.delta_generator import DeltaGenerator
 
-from bayesboard.editor.fields import Choice, Number, Position
+from bayesboard.board.player.keyframes import Json
+from bayesboard.editor.fields import Choice, Number, Position, incidental
 from bayesboard.editor.memo import Cancelled
 from bayesboard.editor.setups.run import RunSetup
+from bayesboard.editor.speeds import SPEEDS
 from bayesboard.editor.view import Setup
 from bayesboard.runtime import styles
 from bayesboard.runtime.connection import current
@@ -30,7 +33,7 @@ def show(lesson: str, *topics: Topic) -> None:
     by_title = {topic.title: topic for topic in topics}
     topic = by_title[choose(top, "Topic", Setup(current(), lesson, {"topic": Choice(list(by_title))})["topic"])]
     st.html(f'<p class="look">{topic.look}{how(topic.to_try)}</p>')
-    controls = Controls(Setup(current(), lesson, topic.settings, f"{topic.key}."))
+    controls = Controls(Setup(current(), lesson, topic.settings, "" if topic.shared else f"{topic.key}."))
     with st.container(key="projected-lesson" if current().projector else "lesson"):
         side, stage = st.container(key="lesson-side", gap="xsmall"), st.container(key="lesson-stage")
     try:
@@ -66,10 +69,29 @@ def _play(
 ) -> None:
     session = current()
     fields = {**RunSetup.fields, "limit": Number(topic.limit, 1, topic.most), "samples": Position(topic.most)}
+    fields["speed"] = incidental(Choice(list(SPEEDS), topic.speed))
     with top:
-        player = Player(Setup(session, lesson, fields, f"{topic.key}."), topic.unit)
+        setup = Setup(session, lesson, fields, f"{topic.key}.")
+        player = Player(setup, topic.unit, length=0 if topic.random else topic.limit, random=topic.random)
     placed = topic.by_hand and values not in map(topic.values, topic.presets)
-    subject = tuple(value for name, value in values.items() if name not in topic.views)
+    subject = scene.subject, *(value for name, value in values.items() if name not in topic.views)
     draw, head_start = partial(scene.picture, session.scale), 0 if placed else topic.head_start
+    preview = scene.moved and partial(_preview, scene.moved, player.seed, min(head_start, player.limit), session.scale)
     with stage:
-        player.show(scene.start, subject, draw, (values, session.scale), head_start=head_start, on_drag=scene.on_drag)
+        player.show(
+            scene.start,
+            subject,
+            draw,
+            (values, session.scale),
+            head_start=head_start,
+            on_drag=scene.on_drag,
+            on_move=scene.on_move,
+            preview=preview,
+        )
+
+
+def _preview(moved: Callable[[Json], Scene], seed: int, count: int, scale: float, move: Json) -> Json:
+    scene = moved(move)
+    run = scene.start(seed)
+    run.advance(count)
+    return scene.picture(scale, run, False)

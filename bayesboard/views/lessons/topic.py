@@ -1,6 +1,6 @@
 """A lesson is a few topics. Each turns the user's settings into a scene: a run, and a way to draw it."""
 
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Callable, Hashable, Iterator, Mapping
 from dataclasses import dataclass, field
 from typing import Any, Generic
 
@@ -31,6 +31,12 @@ class Scene(Generic[R]):
     """A CSS grid template, in which the plots are a, b, c… in the order drawn."""
     on_drag: Callable[..., None] | None = None
     """Is given the ends of the stretch that was dragged over, for each of the plot's `drag` axes."""
+    on_move: Callable[[keyframes.Json], None] | None = None
+    """Is given the move of a map's handle, once it is dropped."""
+    moved: Callable[[keyframes.Json], "Scene[R]"] | None = None
+    """The scene that a move would make, to be shown on the way."""
+    subject: Hashable = None
+    """What the run depends on besides the topic's settings."""
 
     def picture(self, scale: float, run: R, _lit: bool) -> keyframes.Json:
         parts = list(self.draw(run))
@@ -58,6 +64,11 @@ class Topic:
     """Settings that only change how a run is shown, and so do not restart it."""
     by_hand: bool = False
     """Whether the settings place the run's starting point, which a head start would hide."""
+    shared: bool = False
+    """Whether a setting holds for all the lesson's topics that have one of its name."""
+    random: bool = True
+    """If not, there is no seed or limit to set."""
+    speed: str = "Normal"
 
     @property
     def key(self) -> str:

@@ -101,6 +101,7 @@ def _packed(keyframe: Json) -> Json:
             for layer, rows in chart["data"].items()
         }
         charts[name] = chart | {"spec": spec, "data": data, "caption": _without_invitation(chart)}
+        charts[name].pop("handles", None)
     return {name: value for name, value in keyframe.items() if name not in ("seconds", "finished")} | {"charts": charts}
 
 

@@ -1,0 +1,1 @@
+"""Spatial planning: ways to find a robot's path across a room."""
