@@ -157,10 +157,10 @@ def _by_labels(rows: list[Row], name: str, scope: Sequence[Variable], across: bo
     else:
         header = _as_shown(line, first, scope, len(keys))
     skipped: list[int] = []
-    found = place_rows(rows, header, scope[: len(header.keys)], skipped)
+    found = list(place_rows(rows, header, scope[: len(header.keys)], skipped))
     if not found:
         raise BadFile("The block has no row of numbers.")
-    cells = {place * len(texts) + i: text for place, (_, texts) in found.items() for i, text in enumerate(texts)}
+    cells = {place * len(texts) + i: text for _, place, texts in found for i, text in enumerate(texts)}
     return Pasted(cells, (f"Pasted {count(len(found), 'row')}, matched by labels.", *ignored(header, skipped, scope)))
 
 

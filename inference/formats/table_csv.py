@@ -1,14 +1,14 @@
 """One table as CSV. Rows and columns are matched by their labels, so their order does not matter."""
 
 import csv
-import io
 import itertools
 import math
 import re
 from collections.abc import Callable, Iterator, Sequence
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
+from numpy.typing import NDArray
 
 from inference import budget
 from inference.axes import align
@@ -26,8 +26,13 @@ from inference.table_names import quoted
 
 _DELIMITERS = ",;\t|"
 _HEADER_WITHIN = 100
+_LINE = re.compile(r".*\n|.+")  # StringIO would copy the text, at four bytes a letter.
 _REMAINDER = re.compile(r"-[0-9.,]+[eE]-[0-9]+")
 """What a spreadsheet may get for 1 less the other probabilities."""
+
+Lines = NDArray[np.int32]
+Cells = NDArray[Any]
+"""NumPy's strings, which take a fraction of the memory of Python's."""
 
 
 class Uploaded(NamedTuple):
@@ -49,7 +54,7 @@ def write_table(model: Model, name: str) -> bytes:
 
 
 def _rows(text: str, delimiter: str) -> Iterator[Row]:
-    reader = csv.reader(io.StringIO(text), delimiter=delimiter, skipinitialspace=True)
+    reader = csv.reader((line[0] for line in _LINE.finditer(text)), delimiter=delimiter, skipinitialspace=True)
     try:
         for cells in reader:
             if any(map(str.strip, cells)):
@@ -83,14 +88,9 @@ def read_table(model: Model, name: str, data: bytes, encoding: str | None = None
     with decoding(data, encoding) as (text, assumed):
         scope, header, delimiter, rows = _find_header(text, model, name)
         keys, skipped = scope[: len(header.keys)], list[int]()
-        found = place_rows(rows, header, keys, skipped)
-        if len(found) < math.prod(map(len, keys)):
-            missing = next(place for place in itertools.count() if place not in found)
-            hint = f" Line {skipped[0]} could not be read as one." if skipped else ""
-            raise BadFile(f"The file is missing the row{given(keys, missing) or ' of numbers'}.{hint}")
-        reader = amount_reader if name in model.utilities else number_reader
-        read = reader([cell for _, cells in found.values() for cell in cells], delimiter)
-        table = _numbers(found, header, read, name in model.cpts).reshape(list(map(len, scope)))
+        lines, cells = _placed(rows, header, keys, skipped)
+        read = (amount_reader if name in model.utilities else number_reader)(cells.ravel(), delimiter)
+        table = _numbers(lines, cells, header, read, name in model.cpts).reshape(list(map(len, scope)))
         table = align(table, [variable.name for variable in scope], own)
         raised: list[str] = []
         if name in model.cpts:
@@ -111,16 +111,26 @@ def _is_turned(table: Table, scope: Sequence[Variable]) -> bool:
     return len(scope) == 2 and set(scope[0].states) == set(scope[1].states) and not normalised(table.T)[1]
 
 
-def _numbers(
-    found: dict[int, tuple[int, tuple[str, ...]]], header: Header, read: Callable[[str], float], conditional: bool
-) -> Table:
-    table = np.empty((len(found), len(header.values)))
-    for place, (line, cells) in found.items():
+def _placed(rows: Iterator[Row], header: Header, keys: Sequence[Variable], skipped: list[int]) -> tuple[Lines, Cells]:
+    """For each row of the table: its line in the file, and its numbers as text."""
+    lines = np.zeros(math.prod(map(len, keys)), np.int32)
+    cells = np.empty((len(lines), len(header.values)), np.dtypes.StringDType())
+    for line, place, numbers in place_rows(rows, header, keys, skipped):
+        lines[place], cells[place] = line, numbers
+    if not lines.all():
+        hint = f" Line {skipped[0]} could not be read as one." if skipped else ""
+        raise BadFile(f"The file is missing the row{given(keys, int(lines.argmin())) or ' of numbers'}.{hint}")
+    return lines, cells
+
+
+def _numbers(lines: Lines, cells: Cells, header: Header, read: Callable[[str], float], conditional: bool) -> Table:
+    table = np.empty(cells.shape)
+    for place in np.argsort(lines):  # So that the first fault in the file is the one named.
         budget.report()
-        for i, cell in enumerate(cells):
+        for i, cell in enumerate(cells[place].tolist()):
             try:
                 rounding = conditional and _REMAINDER.fullmatch(cell) and read(cell[1:]) <= ROUNDING
                 table[place, i] = -read(cell[1:]) if rounding else read(cell)
             except Refusal as error:
-                raise bad(line, f"Under {quote(header.cells[header.values[i]].strip())}: {error}") from None
+                raise bad(lines[place], f"Under {quote(header.cells[header.values[i]].strip())}: {error}") from None
     return table

@@ -1,8 +1,11 @@
 """Rows and columns of a table, found by their labels, in a CSV file or a pasted block."""
 
+import math
 import re
 import unicodedata
+from array import array
 from collections.abc import Iterable, Iterator, Sequence
+from functools import cache
 from typing import NamedTuple
 
 from inference import budget, limits
@@ -128,15 +131,15 @@ def _is_remark(labels: Sequence[str], numbers: Sequence[str]) -> bool:
     return is_total or not any(re.match(r"[\s'.,+-]*\d", number) or is_amount(number) for number in numbers)
 
 
-def _labelled(
+def place_rows(
     rows: Iterable[Row], header: Header, keys: Sequence[Variable], skipped: list[int]
 ) -> Iterator[tuple[int, int, tuple[str, ...]]]:
     """Each row's line, its place in the table and its numbers. Totals, remarks and repeated headers are skipped."""
-    finders = [(Labels(spellings(key)).find, column) for key, column in zip(keys, header.keys, strict=True)]
+    finders = [(cache(Labels(spellings(key)).find), column) for key, column in zip(keys, header.keys, strict=True)]
     sizes = list(map(len, keys))
     width = max(column for column, cell in enumerate(header.cells) if cell.strip()) + 1
     above: list[int | None] = [None] * len(keys)
-    innermost = max(header.keys, default=0)
+    innermost, lines = max(header.keys, default=0), array("I", [0]) * math.prod(sizes)
     for line, cells in rows:
         budget.report()
         if cells == header.cells and keys:
@@ -157,19 +160,10 @@ def _labelled(
                 if label.strip() or header.keys[i] == innermost or (state := above[i]) is None:
                     raise located(line, unknown(f"a state of {quote(keys[i].name)}", label[:60], keys[i].states))
             above[i], place = state, place * sizes[i] + state
+        if lines[place]:
+            raise bad(line, f"This is a duplicate of the row{given(keys, place)} in line {lines[place]}.")
+        lines[place] = line
         yield line, place, numbers
-
-
-def place_rows(
-    rows: Iterable[Row], header: Header, keys: Sequence[Variable], skipped: list[int]
-) -> dict[int, tuple[int, tuple[str, ...]]]:
-    """For each place in the table that has a row: its line and its numbers."""
-    found: dict[int, tuple[int, tuple[str, ...]]] = {}
-    for line, place, numbers in _labelled(rows, header, keys, skipped):
-        if place in found:
-            raise bad(line, f"This is a duplicate of the row{given(keys, place)} in line {found[place][0]}.")
-        found[place] = line, numbers
-    return found
 
 
 def ignored(header: Header, skipped: Sequence[int], scope: Sequence[Variable]) -> list[str]:
