@@ -2,6 +2,7 @@
 
 pages/NAME.toml has a page's `about`, and picks its `gestures` from gestures.toml and its `terms` from glossary.toml.
 All the words are Markdown. `about` names no control, since a published page shows it too.
+The manual has the same words: after a change here, run `python -m docs.from_help`.
 """
 
 import json
@@ -26,9 +27,14 @@ def source(name: str) -> dict[str, Any]:
     return tomllib.loads((files(__name__) / f"{name}.toml").read_text("utf-8"))
 
 
+def gestures_in_app(name: str) -> dict[str, Any]:
+    group = source("gestures")[name]
+    return group | {"to": group["to"] | group.get("in-app", {})}
+
+
 @cache
 def html(page: str) -> str:
-    return _article(page, source(f"pages/{page}")["gestures"], in_app=True)
+    return _article(page, [gestures_in_app(name) for name in source(f"pages/{page}")["gestures"]])
 
 
 @cache
@@ -41,19 +47,20 @@ def module() -> bytes:
 def published(page: str) -> str:
     """A published page has controls of its own: the live board's for the workbench, and a recording's for the rest."""
     live = ["observe", "options", "dynamic", "board", "scenes", "look"]
-    return _article(page, live if page == "workbench" else ["recorded", "scenes"])
+    return _published(page, live if page == "workbench" else ["recorded", "scenes"])
 
 
 def published_timeline() -> str:
     """For the live board of a dynamic network."""
-    return _article("time", ["timeline", "dynamic", "scenes", "look"])
+    return _published("time", ["timeline", "dynamic", "scenes", "look"])
 
 
-def _article(page: str, gestures: Sequence[str], in_app: bool = False) -> str:
+def _published(page: str, gestures: Sequence[str]) -> str:
+    return _article(page, [source("gestures")[name] for name in gestures])
+
+
+def _article(page: str, groups: Sequence[Mapping[str, Any]]) -> str:
     entry, glossary = source(f"pages/{page}"), source("glossary")
-    groups = [source("gestures")[name] for name in gestures]
-    if in_app:
-        groups = [group | {"to": group["to"] | group.get("in-app", {})} for group in groups]
     return (
         f'<article class="help"><h2>{(PAGES | LESSONS)[page]}</h2>{_MARKDOWN.render(entry["about"])}'
         f'<div class="columns"><section><h3>Gestures</h3>{"".join(_group(one, one is groups[0]) for one in groups)}'
