@@ -34,6 +34,7 @@ def to_spec(chart: Any, scale: float = 1.0) -> Spec:
     spec.setdefault("padding", {"left": 2, "right": 6, "top": 4, "bottom": 2})
     spec["config"] = {
         "aria": False,  # A label for every mark costs more than drawing it, so the whole chart is described instead.
+        "mark": {"aria": False},
         "view": {"stroke": None},
         "axis": {**words, "labelOpacity": 0.75, "titleOpacity": 0.75, "titlePadding": 4, "gridColor": "#8883"},
         "legend": words,
