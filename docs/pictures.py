@@ -197,7 +197,7 @@ class Film:
 
     def save(self, path: Path) -> None:
         """With one palette, what stands still is stored once."""
-        palette = with_few_colours(Image.fromarray(np.vstack(self.frames[:: len(self.frames) // 8])))
+        palette = with_few_colours(Image.fromarray(np.vstack([np.asarray(one) for one in self.frames[::12]])))
         first, *rest = (frame.quantize(palette=palette, dither=Image.Dither.NONE) for frame in self.frames)
         first.save(path, save_all=True, append_images=rest, duration=self.durations, loop=0, optimize=True)
 
