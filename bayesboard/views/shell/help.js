@@ -1,7 +1,9 @@
 // Help as a Streamlit component. It asks nothing of the server, which may be out of reach by then.
 import pages from "../../board/vendor/help.js";
+import { listenToMenus } from "./menus.js";
 
 export default function ({ data, parentElement, setTriggerValue }) {
+  listenToMenus(); // Help is the one part of the shell that every page has, presented or not.
   const [dialog, words] = ["dialog", ".words"].map((selector) => parentElement.querySelector(selector));
   const [open, again, close] = parentElement.querySelectorAll("button");
   open.classList.toggle("discreet", data.discreet);
