@@ -1,7 +1,7 @@
 """Presenting a deck. Each scene is shown in a session of its own, so playing with it changes nothing that is kept."""
 
 from collections import deque
-from collections.abc import Iterator
+from collections.abc import Hashable, Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass, replace
 
@@ -36,7 +36,10 @@ class Run:
 
 
 class Presentation:
-    """The presses "forward" and "back" go through a scene's own steps first. "next" and "previous" skip them."""
+    """The presses "forward" and "back" go through a scene's own steps first. "next" and "previous" skip them.
+
+    Under Predict, revealing the answer is a step forward.
+    """
 
     def __init__(self, author: Session, index: int = 0) -> None:
         self.scenes, self.score, self._admit = author.document.scenes, Score(), author.admit
@@ -58,11 +61,12 @@ class Presentation:
         self.session.view.page = scenes.take_view(self.session, document.view)
         self.index, self._is_drawn = index, False
         self.steps: Trace | Run | None = None
+        self.questions: list[Hashable] = []
 
     @contextmanager
     def drawing(self) -> Iterator[None]:
-        """Around the page, which calls `note_trace` or `note_run` if it has either."""
-        self._has_steps = False
+        """Around the page, which calls `note_trace` or `note_run`, and adds the `questions` that it asks."""
+        self._has_steps, self.questions = False, []
         try:
             yield
         except Exception:
@@ -92,12 +96,18 @@ class Presentation:
 
     def _step(self, press: str) -> bool:
         """Says whether the scene had a step of its own that way."""
+        hiding = self.session.predict
+        if press == "forward" and (hidden := hiding.still_hidden(self.questions)):
+            hiding.reveal(hidden[:1])
+            self._is_drawn = False  # The answer may bring another question.
+            return True
         match self.steps:
             case Trace(_, start, index, count):
                 index = self.session.step_after_presses(index, count)
                 if index in ((count - 1,) if press == "forward" else (0, start)):
                     return False
                 self.session.presses.append(press)
+                self._is_drawn = not hiding.on  # So may a step.
             case Run(False, False) as run if press == "forward":
                 run.asked = True
             case Run(asked, moved) if press == "back" and (asked or moved):

@@ -5,7 +5,7 @@ from collections.abc import Collection, Hashable
 import streamlit as st
 
 from bayesboard.editor.guesses import Expected, example, judge
-from bayesboard.runtime.connection import connection, current
+from bayesboard.runtime.connection import connection, current, presentation
 from bayesboard.text import markdown
 
 _MARKS = {"close": "adjust", "wrong": "cancel"}
@@ -43,6 +43,8 @@ def predict(label: str, answer: Expected | None, question: Hashable = None, uses
         if revealed[question]:
             st.markdown(f":green[:material/check_circle: Right:] {markdown(revealed[question])}")
         return True
+    if talk := presentation():
+        talk.questions.append(question)
     key = f"guess-{hash((question, label, current().subject)):x}"
 
     def check() -> None:

@@ -33,6 +33,9 @@ def test_the_arrow_key_alone_presents_a_lecture(tab, server):
         page.wait_for_function(DRAWN, arg=view["page"] not in LESSONS)
         expect(page.locator(".katex-error, [data-testid=stAlert]")).to_have_count(0)
         bar = page.get_by_role("group", name="Playback")
+        if view["predict"]:
+            forward()
+            expect(page.get_by_role("button", name="Check")).to_have_count(0)
         if app.key("stage").count() and not view["predict"]:
             start = page.evaluate("bayesboard.player.shown.count")
             forward()

@@ -218,6 +218,17 @@ def test_presses_go_through_a_scenes_own_steps_and_none_is_lost():
     assert press(at, "leave", "forward") is None
 
 
+def test_a_press_reveals_an_exercises_answer_before_it_goes_on():
+    asked = scene("ask", predict=True, tab="independence"), scene("eliminate", predict=True, step=2)
+    at = presenting(scene("workbench", predict=True, methods=[]), *asked)
+    assert (press(at, "forward"), canvas(at)["exact"]["Burglary"][0]) == (0, "28.4%")
+    assert press(at, "forward", "forward") == 1
+    assert any(text.value.startswith("**By the graph") for text in at.markdown)
+    assert (press(at, "next", "forward", "forward", "forward"), step(at)) == (2, 3)
+    assert "Reveal" not in [button.label for button in at.button]
+    assert sent(at, "heading")["place"]["score"] == ""
+
+
 def test_a_run_is_one_step_unless_it_has_been_played_or_has_no_sampler():
     at = presenting(scene("workbench"), scene("workbench"), scene("workbench", methods=[]), scene("metropolis"))
     assert (sent(at, "stage")["play"], press(at, "forward"), sent(at, "stage")["play"]) == (False, 0, True)

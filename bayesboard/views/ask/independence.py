@@ -10,7 +10,7 @@ from bayesboard.board.graph.overlay import Overlay
 from bayesboard.editor.guesses import State
 from bayesboard.editor.session import Session
 from bayesboard.editor.setups.ask import Independent
-from bayesboard.runtime.connection import current, is_recorded
+from bayesboard.runtime.connection import current, is_recorded, presentation
 from bayesboard.text import markdown, plain, plural
 from bayesboard.views import quiz, stepper
 from bayesboard.views.ask import cards, controls, implied, paths, premises, typeset
@@ -81,9 +81,13 @@ def _guessed(holds: bool, subject: Hashable) -> bool:
     def score() -> None:
         current().score.note(subject, (st.session_state[key] == options[0]) == holds)
 
+    if current().predict.is_revealed(subject):
+        return True
     if guess := st.segmented_control("Your prediction", options, key=key, on_change=score):
         right = (guess == options[0]) == holds
         st.markdown(":green[:material/check_circle: Right.]" if right else ":orange[:material/cancel: Not right.]")
+    elif talk := presentation():
+        talk.questions.append(subject)
     return bool(guess)
 
 
