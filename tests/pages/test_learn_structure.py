@@ -2,6 +2,7 @@
 
 import json
 import math
+from dataclasses import replace
 
 import pytest
 
@@ -17,6 +18,7 @@ from bayesboard.text import markdown
 from bayesboard.views.recording import worker
 from inference import edits
 from inference.document import Document, Scene
+from inference.examples import example_document
 from inference.learning.counting import counted
 from inference.learning.structure.scoring import arcs_of, score_network
 from inference.learning.structure.search import METHODS
@@ -62,6 +64,7 @@ def said(at):
 def test_the_result_shows_at_once_and_accepting_is_one_step_of_undo():
     at = opened()
     session = at.session_state.session
+    session.commit(replace(session.document, description=example_document("sprinkler").description))
     before, found = session.document, inference.learn(source.dataset(session))
     assert drawn(at, "undecided") == set(found.undecided) and len(found.undecided) == 2
     assert drawn(at, "arc") == {("Rain", "Wet grass"), ("Sprinkler", "Wet grass")}
@@ -72,9 +75,12 @@ def test_the_result_shows_at_once_and_accepting_is_one_step_of_undo():
     for text in session.notice.text, session.document.description:
         assert all(" → ".join(arc) in text for arc in found.undecided)
     assert at.button("accepted").disabled
+    assert before.description not in session.document.description
+    session.commit(replace(session.document, description=f"My survey.\n\n{session.document.description}"))
     run(choose(at, method="chow-liu").button("accept").click())
     assert session.document.description.count("no proof of cause") == 1
-    assert session.document.description.startswith(before.description)
+    assert session.document.description.startswith("My survey.")
+    session.undo()
     session.undo()
     session.undo()
     assert session.document is before

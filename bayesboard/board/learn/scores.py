@@ -5,6 +5,7 @@ import math
 import numpy as np
 
 from bayesboard.board import tables
+from bayesboard.board.learn.counts import amount
 from bayesboard.board.palette import ACCENT, EXACT
 from bayesboard.board.plots.figures import Verdict
 from bayesboard.text import cut_short, percent, states_of, title_of
@@ -13,11 +14,6 @@ from inference.learning.evaluation import FEWEST_CASES, FEWEST_RARE, Evaluation,
 MOST_STATES = 12
 """In the confusion matrix. The rarer ones are put together."""
 _NOISE = 1e-9
-
-
-def amount(cases: float) -> str:
-    """Weights and ties make fractions of cases."""
-    return f"{cases:,.2f}".rstrip("0").rstrip(".") if cases >= 0.005 or not cases else f"{cases:.1g}"
 
 
 def verdict(found: Evaluation) -> Verdict:
@@ -71,6 +67,6 @@ def confusion(found: Evaluation) -> str:
         names = [*(names[i] for i in common), f"{len(rare):,} others"]
     rows = []
     for name, counts, share in zip(names, matrix, right, strict=True):
-        cells = [tables.Cell(amount(count), shade=count / (counts.sum() or 1)) for count in counts]
+        cells = [tables.Cell(amount(float(count)), shade=count / (counts.sum() or 1)) for count in counts]
         rows.append(tables.Row([name, *cells, percent(share) if counts.any() else "–"]))
     return tables.table(["Actual\u00a0↓ Predicted\u00a0→", *names, "Right"], rows, labels=1, css_class="confusion")

@@ -1,6 +1,6 @@
 """A learned network is only shown until it is accepted."""
 
-from collections.abc import Collection, Hashable
+from collections.abc import Collection, Hashable, Iterable
 from dataclasses import replace
 from typing import NamedTuple
 
@@ -9,7 +9,8 @@ from bayesboard.editor.learn import source
 from bayesboard.editor.notices import Notice
 from bayesboard.editor.session import Session
 from bayesboard.editor.setups.learn import LEARNED_ARCS
-from inference.document import Document
+from inference.document import Document, Node
+from inference.examples import EXAMPLES, example_document
 from inference.formats.native import same_model
 from inference.formats.text import some
 from inference.kinds import kind_of
@@ -44,20 +45,26 @@ def proposed(session: Session, model: Model) -> Document:
     old, new = document.model.variables.keys(), model.variables.keys()
     if old.isdisjoint(new) or 2 * len(old & new) < min(len(old), len(new)):
         return layout.arranged(Document(model, title=source.title(session), scenes=document.scenes))
-    place = layout.placed if _skeleton(model) == _skeleton(document.model) else layout.arranged
+    place = layout.placed if has_skeleton(document.model, kind_of(model).edges(model)) else layout.arranged
     return place(document.with_model(model))
 
 
-def _skeleton(model: Model) -> set[frozenset[object]]:
-    return set(map(frozenset, kind_of(model).edges(model)))
+def has_skeleton(model: Model, edges: Iterable[tuple[Node, Node]]) -> bool:
+    """Whether it joins just these pairs, in whichever direction."""
+    return set(map(frozenset, kind_of(model).edges(model))) == set(map(frozenset, edges))
 
 
 def with_warning(document: Document, undecided: Collection[Arc]) -> Document:
-    """Every arc looks alike on the workbench, so the description names those whose direction means nothing."""
+    """Every arc looks alike on the workbench, so the description names those whose direction means nothing.
+
+    What the user wrote stays. An example's own description spoke of arcs and numbers that are now gone.
+    """
     named = [" → ".join(document.model.titles[end] for end in arc) for arc in undecided]
     warning = LEARNED_ARCS + f" The cases did not decide the direction of {some(named, _MOST_NAMED)}." * bool(named)
     warning += f"{_IN_FULL}{', '.join(named)}." * (len(named) > _MOST_NAMED)
-    kept = [part for part in document.description.split("\n\n") if part and not part.startswith(LEARNED_ARCS)]
+    stale = {"", *(example_document(name).description for name in EXAMPLES)}
+    parts = document.description.split("\n\n")
+    kept = [part for part in parts if part not in stale and not part.startswith(LEARNED_ARCS)]
     description = "\n\n".join([*kept, " ".join(warning.split())])
     return document if description == document.description else replace(document, description=description)
 

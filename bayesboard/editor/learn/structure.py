@@ -8,13 +8,13 @@ from typing import Literal, NamedTuple
 from bayesboard.editor import layout
 from bayesboard.editor.learn import source
 from bayesboard.editor.learn.columns import Aliases
+from bayesboard.editor.learn.proposals import has_skeleton
 from bayesboard.editor.session import Session
 from bayesboard.editor.setups.learn import LEARNED_ARCS
 from bayesboard.editor.setups.learn_structure import LearnStructure
 from inference.document import Document, Node
 from inference.errors import Refusal
 from inference.factor import Factor
-from inference.kinds import kind_of
 from inference.learning.reading import observable
 from inference.learning.structure.arcs import Arc
 from inference.learning.structure.constraints import Constraints
@@ -133,9 +133,8 @@ class Study:
             variables = sorted([*self.data.variables.values(), *hidden], key=lambda variable: variable.name)
             model = BayesNet(variables, {v.name: Factor((v.name,), [1 / len(v)] * len(v)) for v in variables})
             nodes = {Node("variable", variable.name) for variable in variables}
-            joined = set(map(frozenset, kind_of(own.model).edges(own.model)))
             is_drawn = LEARNED_ARCS not in own.description  # Or it was arranged for whole cards.
-            if is_drawn and own.positions.keys() == nodes and joined == set(map(frozenset, links)):
+            if is_drawn and own.positions.keys() == nodes and has_skeleton(own.model, links):
                 return Document(model, positions=own.positions)
             return Document(model, positions=layout.arrange(layout.node_sizes(model, plain=True), links, True))
 

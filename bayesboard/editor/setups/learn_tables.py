@@ -4,15 +4,22 @@ from bayesboard.editor.fields import Choice, Name, Names, Number, Position, inci
 from bayesboard.editor.view import Setup
 
 STARTS = {"own": "The network’s tables", "random": "Random tables"}
+_TELLING_SIZE = 8
 
 
-def _most_to_show(setup: Setup) -> str:
-    tables = setup.session.document.model.cpts
-    return max(tables, key=lambda name: min(tables[name].table.size, 8), default="")
+def telling_table(setup: Setup) -> str:
+    """One with a few rows, and with numbers to learn other than 0 and 1."""
+    cpts = setup.session.document.model.cpts
+
+    def merit(name: str) -> tuple[int, int]:
+        table = cpts[name].table
+        return min(int(((table > 0) & (table < 1)).sum()), _TELLING_SIZE), -table.size
+
+    return max(cpts, key=merit, default="")
 
 
 class LearnTables(Setup, page="learn", prefix="tables."):
-    table = incidental(Name(default=_most_to_show))
+    table = incidental(Name(default=telling_table))
     cell = Position()
     keep = Names()
 

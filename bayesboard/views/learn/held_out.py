@@ -8,6 +8,7 @@ import streamlit as st
 
 from bayesboard.board.graph.overlay import Overlay
 from bayesboard.board.learn import arcs, calibration, scores
+from bayesboard.board.learn.counts import amount
 from bayesboard.editor.guesses import State
 from bayesboard.editor.learn import trial
 from bayesboard.editor.learn.structure import Study
@@ -45,6 +46,7 @@ def show(session: Session) -> Picture:
         made = trial.prepare(session, tested)
         picture = _picture(session, target, made)
         found = trial.result(session, made, target.value)
+        picture = picture._replace(caption=f"{_caption(made, found)}  \n{picture.caption}".strip())
         if _may_show(session, found, tested):
             _show_result(session, made, found)
     return picture
@@ -119,13 +121,14 @@ def _picture(session: Session, target: Setting[str], made: Trial | None = None) 
 
     roles = frame.lit("faded", variables.keys() - options) | frame.lit("focus", variables.keys() & {target.value})
     overlay = Overlay(roles, links=links, plain=True, status="", on_pick=pick)
-    caption = (_caption(made) if made else "") + f"  \n{legend(links)}" * bool(links)
-    return Picture(overlay, document, document and id(document), caption)
+    return Picture(overlay, document, document and id(document), legend(links) if links else "")
 
 
-def _caption(made: Trial) -> str:
-    tested = scores.amount(made.cases.total)
+def _caption(made: Trial, found: Evaluation) -> str:
+    """A case with no value of the target is not tested, nor is one that the network calls impossible."""
+    scored, given = amount(float(found.cases)), amount(float(made.cases.total))
+    tested = scored if scored == given else f"{scored} of {given}"
     if made.training is None:
-        return f"Cases tested: all {tested}. If the network was learned from them, the figures flatter it."
+        return f"Cases tested: {'all ' * (scored == given)}{tested}. If the network was learned from them, the figures flatter it."
     method = f"{METHODS[made.structure.search.method]}, as set under Structure. " if made.structure else ""
-    return f"{method}Cases learned from: {scores.amount(made.training.total)}. Held out and tested: {tested}."
+    return f"{method}Cases learned from: {amount(float(made.training.total))}. Held out and tested: {tested}."

@@ -10,11 +10,12 @@ from bayesboard.board.graph.overlay import Overlay
 from bayesboard.editor.learn import proposals, source
 from bayesboard.editor.session import Session
 from bayesboard.editor.setups.learn import Learn
-from bayesboard.runtime.connection import is_recorded
+from bayesboard.runtime.connection import is_recorded, presentation
 from bayesboard.views.binding import act, bind
 from inference.document import Document
 
 PSEUDOCOUNTS = (0, 0.01, 0.1, 0.25, 0.5, 1, 2, 3, 4, 5, 10, 20, 50, 100)
+_NOT_SHARED = "A link or a saved file brings its cases only if they were kept with the document."
 
 
 class Picture(NamedTuple):
@@ -31,7 +32,7 @@ def has_cases(session: Session) -> bool:
     """If not, says so and offers the way to some."""
     if source.has_cases(session):
         return True
-    st.info("There are no cases to learn from yet.")
+    st.info("There are no cases to learn from yet. " + _NOT_SHARED)
     if not is_recorded():
         st.button("Get cases", "get-cases", on_click=act(Learn(session).set, "tab", "cases"), type="primary")
     return False
@@ -52,7 +53,7 @@ def pseudocount(session: Session) -> float:
 
 def offer_to_accept(session: Session, subject: Hashable, proposal: Callable[[], Document] | None) -> None:
     """`subject` stands for the proposal. There is none if it would change nothing."""
-    if is_recorded():
+    if is_recorded() or presentation():  # A scene keeps no change.
         return
     with st.container(horizontal=True, gap="xsmall", width="content", wrap=False):
         if (last := proposals.just_accepted(session)) and last.subject == subject:
