@@ -59,6 +59,15 @@ for (const [path, text] of %s) {
 }
 export default (await import(Object.values(addresses).at(-1))).default;
 """
+_MAPPER = """{
+const [root, imports] = [new URL(".", document.currentScript.src), {}];
+for (const [path, text] of %s) {
+  const linked = `${text.replaceAll('"bayesboard:', `"${root}`)}\\n//# sourceURL=${root}${path}`;
+  imports[root + path] = `data:text/javascript,${encodeURIComponent(linked)}`;
+}
+const map = Object.assign(document.createElement("script"), { type: "importmap", text: JSON.stringify({ imports }) });
+document.head.append(map);
+}"""
 
 
 def _resolved(path: str, relative: str) -> str:
@@ -83,12 +92,22 @@ def imported(entries: Iterable[str]) -> list[str]:
     return list(TopologicalSorter(imports).static_order())
 
 
+def _linked(path: str) -> str:
+    """The module, naming what it imports by paths in the package."""
+    return _IMPORT.sub(lambda found: f'"bayesboard:{_resolved(path, found[1])}"', _source(path))
+
+
+def import_map(paths: Iterable[str]) -> str:
+    """A script that spares the browser a request for each of these modules. It is to be served at the package's root."""
+    return _MAPPER % json.dumps([(path, _linked(path)) for path in paths])
+
+
 def bundle(entry: str, libraries: Mapping[str, bytes] = {}) -> str:
     """One module that needs no other file, with the entry's default export."""
 
     def text(path: str) -> str:
         if "/vendor/" in path:
             return (VENDORED[path]() if path in VENDORED else libraries[path]).decode()
-        return _IMPORT.sub(lambda found: f'"bayesboard:{_resolved(path, found[1])}"', _source(path))
+        return _linked(path)
 
     return _LINKER % json.dumps([(path, text(path)) for path in imported([entry])])

@@ -2,6 +2,7 @@
 
 import gzip
 import hashlib
+import json
 from functools import cache
 from importlib.metadata import version
 from pathlib import Path
@@ -15,8 +16,8 @@ from starlette.routing import Route
 from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
 from bayesboard import help
-from bayesboard.board.modules import VENDORED, imported
-from bayesboard.runtime import katex
+from bayesboard.board.modules import VENDORED, import_map, imported
+from bayesboard.runtime import compat, katex
 
 _LIBRARIES = {**VENDORED, katex.PATH: katex.module, help.MODULE: help.module}
 PACKAGE = Path(__file__).parents[1]
@@ -25,8 +26,10 @@ _USED = imported(path.relative_to(PACKAGE).as_posix() for path in _ENTRIES)
 _OURS = {path: (PACKAGE / path).read_bytes() for path in sorted(_USED) if path not in _LIBRARIES}
 _VERSIONS = [version(name) for name in ("pyvis", "vl-convert-python", "streamlit")]
 _STAMP = hashlib.sha256(repr((_OURS, help.module(), *_VERSIONS)).encode()).hexdigest()[:12]
+_TOGETHER = "modules.js"
+"""All of ours in one file. Only a tab that was open while the server was upgraded asks for them one by one."""
+_OURS[_TOGETHER] = import_map(_OURS).encode()
 _making = {path: Lock() for path in (*_OURS, *_LIBRARIES)}
-_EARLY = [*_OURS, help.MODULE, "board/vendor/vis.js"]
 
 
 def address(path: str) -> str:
@@ -46,7 +49,7 @@ def _zipped(path: str) -> bytes:
 
 def prepare() -> None:
     """The libraries are made ready while the first page is drawn."""
-    Thread(target=lambda: list(map(_zipped, VENDORED)), daemon=True).start()
+    Thread(target=lambda: list(map(_zipped, [_TOGETHER, *VENDORED])), daemon=True).start()
 
 
 def _serve(request: Request) -> Response:
@@ -57,9 +60,21 @@ def _serve(request: Request) -> Response:
     return Response(_zipped(path), headers=headers, media_type="text/javascript")
 
 
+def _script_ahead(is_workbench: bool) -> str:
+    """Runs once Streamlit has started. What the page will need then loads while it connects and waits for Python."""
+    wanted = compat.scripts_of("BidiComponent", "Html")
+    wanted += map(address, ["runtime/inbox.js", "views/canvas.js", help.MODULE])
+    if is_workbench:
+        wanted.append(address("board/vendor/vega.js"))
+        wanted += compat.scripts_of("Button", "ButtonGroup", "MenuButton", "Selectbox", "DataFrame")
+    imports = f"for (const path of {json.dumps(wanted)}) import(`./${{path}}`).catch(() => {{}});"
+    return f'<script type="module">{imports}</script>'
+
+
 def _preloading(app: ASGIApp) -> ASGIApp:
-    """Every page names the modules, so they arrive while Streamlit starts, and not one level of imports at a time."""
-    links = "".join(f'<link rel="modulepreload" href="{address(path)}">' for path in _EARLY).encode()
+    """Adds to Streamlit's page, so that no script is found wanting only when the one before it has arrived."""
+    ours = f'<script src="{address(_TOGETHER)}"></script><script'.encode()  # An import map precedes every module.
+    ahead = {is_workbench: f"{_script_ahead(is_workbench)}</head>".encode() for is_workbench in (False, True)}
 
     async def respond(scope: Scope, receive: Receive, send: Send) -> None:
         if scope["type"] != "http" or "text/html" not in Headers(scope=scope).get("Accept", ""):
@@ -68,7 +83,7 @@ def _preloading(app: ASGIApp) -> ASGIApp:
         del MutableHeaders(scope=scope)["Accept-Encoding"]  # The page is short, and we add to it.
         is_page = False
 
-        async def with_links(message: Message) -> None:
+        async def with_scripts(message: Message) -> None:
             nonlocal is_page
             if message["type"] == "http.response.start":
                 headers = MutableHeaders(scope=message)
@@ -77,10 +92,11 @@ def _preloading(app: ASGIApp) -> ASGIApp:
                 for name in ("Content-Length", "ETag", "Last-Modified") * is_page:
                     del headers[name]
             elif is_page:
-                message = {**message, "body": message["body"].replace(b"</head>", links + b"</head>", 1)}
+                page = message["body"].replace(b"<script", ours, 1)
+                message = {**message, "body": page.replace(b"</head>", ahead[scope["path"].endswith("/")], 1)}
             await send(message)
 
-        await app(scope, receive, with_links)
+        await app(scope, receive, with_scripts)
 
     return respond
 

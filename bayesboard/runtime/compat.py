@@ -49,6 +49,11 @@ def katex() -> tuple[str, str]:
     return f"{script};export default {made[1]};", css
 
 
+def scripts_of(*elements: str) -> list[str]:
+    """Streamlit fetches an element's script when it first meets one. These addresses are relative to any page."""
+    return [f"static/js/{path.name}" for name in elements for path in _STATIC.glob(f"js/{name}.*.js")]
+
+
 def typeface() -> str:
     """Streamlit's Source Sans, which cards are measured for, as a data: address."""
     [font] = _STATIC.glob("media/SourceSansVF-Upright.*.woff2")

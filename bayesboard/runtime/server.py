@@ -4,7 +4,7 @@ import os
 import signal
 import socket
 import sys
-from collections.abc import AsyncIterator
+from collections.abc import AsyncIterator, Callable
 from contextlib import asynccontextmanager
 from pathlib import Path
 from queue import SimpleQueue
@@ -44,12 +44,14 @@ def serve(file: Path | None, host: str, port: int | None, browser: bool, memory_
         os.environ[launch.FILE] = str(file.absolute())
     if memory_mib:
         os.environ[launch.MEMORY] = str(memory_mib)
+    # Where Jupyter has installed it, Altair's jsonschema spends a second on this grammar, which no chart needs.
+    sys.modules.setdefault("rfc3987_syntax", None)  # type: ignore[arg-type]
     signal.signal(signal.SIGINT, lambda *_: sys.exit())  # Ctrl+C is how it is meant to end, not a failure.
     compat.run(app_script(), {"server.address": host, "server.port": port, "server.headless": not browser})
 
 
 @asynccontextmanager
-async def lifespan(_app: object) -> AsyncIterator[None]:
+async def lifespan(warm_up: Callable[[], None], _app: object) -> AsyncIterator[None]:
     """Entered once the port is open, and before any request is answered."""
     import streamlit as st
 
@@ -57,12 +59,14 @@ async def lifespan(_app: object) -> AsyncIterator[None]:
 
     compat.never_look_up_our_address()
     compat.answer_without_delay()
+    compat.leave_pages_directory()
     assets.prepare()
     streams.stop_with_server()
     url = _announce(st.get_option("server.address"), st.get_option("server.port"))
     addresses.put(url)
     if not st.get_option("server.headless"):
         compat.open_browser(url)
+    warm_up()
     yield
 
 

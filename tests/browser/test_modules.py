@@ -10,17 +10,30 @@ NGINX_HEADER_BYTES = 4096
 FETCHED = "JSON.parse(JSON.stringify(performance.getEntriesByType('resource')))"
 
 
+def fetched(app):
+    return [entry["name"] for entry in app.page.evaluate(FETCHED) if entry["responseStatus"] == 200]
+
+
 @pytest.mark.parametrize("path", ["/", "/eliminate"])
-def test_modules_are_asked_for_once_and_before_anything_imports_them(app, path):
+def test_our_modules_come_in_one_request_and_each_library_in_another(app, path):
     app.open(path).canvas("paints")
-    fetched = [entry for entry in app.page.evaluate(FETCHED) if re.search(r"/_board/(?!.*vega)", entry["name"])]
-    assert len({entry["name"] for entry in fetched}) == len(fetched) > 20
-    assert {entry["responseStatus"] for entry in fetched} == {200}
-    parsed = app.page.evaluate("performance.getEntriesByType('navigation')[0].domContentLoadedEventStart")
-    assert max(entry["startTime"] for entry in fetched) < parsed  # Streamlit has not even connected by then.
+    ours = [name.rpartition("/")[2] for name in fetched(app) if "/_board/" in name and "vega" not in name]
+    assert sorted(ours) == ["help.js", "modules.js", "vis.js"]
 
 
-def test_naming_them_leaves_room_in_nginxs_buffer_for_headers(app):
+def test_the_opening_screens_scripts_do_not_wait_for_python(app, tab, server):
+    app.open().page.locator(".run canvas").last.wait_for()
+    needed = {name for name in fetched(app) if name.endswith(".js")}
+    unanswered = tab(server)
+    unanswered.page.route_web_socket("**/stream", lambda _: None)
+    unanswered.page.goto(server.url)
+    unanswered.page.wait_for_function(
+        f"(all) => all.every((one) => {FETCHED}.some(({{ name }}) => name === one))", arg=[*needed]
+    )
+    assert len(needed) > 20
+
+
+def test_the_page_leaves_room_in_nginxs_buffer_for_headers(app):
     headers = app.page.goto(app.url).all_headers()
     assert len(str(headers)) < NGINX_HEADER_BYTES - 500
 

@@ -1,8 +1,6 @@
 """What surrounds every page: style, the document's bar, notices, and the line to the browser."""
 
-import gc
 from collections.abc import Mapping
-from functools import cache
 from pathlib import Path
 
 import streamlit as st
@@ -19,7 +17,7 @@ from bayesboard.runtime.scheduler import turn
 from bayesboard.runtime.storage import browser
 from bayesboard.views import encoding_menu
 from bayesboard.views.binding import act, refusals_shown
-from bayesboard.views.shell import bar, help, navigation, present
+from bayesboard.views.shell import bar, help, navigation, present, warming
 from inference import budget
 from inference.table_names import quoted
 
@@ -59,6 +57,7 @@ def show() -> None:
         styles.add(*(_HERE / sheet for sheet in sheets))
         navigation.mark(author.view.page)
         inbox.listen(tab)
+    warming.wait()
     title = page.title if lesson else None
     corner = st.container(key="corner")
     floating = st.container(key="floating")
@@ -93,7 +92,7 @@ def show() -> None:
             browser.save_view(author, "after-page")
     browser.mark_end(tab)
     tab.is_drawn = True
-    _calm_the_collector()
+    warming.calm_the_collector()
 
 
 def _show_page(session: Session, page: StreamlitPage, lesson: str | None, opened: bool) -> None:
@@ -105,14 +104,6 @@ def _show_page(session: Session, page: StreamlitPage, lesson: str | None, opened
         page.run()
     if not opened:  # The bar is as it was, so a click's answer can go first.
         bar.show(top, session, lesson)
-
-
-@cache
-def _calm_the_collector() -> None:
-    """Once the libraries are loaded. Searching their objects for garbage would stop every user for 0.15 s at a time."""
-    gc.collect()
-    gc.freeze()
-    gc.set_threshold(10_000)
 
 
 def _drop_notice_left_behind(session: Session) -> None:
