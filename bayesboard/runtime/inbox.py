@@ -38,6 +38,8 @@ def receive(tab: Connection, mail: dict[str, Any]) -> None:
                 browser.reopen(tab.author, event["saved"])
             elif event["type"] == "taken":
                 browser.release(tab.author, event["slots"])
+            elif event["type"] == "cases-unkept":
+                browser.warn_of_unkept_cases(session)
             elif event["type"] == "present":
                 presentation.press(tab.author, event["name"])
             elif event["type"] == "paste":

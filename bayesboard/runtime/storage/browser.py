@@ -11,6 +11,7 @@ from bayesboard.editor import opening, packing, presentation, setups
 from bayesboard.editor.history import Work
 from bayesboard.editor.learn import source, storing
 from bayesboard.editor.likeness import same_but_for_evidence
+from bayesboard.editor.notices import Notice
 from bayesboard.editor.session import Session
 from bayesboard.editor.setups.learn import Learn
 from bayesboard.editor.thumbnail import thumbnail
@@ -130,6 +131,13 @@ def reopen(session: Session, saved: dict[str, Any] | None) -> None:
 def release(session: Session, slots: list[str]) -> None:
     for slot in slots:
         session.left.pop(slot, None)
+
+
+def warn_of_unkept_cases(session: Session) -> None:
+    """Added to what was said as they were opened, which may offer a way back."""
+    notice = session.notice or Notice("", "info")
+    warning = "This browser has no room to store the cases, so a reload will lose them."
+    session.notice = replace(notice, text=f"{notice.text} {warning}".strip())
 
 
 def restore(tab: Connection, hello: dict[str, Any]) -> None:

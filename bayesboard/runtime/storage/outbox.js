@@ -57,9 +57,11 @@ function noteUnentered({ type, target, key, ctrlKey, metaKey }) {
   if (entered || type === "input") bus.unentered = entered ? null : target;
 }
 
+const NO_WORK = ["redraw", "press", "present", "rest", "speed", "unfold", "taken", "cases-unkept"];
+
 function wouldLoseWork() {
   const typing = bus.unentered?.isConnected || document.querySelector(`${CELL_EDITOR}:enabled`);
-  return bus.unsaved || typing || bus.events.some(({ type }) => !["redraw", "press", "present", "rest", "speed", "unfold", "taken"].includes(type));
+  return bus.unsaved || typing || bus.events.some(({ type }) => !NO_WORK.includes(type));
 }
 
 export default function ({ data, parentElement }) {
