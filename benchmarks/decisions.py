@@ -10,13 +10,13 @@ from functools import partial
 from pathlib import Path
 from statistics import geometric_mean, median
 
-import numpy as np
 import pyagrum as gum
 from threadpoolctl import threadpool_limits
 
 import inference
-from benchmarks.peers import figure, print_head, print_row, timed
-from inference import DecisionNetwork, Utility, Variable
+from benchmarks.markdown import figure, print_head, print_row
+from benchmarks.networks import treated
+from benchmarks.peers import timed
 from inference.decisions.stages import plan_stages
 from inference.decisions.unseen import shared_parts
 from inference.model import Model
@@ -25,20 +25,6 @@ from tests.decisions.chains import bets, days, maintenance
 COUNTED_SECONDS = 0.010
 NEEDED = 2
 REPEATS = 5
-
-
-def treated(network: Model, decisions: int, seed: int) -> Model:
-    """Each decision sees two leaves, and has a utility that also depends on two variables that are never seen."""
-    rng = np.random.default_rng(seed)
-    leaves = rng.permutation([name for name in network.variables if not network.children[name]]).tolist()
-    causes = [name for name in network.variables if network.children[name]]
-    variables, tables, arcs = list(network.variables.values()), dict(network.factors), {}
-    for i in range(decisions):
-        variables.append(Variable(f"D{i}", ("a", "b", "c")))
-        arcs[f"D{i}"] = [*leaves[2 * i : 2 * i + 2], *[f"D{i - 1}"] * bool(i)]
-        scope = rng.choice(causes, 2, replace=False).tolist()
-        tables[f"U{i}"] = Utility([*scope, f"D{i}"], rng.normal(size=(*network.shape(scope), 3)))
-    return DecisionNetwork(variables, tables, arcs)
 
 
 def problems(folder: Path, seed: int) -> Iterator[tuple[str, Model]]:

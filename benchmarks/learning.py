@@ -19,7 +19,8 @@ import pyarrow as pa
 from threadpoolctl import threadpool_limits
 
 import inference
-from benchmarks.peers import figure, print_head, print_row, timed
+from benchmarks.markdown import figure, print_head, print_row
+from benchmarks.peers import timed
 from inference import BayesNet, Factor, Variable
 
 COUNTED, EXPECTED, MISSING = 100_000, 10_000, 0.2

@@ -20,6 +20,7 @@ from threadpoolctl import threadpool_limits
 
 import inference
 from benchmarks.engines import PEERS, Bayesboard, Blocked, Engine, Findings, PyAgrum, Query, Vectors
+from benchmarks.markdown import figure, print_head, print_row
 from inference.exact import junction_tree, queries
 
 T = TypeVar("T")
@@ -55,20 +56,6 @@ def timed(work: Callable[[], T]) -> tuple[float, T]:
     start = time.process_time()
     result = work()
     return time.process_time() - start, result
-
-
-def print_row(*cells: object) -> None:
-    print("|", " | ".join(map(str, cells)), "|", flush=True)
-
-
-def print_head(title: str, *headers: str) -> None:
-    print(f"\n### {title}\n")
-    print_row(*headers)
-    print("|---" + "|--:" * (len(headers) - 1) + "|")
-
-
-def figure(value: float) -> str:
-    return f"{value:,.0f}" if value >= 100 else f"{value:#.3g}".rstrip(".")
 
 
 def observe(model: inference.BayesNet, seed: int, like: Findings | None = None) -> Findings:

@@ -17,7 +17,8 @@ from threadpoolctl import threadpool_limits
 
 import inference
 from benchmarks.learning import write
-from benchmarks.peers import figure, print_head, print_row, timed
+from benchmarks.markdown import figure, print_head, print_row
+from benchmarks.peers import timed
 from inference import limits
 from inference.learning.reading import read_cases
 from inference.learning.structure.arcs import Arc

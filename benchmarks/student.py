@@ -10,6 +10,7 @@ from urllib.parse import urlencode
 from streamlit.proto.BackMsg_pb2 import BackMsg
 from streamlit.proto.ForwardMsg_pb2 import ForwardMsg
 from streamlit.proto.WidgetStates_pb2 import WidgetState
+from websockets.asyncio.client import connect
 
 from bayesboard.editor.history import Work
 from bayesboard.editor.packing import to_save
@@ -27,8 +28,8 @@ def trigger(component, event, value):
 class Student:
     """Opens an example, sets a seed of its own, plays keyframes as the page does, and clicks one state on and off."""
 
-    def __init__(self, socket, port, seed, example, variable, state):
-        self.socket, self.port, self.seed, self.variable, self.state = socket, port, seed, variable, state
+    def __init__(self, port, seed, example, variable, state):
+        self.port, self.seed, self.variable, self.state = port, seed, variable, state
         self.name = name = f"user{seed}"
         self.saved = {"slot": name, "body": to_save(Work(example_document(example)))}
         self.variables = set(example_document(example).model.variables)
@@ -36,7 +37,22 @@ class Student:
         self.frames, self.errors = [], []
         """When each keyframe comes on screen. Those that a click made needless are not counted."""
         self.clicks, self.saved_click, self.source, self.player, self.idle = 0, 0, None, None, deque()
-        self.finished = asyncio.Event()
+        self.finished, self.cookies = asyncio.Event(), {}
+
+    async def connect(self):
+        """Behind nginx, the first answer gives it a seat, and the connection's says which process has it."""
+        await self.get("/_stcore/host-config")
+        address, headers = f"ws://127.0.0.1:{self.port}/_stcore/stream", {"Cookie": self.cookie}
+        options = {"max_size": None, "proxy": None, "compression": None, "ping_interval": None, "open_timeout": 60}
+        self.socket = await connect(address, additional_headers=headers, **options)
+        self.keep_cookies(str(self.socket.response.headers))
+
+    def keep_cookies(self, head):
+        self.cookies |= re.findall(r"(?i)set-cookie: (bayesboard\w*)=([^;]*)", head)
+
+    @property
+    def cookie(self):
+        return "; ".join(f"{name}={value}" for name, value in self.cookies.items())
 
     async def rerun(self, *widgets):
         message = BackMsg()
@@ -112,16 +128,22 @@ class Student:
 
     async def get(self, path):
         """By hand, since a library's client would take a good part of the second core. None if it is not found."""
+        while self.idle and self.idle[0][0].at_eof():  # The server closes those that have long been idle.
+            self.idle.popleft()[1].close()
         reader, writer = self.idle.popleft() if self.idle else await asyncio.open_connection("127.0.0.1", self.port)
         try:
-            writer.write(f"GET {path} HTTP/1.1\r\nHost: 127.0.0.1\r\n\r\n".encode())
-            head = await reader.readuntil(b"\r\n\r\n")
-            body = await reader.readexactly(int(re.search(rb"content-length: (\d+)", head)[1]))
+            writer.write(f"GET {path} HTTP/1.1\r\nHost: 127.0.0.1\r\nCookie: {self.cookie}\r\n\r\n".encode())
+            head = (await reader.readuntil(b"\r\n\r\n")).decode()
+            body = await reader.readexactly(int(re.search(r"(?i)content-length: (\d+)", head)[1]))
         except asyncio.CancelledError:
             writer.close()
             raise
+        except (asyncio.IncompleteReadError, ConnectionResetError):  # It did so just now. A browser asks again too.
+            writer.close()
+            return await self.get(path)
         self.idle.append((reader, writer))
-        return None if head.split()[1] == b"404" else json.loads(body)
+        self.keep_cookies(head)
+        return None if head.split()[1] == "404" else json.loads(body)
 
     async def page(self, *widgets):
         self.finished.clear()

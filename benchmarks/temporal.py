@@ -15,7 +15,8 @@ import pyagrum as gum
 from threadpoolctl import threadpool_limits
 
 import inference
-from benchmarks.peers import figure, print_head, print_row, timed
+from benchmarks.markdown import figure, print_head, print_row
+from benchmarks.peers import timed
 from inference import DynamicNetwork, Factor, Variable, budget
 from inference.exact import junction_tree
 from inference.model import Model, later, previous

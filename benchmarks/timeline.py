@@ -12,7 +12,7 @@ from playwright.sync_api import sync_playwright
 
 import inference
 from benchmarks import frames
-from benchmarks.peers import print_head, print_row
+from benchmarks.markdown import print_head, print_row
 from inference.examples import example_document
 from inference.temporal.simulation import simulate
 from inference.timeline import Timeline

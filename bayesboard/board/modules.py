@@ -98,7 +98,7 @@ def _linked(path: str) -> str:
 
 
 def import_map(paths: Iterable[str]) -> str:
-    """A script that spares the browser a request for each of these modules. It is to be served at the package's root."""
+    """A script, to be served at the package's root, that spares the browser a request for each of these modules."""
     return _MAPPER % json.dumps([(path, _linked(path)) for path in paths])
 
 

@@ -1,7 +1,5 @@
-import shutil
 import socket
-import subprocess
-from contextlib import closing, contextmanager, suppress
+from contextlib import closing, suppress
 from http.client import HTTPConnection
 from urllib.parse import urlsplit
 
@@ -12,28 +10,9 @@ from inference import formats
 from inference.examples import example_document
 from tests import live
 from tests.browser import hands
+from tests.proxy import NGINX, nginx
 
-NGINX = shutil.which("nginx")
 pytestmark = pytest.mark.skipif(not NGINX, reason="nginx is not installed")
-
-
-@contextmanager
-def nginx(folder, servers):
-    """The repository's configuration, on loopback."""
-    port = live.free_port()
-    site = (live.ROOT / "deploy/nginx.conf").read_text().replace("listen 8080", f"listen 127.0.0.1:{port}")
-    for default, server in zip((8501, 8502), servers, strict=True):
-        site = site.replace(f":{default} ", f":{server.port} ")
-    site = site.replace("add_header", "add_header X-Process $upstream_addr always; add_header", 1)
-    paths = "".join(f"{kind}_temp_path {kind};" for kind in ("client_body", "proxy", "fastcgi", "uwsgi", "scgi"))
-    main = f"daemon off; master_process off; pid nginx.pid; events {{}} http {{ access_log off; {paths}\n{site} }}"
-    (folder / "nginx.conf").write_text(main)
-    with subprocess.Popen([NGINX, "-p", folder, "-c", "nginx.conf", "-e", "stderr"]) as process:
-        try:
-            live.wait_for_port(port, process)
-            yield f"http://127.0.0.1:{port}"
-        finally:
-            process.kill()
 
 
 def request(url, cookie="", method="GET", path="/", body=None):
@@ -56,7 +35,7 @@ def served_by(*servers):
 
 def test_each_process_serves_as_soon_as_it_is_back(tmp_path):
     first, second = live.Server(), live.Server()
-    with nginx(tmp_path, [first, second]) as url:
+    with nginx(tmp_path, [first, second]) as (url, _):
         assert request(url)[0] == 502
         with first:
             assert visits(url) == served_by(first)
@@ -65,7 +44,7 @@ def test_each_process_serves_as_soon_as_it_is_back(tmp_path):
 
 
 def test_a_refused_upload_gets_its_reason_and_puts_no_process_out(tmp_path):
-    with live.Server() as first, live.Server() as second, nginx(tmp_path, [first, second]) as url:
+    with live.Server() as first, live.Server() as second, nginx(tmp_path, [first, second]) as (url, _):
         large = bytes(30 * 2**20)  # Refused for want of a token, long before it has all been sent.
         uploads = [request(url, f"bayesboard={n}", "PUT", "/_stcore/upload_file/tab/file", large) for n in range(10)]
         assert visits(url) == served_by(first, second)
@@ -74,13 +53,13 @@ def test_a_refused_upload_gets_its_reason_and_puts_no_process_out(tmp_path):
 
 def test_a_cookie_leads_only_to_a_listed_process(tmp_path):
     first, second = live.Server(), live.Server()
-    with socket.create_server(("127.0.0.1", 0)) as other, nginx(tmp_path, [first, second]) as url:
+    with socket.create_server(("127.0.0.1", 0)) as other, nginx(tmp_path, [first, second]) as (url, _):
         _, tried = request(url, f"bayesboard_process=127.0.0.1:{other.getsockname()[1]}")
         assert int(tried) in (first.port, second.port)
 
 
 def test_stopping_one_process_in_mid_edit_loses_nothing(tab, tmp_path):
-    with live.Server() as first, live.Server() as second, nginx(tmp_path, [first, second]) as url:
+    with live.Server() as first, live.Server() as second, nginx(tmp_path, [first, second]) as (url, _):
         app = tab(first)
         app.url = url
         app.open().click_node("Cloudy").settle()
