@@ -9,10 +9,10 @@ from pathlib import Path
 
 from playwright.sync_api import CDPSession, expect, sync_playwright
 
+from bayesboard.editor.setups import LESSONS
 from benchmarks import frames
 from tests import live
 
-PAGES = ("random-numbers", "monte-carlo", "metropolis", "variational")
 TARGET = 55
 
 
@@ -45,7 +45,7 @@ def main() -> None:
     with sync_playwright() as playwright, live.Server(port=arguments.port) as server:
         context = live.new_context(live.launch(playwright))
         app = live.App(context.new_page(), server.url).open()
-        for path in PAGES:
+        for path in LESSONS:
             app.open(f"/{path}")
             browser = context.new_cdp_session(app.page)
             browser.send("Performance.enable")

@@ -1,6 +1,6 @@
-"""The first lecture: probability tables, factor graphs, counting, elimination and messages."""
+"""The first lecture: spatial planning, probability tables, factor graphs, counting, elimination and messages."""
 
-from bayesboard.decks.writing import ask, deck, exercise, on
+from bayesboard.decks.writing import ask, deck, exercise, on, planning
 from bayesboard.editor.setups.count import EXAMPLES as CONSTRAINTS
 from inference.document import Document, Scene
 
@@ -8,13 +8,54 @@ from inference.document import Document, Scene
 def lecture() -> Document:
     return deck(
         "Uncertainty and inference in factor graphs",
-        "From probability tables to counting, variable elimination and belief propagation.",
+        "A review of planning, then from probability tables to counting, elimination and belief propagation.",
+        *_planning(),
         *_tables(),
         *_factor_graphs(),
         *_counting(),
         *_elimination(),
         *_messages(),
     )
+
+
+def _planning() -> list[Scene]:
+    return [
+        Scene(
+            "Configuration space",
+            planning("Configuration space", 0),
+            "Shrink the robot to a point, and grow the obstacles by as much. From here on, we plan for a point.",
+        ),
+        Scene(
+            "The visibility graph and the Voronoi diagram",
+            planning("Roadmaps", 0),
+            "Both turn free space into a graph. One gives the shortest path, and the other the most clearance.",
+        ),
+        Scene(
+            "Cell decomposition",
+            planning("Roadmaps", 0, beside="Cell decomposition", robot="Point"),
+            "A vertical line through each corner leaves convex cells. Within one, any straight line is free.",
+        ),
+        Scene(
+            "Adaptive cells and parti-game",
+            planning("Quadtrees", 0),
+            "Detail is needed only near obstacles, and only near those that are in the way.",
+        ),
+        Scene(
+            "A rapidly exploring random tree",
+            planning("Random tree", 0, links=False),
+            "Large Voronoi regions catch the most points, so they are split first. The first path is a poor one.",
+        ),
+        Scene(
+            "Both ends, and cross-links",
+            planning("Random tree", 0, room="trap", both=True, regions=False),
+            "Two trees meet sooner. Cross-links offer short cuts, and the path tends to the shortest.",
+        ),
+        Scene(
+            "A narrow passage",
+            planning("Random tree", 0, room="bend", robot="Square"),
+            "A random method finds a rare thing slowly. The same will hold for rare evidence.",
+        ),
+    ]
 
 
 def _tables() -> list[Scene]:

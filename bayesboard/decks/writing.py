@@ -11,8 +11,9 @@ from inference.model import BayesNet
 
 
 def deck(title: str, description: str, *scenes: Scene) -> Document:
-    """Outside the presentation, it shows the first scene's network on whatever page is open."""
-    return replace(scenes[0].document, title=title, description=description, view={}, scenes=scenes)
+    """Outside the presentation, it shows the first of its networks on whatever page is open."""
+    first = next(scene.document for scene in scenes if scene.document.model.variables)
+    return replace(first, title=title, description=description, view={}, scenes=scenes)
 
 
 def on(page: str, example: str | Document, evidence: Evidence | None = None, /, **setup: Any) -> Document:
@@ -62,6 +63,13 @@ def in_slice(t: int, document: Document) -> Document:
 def lesson(page: str, topic: str, /, **setup: Any) -> Document:
     setup = {"topic": topic, **_under(topic.lower().replace(" ", "-"), setup)}
     return Document(BayesNet(), view={"page": page, "predict": False, "setups": {page: setup}})
+
+
+def planning(topic: str, samples: int | None = None, **settings: Any) -> Document:
+    """Its topics share their settings."""
+    document = lesson("planning", topic, **({} if samples is None else {"samples": samples}))
+    document.view["setups"]["planning"].update(settings)
+    return document
 
 
 def exercise(document: Document) -> Document:

@@ -109,6 +109,12 @@ def random_numbers(app):
     return "Uniform numbers from"
 
 
+def planning(app):
+    app.page.get_by_role("button", name="Goal, at").first.press("Shift+ArrowDown")
+    expect(app.page.get_by_role("button", name="Goal, at 11, 6.3").first).to_be_visible()
+    return "Its width"
+
+
 def monte_carlo(app):
     click(app, "Robot")
     return slide(app, "Sensor reading")
@@ -250,6 +256,7 @@ SET_UPS = {
     "/decide": [decide],
     "/time": [timeline],
     "/learn": [learn],
+    "/planning": [planning],
     "/random-numbers": [random_numbers],
     "/monte-carlo": [monte_carlo],
     "/metropolis": [metropolis],

@@ -138,7 +138,17 @@ def test_each_step_page_is_recorded_without_a_word_of_its_controls(name, monkeyp
         assert len(slots(frame["tree"], "graph")) == (name != "an empty model") == ("inert" in frame["graph"])
 
 
-@pytest.mark.parametrize("title", TOPICS)
+@pytest.mark.parametrize("title", [title for title, (_, topic) in TOPICS.items() if not topic.random])
+def test_a_lesson_without_chance_is_recorded_to_its_end_with_nothing_to_move(title):
+    page, topic = TOPICS[title]
+    [one] = recorded(lesson(page, title, samples=0))
+    assert topic.look in html(one["tree"]) and not HANDS_ON.search(words(html(one["tree"])))
+    assert "Seed" not in html(one["tree"]) and one["start"] == 0
+    assert 'class="works"' in frames(one)[-1]["texts"]["outcome"]
+    assert {"handles" in chart for frame in frames(one) for chart in frame["charts"].values()} == {False}
+
+
+@pytest.mark.parametrize("title", [title for title, (_, topic) in TOPICS.items() if topic.random])
 def test_each_lesson_is_recorded_with_what_to_look_at(title):
     page, topic = TOPICS[title]
     [one] = recorded(lesson(page, title, limit=3, samples=2))

@@ -4,6 +4,7 @@ import html
 import json
 import math
 import re
+from itertools import pairwise
 
 import pytest
 
@@ -16,6 +17,11 @@ from tests.exact.reading import tables, words
 from tests.headless import canvas, control, open_page, run, sent, stream
 
 PLACES = {scene.title: (name, index) for name in DECKS for index, scene in enumerate(deck_document(name).scenes)}
+
+
+def through(*corners):
+    return f"{sum(math.dist(*leg) for leg in pairwise(corners)):.2f}"
+
 
 # Each topic of the lectures, by its scene, with what must show by the last step or the end of the run.
 # The tables' and counts' figures were worked out apart from the engine. tests/lessons/ checks the lessons' own.
@@ -39,6 +45,22 @@ TOPICS = {
     "Where to look next": ["Cloudy 0.278", "Wet grass 0.251"],
     "Seeing": [f'"Rain": ["{(0.1 * 0.8 + 0.5 * 0.2) / (0.1 + 0.5):.1%}"'],
     "Doing": ['"Rain": ["50.0%"', '"Cloudy": ["50.0%"'],
+    "Configuration space": [through((1, 1.2), (2.2, 4.68), (4, 4.68), (8.8, 3.08), (9.6, 3.08), (10, 3.88), (11, 6.8))],
+    "The visibility graph and the Voronoi diagram": ["grazes the corners", "keeps to the middle"],
+    "Cell decomposition": [
+        through((1, 1.2), (2.6, 4.4), (3.6, 4.4), (8.8, 3.6), (9.6, 3.6), (11, 6.8)),
+        "cell to cell",
+    ],
+    "Adaptive cells and parti-game": ["Both find a path"],
+    "A rapidly exploring random tree": ["Without cross-links it never improves"],
+    "Both ends, and cross-links": [
+        through((6, 4), (3, 5.28), (2.6, 6.08), (2.6, 6.68), (8.4, 6.68), (10.6, 4)),
+        "cross-links go on shortening it",
+    ],
+    "A narrow passage": [
+        through((1, 6.8), (3.6, 2.6), (5.9, 2.6), (6.1, 5.4), (8.4, 5.4), (11, 1.2)),
+        "the tree has not found it",
+    ],
     "A joint table": ["A A 0.21 A A- 0.17 A B+ 0.07 A- A 0.17 A- A- 0.15 A- B+ 0.06 B+ A 0.07 B+ A- 0.06 B+ B+ 0.04"],
     "Marginals and total probability": ["0.21 + 0.17 + 0.07 = 0.45"],
     "Conditioning": ["A 0.411765 A- 0.352941 B+ 0.235294"],

@@ -6,6 +6,7 @@ import shapely
 from bayesboard.board.palette import ACCENT, EXACT
 from bayesboard.board.plots import marks
 from bayesboard.board.plots.figures import Figures, Row, Verdict, percent
+from bayesboard.text import plural
 from bayesboard.views.lessons.planning import picture
 from bayesboard.views.lessons.planning.setting import SETTINGS, Setting
 from bayesboard.views.lessons.topic import Drawing, Preset, Scene, Topic
@@ -60,7 +61,7 @@ def _scene(space: Space) -> Scene[Clock]:
             marks.dots(centre[0], centre[1], ACCENT, "its centre", size=7),
             growth=growth,
         )
-        yield Figures(f"{growth:.0%} grown", ["Free floor", "Shortest path"], rows, verdict)
+        yield Figures(plural(clock.samples, "step"), ["Free floor", "Shortest path"], rows, verdict)
 
     return Scene(lambda _: Clock(), draw, '"a b" 1fr / 1fr 1fr')
 

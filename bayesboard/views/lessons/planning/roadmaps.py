@@ -5,10 +5,11 @@ from functools import partial
 import numpy as np
 import shapely
 
-from bayesboard.board.palette import BLUE, EXACT, ORANGE
+from bayesboard.board.palette import BLUE, EXACT, ORANGE, SKY
 from bayesboard.board.plots import marks
 from bayesboard.board.plots.figures import NOTHING, Figures, Row, Verdict, percent
 from bayesboard.board.plots.plot import Layer
+from bayesboard.text import plural
 from bayesboard.views.lessons.controls import Controls
 from bayesboard.views.lessons.planning import picture
 from bayesboard.views.lessons.planning.setting import SETTINGS, Setting
@@ -55,7 +56,7 @@ def _verdict(space: Space, exact: _Search, other: _Search) -> Verdict:
     if not len(other.path):
         return Verdict(False, "There is a path, but only by a gap too fine for this roadmap.")
     longer = percent(picture.excess(length(other.path), exact.path))
-    way = "keeps to the middle of each gap" if other.name == _VORONOI else "goes by the middles of the cells’ sides"
+    way = "keeps to the middle of each gap" if other.name == _VORONOI else "goes from cell to cell by their middles"
     shortest = "grazes the corners" if len(exact.path) > 2 else "is a straight line"
     return Verdict(True, f"The shortest path {shortest}. The other {way}, and is {longer} longer.")
 
@@ -65,14 +66,14 @@ def _scene(beside: str, grazing: bool, space: Space) -> Scene[Clock]:
     roadmaps = visibility_graph(space, grazing), voronoi_roadmap(space), cell_roadmap(space, cells)
     searches = {name: _Search(space, roadmap, name) for name, roadmap in zip(_COLOURS, roadmaps, strict=True)}
     exact, other = searches[_EXACT], searches[beside]
-    walls = marks.latest(marks.outlines(cells, EXACT, "cells", 1.5)) if beside == _CELLS else []
+    walls = marks.latest(marks.outlines(cells, SKY, "cells", 1.5)) if beside == _CELLS else []
     rows, verdict = [search.row(exact.path) for search in searches.values()], _verdict(space, exact, other)
 
     def draw(clock: Clock) -> Drawing:
         reach = max(exact.end, other.end) * (clock.samples / _STEPS)
         yield picture.room(_EXACT, space, *exact.layers(reach))
         yield picture.room(beside, space, *walls, *other.layers(reach), picture.shortest(exact.path))
-        yield Figures(f"Searched to {reach:.1f}", ["Length", "Longer by", "Clearance"], rows, verdict)
+        yield Figures(plural(clock.samples, "step"), ["Length", "Longer by", "Clearance"], rows, verdict)
 
     return Scene(lambda _: Clock(), draw, '"a b" 1fr / 1fr 1fr')
 

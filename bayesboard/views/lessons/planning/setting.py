@@ -2,7 +2,7 @@
 
 from collections.abc import Callable
 from dataclasses import asdict, replace
-from functools import lru_cache
+from functools import lru_cache, partial
 from typing import Any
 
 import streamlit as st
@@ -87,12 +87,10 @@ class Setting:
         with st.container(key="chrome-room", horizontal=True, gap="xsmall"):
             full = len(room.obstacles) >= MOST_OBSTACLES
             limit = f"A room holds {MOST_OBSTACLES}." if full else None
-            add = (Room.with_another,)
-            st.button(
-                "Add an obstacle", on_click=self._edit, args=add, icon=":material/add:", disabled=full, help=limit
-            )
+            add, back = partial(self._edit, Room.with_another), partial(self._controls.change, room=_OWN)
+            st.button("Add an obstacle", "add-obstacle", limit, add, icon=":material/add:", disabled=full)
             if self._own.get("drawn") not in (None, room):
-                st.button("Back to your room", on_click=self._controls.change, kwargs={"room": _OWN})
+                st.button("Back to your room", "own-room", on_click=back)
 
         def on_move(move: Json) -> None:
             self._edit(lambda now: moved(now, move))
