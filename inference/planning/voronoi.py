@@ -33,10 +33,10 @@ def voronoi_roadmap(space: Space) -> Roadmap:
     if space.free.is_empty:
         return Roadmap(space.ends, [])
     diagram = Voronoi(_sites(space))  # Shapely's own fails where many points lie on one circle, as these do.
+    free = np.flatnonzero(space.covers(shapely.points(diagram.vertices)))
     ridges = np.array(diagram.ridge_vertices)
-    ridges = ridges[(ridges >= 0).all(axis=1)]
-    used, index = np.unique(ridges[space.sees(*diagram.vertices[ridges.T])], return_inverse=True)
-    nodes, edges = diagram.vertices[used], [2 + index.reshape(-1, 2)]
+    nodes, ridges = diagram.vertices[free], np.searchsorted(free, ridges[np.isin(ridges, free).all(axis=1)])
+    edges = [2 + ridges[space.sees(*nodes[ridges.T])]]
     clearances = space.clearance(shapely.points(nodes))
     for number, end in enumerate(space.ends):
         # Each end joins the nearest point in sight that takes it no closer to an obstacle.
