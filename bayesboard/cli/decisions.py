@@ -14,7 +14,6 @@ from inference.numbers import format_amount
 from inference.printing import in_columns
 
 ROWS, JSON_ROWS = 40, 10_000
-FIXED = "This is a decision network. Its open decisions follow the policy that is best under {}."
 
 
 class Information(NamedTuple):

@@ -1,8 +1,12 @@
 """A long command's progress bar, which is a watcher for `budget.allow`."""
 
 import sys
+from collections.abc import Iterator
+from contextlib import closing, contextmanager
 
 from tqdm import tqdm
+
+from inference import budget
 
 
 class Progress:
@@ -33,3 +37,9 @@ class Progress:
 
     def close(self) -> None:
         self.bar.close()
+
+
+@contextmanager
+def progress(name: str) -> Iterator[None]:
+    with closing(Progress(name, delay=1)) as bar, budget.allow(watcher=bar):
+        yield

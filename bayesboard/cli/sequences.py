@@ -1,12 +1,14 @@
 """A dynamic network's evidence on the command line: the file's own, a CSV's, and that of -e."""
 
 import csv
-from argparse import Namespace
+from argparse import ArgumentParser, Namespace
 from collections.abc import Mapping, Sequence
 from contextlib import suppress
+from pathlib import Path
 from typing import NamedTuple
 
 from bayesboard.cli import findings
+from bayesboard.cli.options import add_evidence, positive
 from inference import formats
 from inference.document import Document
 from inference.errors import InvalidModel, Refusal
@@ -15,7 +17,7 @@ from inference.formats import sequences
 from inference.listing import few
 from inference.model import Model
 
-HELP = "over time, a state for each slice, with nothing for a gap: Umbrella=true,,false"
+_HELP = "over time, a state for each slice, with nothing for a gap: Umbrella=true,,false"
 
 Rows = Mapping[str, Sequence[Finding | None]]
 
@@ -25,6 +27,13 @@ class Given(NamedTuple):
     """As `track` takes it."""
     slices: int
     notes: list[str]
+
+
+def add_arguments(parser: ArgumentParser) -> None:
+    add_evidence(parser, f"{_HELP}; {findings.HELP}")
+    about = "a column for each observed variable and a row for each slice, in place of the file’s own timeline"
+    parser.add_argument("--observations", type=Path, metavar="CSV", help=about)
+    parser.add_argument("--slices", type=positive, metavar="N", help="more than are observed make a forecast")
 
 
 def given(document: Document, arguments: Namespace) -> Given:

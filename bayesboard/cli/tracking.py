@@ -22,10 +22,6 @@ from inference.temporal.stationary import stationary
 from inference.temporal.tracking import Track
 
 ROWS = 40
-NEEDS_UNROLLING = (
-    "This is a dynamic network. Use “bayesboard track”, or first make it a Bayes net: "
-    "“bayesboard convert FILE OUT --unroll”."
-)
 _BYTES_A_NUMBER = 250
 """As Python holds it on its way out."""
 

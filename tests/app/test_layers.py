@@ -50,7 +50,8 @@ print(session.exact().marginals["New"]["T"])
 
 
 def test_the_command_line_starts_without_the_heavy_libraries():
-    loaded = set(printed("import sys, bayesboard.cli; print(*sys.modules)"))
+    commands = "ask, convert, count, decide, fit, infer, learn, serve, track"
+    loaded = set(printed(f"import sys; from bayesboard.cli.commands import {commands}; print(*sys.modules)"))
     assert not loaded & {"altair", "networkx", "pandas", "pyarrow", "pygraphviz", "pyvis", "scipy", "streamlit"}
 
 

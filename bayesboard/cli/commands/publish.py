@@ -1,25 +1,36 @@
-"""`bayesboard publish`: which files it writes. It imports much that other commands do without."""
+"""`bayesboard publish`: which files it writes."""
 
 import os
 import shutil
+from argparse import ArgumentParser, Namespace
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import closing, contextmanager, suppress
 from itertools import count
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
+from bayesboard.cli.notes import note
+from bayesboard.cli.options import add_runtime
 from bayesboard.cli.progress import Progress
 from bayesboard.editor import layout
 from bayesboard.export.page import index
+from bayesboard.runtime import launch
 from bayesboard.text import plural
 from bayesboard.views import publishing
 from inference import budget, formats
 from inference.errors import BadFile, Refusal
 
 
-def run(files: Sequence[Path], out: Path, encoding: str | None, runtime: Path | None, note: publishing.Stage) -> None:
+def add_arguments(parser: ArgumentParser) -> None:
+    parser.add_argument("file", type=Path, nargs="+", help="models")
+    parser.add_argument("out", type=Path, help="NAME.html for one file; else a folder with a page for each model")
+    add_runtime(parser)
+
+
+def run(arguments: Namespace) -> None:
+    files, out, runtime = arguments.file, arguments.out, arguments.runtime or launch.runtime()
     _check(out)
-    opened, target = [_open(file, encoding, named=len(files) > 1) for file in files], out.resolve()
+    opened, target = [_open(file, arguments.encoding, named=len(files) > 1) for file in files], out.resolve()
     documents, notes = [one.document for one in opened], [text for one in opened for text in one.notes]
     with _writing(out, target) as draft, closing(Progress()) as progress, budget.allow(watcher=progress):
         if _is_single(out):
@@ -32,8 +43,7 @@ def run(files: Sequence[Path], out: Path, encoding: str | None, runtime: Path | 
             made = publishing.folder(named, runtime, progress.stage, progress.announce) | listing
             _move_in(made, draft, target)
             notes += [f"“{out / index.NAME}” was not made by Bayesboard, and is left as it is."] * (not listing)
-    for text in notes:
-        note(text)
+    note(*notes)
     pages = "" if _is_single(out) else f"{plural(len(files), 'page')} in "
     print(f"Wrote {pages}{out} ({sum(map(len, made.values())) / 1e6:.1f} MB).")
 
