@@ -36,10 +36,11 @@ def check_growth(model: Model, shapes: Mapping[str, Sequence[int]]) -> None:
     """Refuse tables of these shapes before they are allocated."""
     cells = model.cells
     for name, shape in shapes.items():
-        cells += limits.check_table(shape, f"The table of “{name}”")
+        subject = f"The table of “{model.titles.get(name, name)}”"
+        cells += limits.check_table(shape, subject)
         cells -= model.factors[name].table.size if name in model.factors else 0
         if len(shape) > MAX_AXES:
-            raise InvalidModel(f"The table of “{name}” would pass the limit of {MAX_AXES} variables.")
+            raise InvalidModel(f"{subject} would pass the limit of {MAX_AXES} variables.")
     limits.check_model_cells(cells)
 
 

@@ -29,7 +29,9 @@ def with_payoffs(network: Model, fixed: BayesNet, wanted: Container[str] = ()) -
     for name, utility in network.utilities.items():
         payoffs = np.unique(utility.table)
         if name in wanted or (len(payoffs) <= MOST_PAYOFFS and len(payoffs) * utility.table.size <= MOST_PAYOFF_CELLS):
-            limits.check_table([utility.table.size, len(payoffs)], f"As a variable, the utility “{name}”")
+            limits.check_table(
+                [utility.table.size, len(payoffs)], f"As a variable, the utility “{network.titles[name]}”"
+            )
             variables[name] = payoff_variable(network, name)
             tables[name] = Factor([*utility.scope, name], utility.table[..., None] == payoffs)
     names = [name for name in network.variables if name in variables]

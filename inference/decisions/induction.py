@@ -52,12 +52,13 @@ def induce(network: Model, evidence: Evidence, schedule: Schedule) -> Induction:
     chances = _chances(network, problem)
     terms = {name: Term(problem.scopes[name], problem.tables[name]) for name in network.utilities}
     scopes = tuple((name, term.scope) for name, term in terms.items())
-    diagram = Diagram(tuple(problem.sizes.items()), tuple(chance for chance, _ in chances), scopes, schedule)
+    titles = tuple((name, network.titles[name]) for name, _ in schedule if network.variables[name].label)
+    diagram = Diagram(tuple(problem.sizes.items()), tuple(chance for chance, _ in chances), scopes, schedule, titles)
     shared = unseen.shared_parts(diagram)
     parts = {name: part for part in shared for name in part.utilities}
     scopes = tuple((name, parts[name].averaged_scope(scope) if name in parts else scope) for name, scope in scopes)
     stages = plan_stages(diagram._replace(utilities=scopes))
-    with _reserve(stages, problem.sizes, network.cells), np.errstate(divide="ignore"):
+    with _reserve(diagram, stages, network.cells), np.errstate(divide="ignore"):
         used = {i for stage in stages for i in stage.chances}
         logs = {i: Valuation(chances[i][0].scope, np.log(chances[i][1])) for i in used}
         averaged = {
@@ -94,10 +95,10 @@ def _chances(network: Model, problem: Problem) -> list[tuple[Chance, Table]]:
     return chances
 
 
-def _reserve(stages: Sequence[Stage], sizes: Mapping[str, int], given_cells: int) -> AbstractContextManager[None]:
+def _reserve(diagram: Diagram, stages: Sequence[Stage], given_cells: int) -> AbstractContextManager[None]:
     """Each stage's result is kept, and its working is not."""
     size = 8 * (given_cells + 2 * sum(stage.cells for stage in stages) + max(s.scratch_cells for s in stages))
     largest = max(stages, key=lambda stage: stage.cells)
     if 32 * largest.cells > budget.memory_limit() and largest.kept:
-        raise rows_refusal(largest.kept, largest.cells // sizes[largest.kept[-1]], size)
+        raise rows_refusal(diagram, largest.kept, size)
     return budget.reserve(size, JOB)

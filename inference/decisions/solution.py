@@ -261,7 +261,7 @@ class Policy(Tabular):
 
     @cached_property
     def rule(self) -> Factor:
-        limits.check_table(self.utilities.shape, f"The policy for “{self.decision}”")
+        limits.check_table(self.utilities.shape, f"The policy for “{self.solution.network.titles[self.decision]}”")
         return Factor([*self.given, self.decision], self.choices[..., None] == np.arange(len(self.options)))
 
     @cached_property

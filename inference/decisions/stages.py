@@ -36,6 +36,8 @@ class Diagram(NamedTuple):
     chances: tuple[Chance, ...]
     utilities: tuple[tuple[str, Scope], ...]
     schedule: Schedule
+    titles: tuple[tuple[str, str], ...] = ()
+    """What a refusal calls a decision, if not its name."""
 
 
 @dataclass(frozen=True)
@@ -87,10 +89,11 @@ def _history(schedule: Schedule) -> dict[str, int]:
     return {name: moment for moment, name in enumerate(names)}
 
 
-def rows_refusal(stage: Scope, rows: int, size: float) -> TooLarge:
+def rows_refusal(diagram: Diagram, stage: Scope, size: float) -> TooLarge:
+    title, rows = dict(diagram.titles).get(stage[-1], stage[-1]), cells_of(stage[:-1], dict(diagram.sizes))
     counted = f"{rows:,}" if rows < 10**18 else f"about 10^{len(str(rows)) - 1}" if rows < 10**999 else "over 10^999"
     return TooLarge(
-        f"The policy for “{stage[-1]}” depends on {len(stage) - 1:,} things seen or decided before it, so it has "
+        f"The policy for “{title}” depends on {len(stage) - 1:,} things seen or decided before it, so it has "
         f"{counted} rows. Solving needs {budget.format_bytes(size)} of memory; "
         f"the limit is {budget.format_bytes(budget.memory_limit())}."
     )
@@ -178,7 +181,7 @@ class _Planner:
 
     def stage(self, kept: Scope, terms: dict[str, Scope], chances: list[int]) -> Stage:
         if (cells := cells_of(kept, self.sizes)) >> HOPELESS_BITS:
-            raise rows_refusal(kept, cells // self.sizes[kept[-1]], 8 * cells)
+            raise rows_refusal(self.diagram, kept, 8 * cells)
         scopes = [*(self.diagram.chances[i].scope for i in chances), *terms.values()]
         # Tables take their axes in this order. A maximum is quickest over the first, which is the decision's.
         sizes = {name: self.sizes[name] for scope in (kept[::-1], *scopes) for name in scope}

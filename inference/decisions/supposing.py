@@ -45,7 +45,7 @@ def _stacked(network: Model, decision: str, varied: Sequence[str], best: dict[Wa
     """Where the evidence rules a way out, any rule will do."""
     read = dict.fromkeys(name for rules in best.values() for name in rules[decision].scope[:-1])
     scope = [*read, decision]
-    limits.check_table(shape := network.shape([*varied, *scope]), f"The policy for “{decision}”")
+    limits.check_table(shape := network.shape([*varied, *scope]), f"The policy for “{network.titles[decision]}”")
     table = np.full(shape, 1 / shape[-1])
     for way, rules in best.items():
         table[way] = align(rules[decision].table, rules[decision].scope, scope)

@@ -1,5 +1,6 @@
 import math
 import pickle
+from dataclasses import replace
 from itertools import permutations
 
 import numpy as np
@@ -211,6 +212,10 @@ def test_a_hidden_cause_of_what_is_seen_does_not_join_the_decisions():
 def test_too_large_a_policy_is_refused_with_its_size(steps):
     with pytest.raises(inference.TooLarge, match=rf"“D{steps - 1}” depends on {2 * steps - 1} things.* rows.* memory"):
         decide(maintenance(steps, hidden=True))
+    network = maintenance(steps, hidden=True)
+    labelled = network.rebuilt([replace(v, label=v.name.replace("D", "Repair ")) for v in network.variables.values()])
+    with pytest.raises(inference.TooLarge, match=f"“Repair {steps - 1}” depends"):
+        decide(labelled)
 
 
 def test_new_numbers_are_solved_on_the_same_plan():
