@@ -32,6 +32,8 @@ WIDEST_CPT = 8
 """States of a child, or options of a decision, that each get a column."""
 VALUED = 5
 """Decisions whose options are valued unasked. Each costs a solve."""
+MOST_VALUED = 50
+"""As many in an exported file."""
 WIDEST_SERIES = 12
 """States that each get a column over time. Of more, only the likeliest is shown."""
 TRACKED = 4

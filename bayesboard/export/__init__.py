@@ -7,6 +7,7 @@ from bayesboard.export import figure, painting, report, sheets, svg, table_files
 from inference.answer import Answer, Marginals
 from inference.document import Document
 from inference.errors import NoEstimate
+from inference.listing import MOST_VALUED
 from inference.sampling.run import Run
 from inference.temporal.tracking import Track
 
@@ -67,6 +68,11 @@ def _results(source: Source) -> bytes:
     return sheets.over_time(document, source.track) if source.track else sheets.results(document, source.answers)
 
 
+def _results_remark(source: Source) -> str:
+    is_long = len(source.document.model.decisions) > MOST_VALUED
+    return f"Options are valued for the first {MOST_VALUED} decisions." * is_long
+
+
 def _samples(source: Source) -> bytes:
     if source.run is None:
         raise NoEstimate("There are no samples to export yet.")
@@ -106,6 +112,6 @@ EXPORTS = (
     Export(
         "Tables as LaTeX", "tables", "-tables.tex", "application/x-tex", lambda s: tables.write(s.document, s.tables)
     ),
-    Export("Results as CSV", "results", "-results.csv", "text/csv", _results),
+    Export("Results as CSV", "results", "-results.csv", "text/csv", _results, _results_remark),
     Export("Samples as CSV", "samples", "-samples.csv", "text/csv", _samples, _samples_remark),
 )

@@ -45,6 +45,7 @@ from inference.document import Document, Group, Node, Note, Point
 from inference.errors import InvalidModel
 from inference.evidence import Do, Finding, Likelihood, weights
 from inference.kinds import Edge, kind_of
+from inference.listing import MOST_VALUED
 from inference.model import Model, Variable
 
 PAPER, INK, BORDER = "#ffffff", "#1f2430", "#c3c8d2"
@@ -54,8 +55,6 @@ LONGEST_PAGE = 14_400
 """Points: PDF's limit."""
 
 _MARGIN, _MOST_DASHES = 10, 200
-_MOST_VALUED = 50
-"""Decisions. The values of each take a solve."""
 _UNPRINTABLE = re.compile(r"[\x00-\x1f\x7f-\x9f\ud800-\udfff\ufffe\uffff]")
 
 Dashes = tuple[float, float] | None
@@ -217,7 +216,7 @@ def draw(
 
 def _worth(document: Document) -> dict[str, worth.Worth]:
     model = document.model
-    return worth.of_nodes(decide(model, document.evidence), model.variables, model.decision_order[:_MOST_VALUED], "")
+    return worth.of_nodes(decide(model, document.evidence), model.variables, model.decision_order[:MOST_VALUED], "")
 
 
 class _Tag(NamedTuple):

@@ -15,6 +15,7 @@ from inference.errors import NoEstimate, TooLarge
 from inference.evidence import Finding, describe
 from inference.formats.spreadsheet import as_text, to_csv
 from inference.kinds import kind_of
+from inference.listing import MOST_VALUED
 from inference.model import Model
 from inference.query import title
 from inference.sampling.run import Run
@@ -52,8 +53,8 @@ def _with_utilities(document: Document, rows: Iterator[list[object]]) -> Iterato
     solution, headings = decide(document.model, document.evidence), next(rows)
     values: dict[tuple[object, ...], float] = {
         (as_text(name), as_text(option)): value
-        for name, options in solution.options.items()
-        for option, value in options.items()
+        for name in solution.order[:MOST_VALUED]
+        for option, value in solution.options[name].items()
     }
     yield [*headings, "expected utility"]
     yield from ([*row, values.get(tuple(row[:2]), "")] for row in rows)

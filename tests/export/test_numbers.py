@@ -12,6 +12,7 @@ from inference import BayesNet, Factor, FactorGraph, TooLarge, Variable, infer
 from inference.document import Document
 from inference.examples import example_document
 from inference.sampling.run import Run
+from tests.decisions.chains import days
 
 BY_SUFFIX = {export.suffix: export for export in EXPORTS}
 NET = Document(
@@ -69,6 +70,15 @@ def test_the_samples_give_the_estimate_again(method):
     share = np.average([row["'=A"] == "*x*" for row in table], weights=weights)
     assert share == pytest.approx(run.estimate().probabilities[0]) and share == pytest.approx(0.6, abs=0.06)
     assert {row.get("chain") for row in table} == ({str(i + 1) for i in range(run.chains)} or {None})
+
+
+def test_results_value_the_options_of_the_first_fifty_decisions_and_say_so():
+    model, export = days(51), BY_SUFFIX["-results.csv"]
+    source = Source(Document(model), answers=[infer(model)])
+    table = csv.DictReader(io.StringIO(export.write(source).decode("utf-8-sig")))
+    values = {(row["variable"], row["state"]): row["expected utility"] for row in table}
+    assert float(values["D49", "b"]) == pytest.approx(50 * 77 + 70) and values["D50", "b"] == ""
+    assert "first 50 decisions" in export.remark(source) and not export.remark(Source(NET))
 
 
 def test_a_long_run_is_cut_with_a_remark(monkeypatch):
