@@ -54,7 +54,7 @@ _IMPORT = re.compile(r'(?:(?<=from )|(?<=import\())"(\.\.?/[^"]+)"')
 _LINKER = """
 const addresses = {};
 for (const [path, text] of %s) {
-  const linked = text.replace(/"bayesboard:([^"]+)"/g, (_, name) => `"${addresses[name]}"`);
+  const linked = text.replace(/"bayesboard-module:([^"]+)"/g, (_, name) => `"${addresses[name]}"`);
   addresses[path] = URL.createObjectURL(new Blob([linked], { type: "text/javascript" }));
 }
 export default (await import(Object.values(addresses).at(-1))).default;
@@ -62,7 +62,7 @@ export default (await import(Object.values(addresses).at(-1))).default;
 _MAPPER = """{
 const [root, imports] = [new URL(".", document.currentScript.src), {}];
 for (const [path, text] of %s) {
-  const linked = `${text.replaceAll('"bayesboard:', `"${root}`)}\\n//# sourceURL=${root}${path}`;
+  const linked = `${text.replaceAll('"bayesboard-module:', `"${root}`)}\\n//# sourceURL=${root}${path}`;
   imports[root + path] = `data:text/javascript,${encodeURIComponent(linked)}`;
 }
 const map = Object.assign(document.createElement("script"), { type: "importmap", text: JSON.stringify({ imports }) });
@@ -93,8 +93,8 @@ def imported(entries: Iterable[str]) -> list[str]:
 
 
 def _linked(path: str) -> str:
-    """The module, naming what it imports by paths in the package."""
-    return _IMPORT.sub(lambda found: f'"bayesboard:{_resolved(path, found[1])}"', _source(path))
+    """The module, naming what it imports by paths in the package. No other string of ours begins as those do."""
+    return _IMPORT.sub(lambda found: f'"bayesboard-module:{_resolved(path, found[1])}"', _source(path))
 
 
 def import_map(paths: Iterable[str]) -> str:
