@@ -109,7 +109,7 @@ def test_each_module_of_a_bundle_comes_after_those_that_it_imports():
     text = modules.bundle("export/page/page.js", defaultdict(bytes))
     listed, seen = json.JSONDecoder().raw_decode(text, text.index("[["))[0], set()
     for path, source in listed:
-        assert set(re.findall(r'"bayesboard:([^"]+)"', source)) <= seen
+        assert set(re.findall(r'"bayesboard-module:([^"]+)"', source)) <= seen
         assert "/vendor/" in path or not re.search(r'(from |import\()"\.', source)
         seen.add(path)
     assert path == "export/page/page.js" and "board/graph/graph.js" in seen
