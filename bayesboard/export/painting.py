@@ -6,7 +6,7 @@ from contextlib import suppress
 from subprocess import PIPE, Popen, TimeoutExpired
 
 from bayesboard.export import svg
-from bayesboard.export.figure import Figure, Text, page_scale
+from bayesboard.export.figure import Figure, Line, Text, page_scale
 from inference import budget
 from inference.errors import BadFile, TooLarge
 
@@ -14,6 +14,8 @@ SHARPNESS = 3
 MOST_PIXELS = 50_000_000
 LONGEST_SIDE = 32_000
 """Pixels. Many programs open no more."""
+MOST_SMOOTHED = 2_000_000
+"""Pixels of all arcs together. Past that they are left jagged, since smoothing a million takes a second."""
 MOST_MARKS = 400_000
 """Shapes and letters together."""
 
@@ -34,7 +36,8 @@ def png_scale(figure: Figure) -> float:
 
 def png(figure: Figure) -> bytes:
     scale = png_scale(figure)
-    return _paint(figure, "PNG", scale, pixels=figure.width * figure.height * scale**2)
+    arcs = sum(abs(shape.route.end - shape.route.start) for shape in figure.shapes if isinstance(shape, Line))
+    return _paint(figure, "PNG", scale, figure.width * figure.height * scale**2, arcs * scale > MOST_SMOOTHED)
 
 
 def pdf(figure: Figure) -> bytes:
@@ -46,14 +49,14 @@ def chart(spec: str) -> str:
     return _convert(spec.encode(), "chart").decode()
 
 
-def _paint(figure: Figure, kind: str, scale: float, pixels: float = 0) -> bytes:
+def _paint(figure: Figure, kind: str, scale: float, pixels: float = 0, jagged_arcs: bool = False) -> bytes:
     marks = len(figure.shapes) + sum(len(shape.text) for shape in figure.shapes if isinstance(shape, Text))
     if marks > MOST_MARKS:
         raise TooLarge(
             f"The graph has {marks:,} shapes and letters; the limit for {kind} is {MOST_MARKS:,}. Export SVG instead."
         )
     with budget.reserve(_BYTES_A_PIXEL * pixels + _BYTES_A_MARK * marks, "The picture"):
-        return _convert(svg.write(figure, scale), kind)
+        return _convert(svg.write(figure, scale, jagged_arcs), kind)
 
 
 def _convert(drawing: bytes, kind: str) -> bytes:

@@ -6,6 +6,8 @@ from bayesboard.export import fonts
 from bayesboard.export.figure import PAPER, Box, Dashes, Figure, Line, Polygon, Shape, Text
 from inference.document import Point
 
+_JAGGED_ARCS = "<style>path { shape-rendering: crispEdges }</style>"
+
 
 def _element(tag: str, content: str = "", **attributes: float | str | None) -> str:
     listed = "".join(
@@ -51,10 +53,11 @@ def _spell(shape: Shape) -> str:
     return _element("text", escape(text), x=x, y=y, font_size=size, fill=colour, text_anchor=anchor, **font)
 
 
-def write(figure: Figure, scale: float = 1) -> bytes:
+def write(figure: Figure, scale: float = 1, jagged_arcs: bool = False) -> bytes:
     """Users' text is only ever the escaped content of an element, so it cannot name a file or an address."""
     paper = Box(0, 0, figure.width, figure.height, 0, PAPER)
-    content = "\n".join(["", _element("title", escape(figure.title)), *map(_spell, [paper, *figure.shapes]), ""])
+    head = _element("title", escape(figure.title)) + _JAGGED_ARCS * jagged_arcs
+    content = "\n".join(["", head, *map(_spell, [paper, *figure.shapes]), ""])
     picture = _element(
         "svg",
         content,

@@ -126,6 +126,16 @@ def test_the_png_shows_the_figure():
     assert 10 < lettering.min() < 30 and lettering.max() < width / 3
 
 
+def test_a_png_with_too_much_arc_to_smooth_keeps_its_arcs_and_all_the_rest(monkeypatch):
+    source = Source(replace(PAIR, positions={Node("variable", "A"): (0, 0), Node("variable", "B"): (400, 300)}))
+    smooth = np.array(picture(source), int)
+    monkeypatch.setattr(painting, "MOST_SMOOTHED", 0)
+    jagged = np.array(picture(source), int)
+    on_the_arc = (smooth == ImageColor.getrgb(figure.GREY.line)).all(axis=2)
+    assert on_the_arc.sum() > 3000 and (jagged[on_the_arc] == smooth[on_the_arc]).mean() > 0.99
+    assert 0 < (jagged != smooth).any(axis=2).sum() < on_the_arc.sum()
+
+
 @pytest.mark.parametrize(
     "name",
     [
