@@ -25,7 +25,8 @@ _MARKDOWN = re.compile(rb"^(?:```\w*|\|(?: ?:?-{3,}:? ?\|)+)(?=\r?$)", re.MULTIL
 _LINE = re.compile(rb"[^\r\n]*(?:\r\n?|\n|\Z)")
 _DECIMAL = re.compile(r"\s*[-+]?\d+(,\d+)?\s*")
 _SAMPLE_BYTES = 2**18
-_BLOCK_BYTES = 2**22
+_BLOCK_BYTES = 2**20
+"""Arrow is quickest on blocks that fit a processor's cache, but no row may be longer."""
 _OPEN_QUOTE = "A cell begins with a quotation mark that is never closed."
 
 

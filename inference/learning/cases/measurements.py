@@ -15,7 +15,7 @@ from inference.factor import Table
 from inference.formats.amounts import amount_reader
 from inference.formats.spreadsheet import THOUSAND
 from inference.formats.text import quote
-from inference.learning.cases.sheet import Column
+from inference.learning.cases.sheet import Column, Strings
 from inference.learning.dataset import Codes, Indices
 from inference.range_text import number_text
 
@@ -24,7 +24,7 @@ UNMATCHED = -2
 """In place of a state's index."""
 
 _PLAIN = r"^[-+]?([0-9]{1,30}([.,][0-9]*)?|[.,][0-9]+)([eE][-+]?[0-9]{1,2})?$"
-_WITH_UNIT = r"^[-+]?[0-9][0-9.,]* *(?P<unit>[\pL°][\pL/²³]{0,7})$"
+_WITH_SUFFIX = r"^[-+]?[0-9][0-9.,]* *(?P<suffix>[^0-9., ]{1,8})$"
 _DRESSED = r"^[-+−–('$€£¥₹ ]*[0-9０-９][0-9０-９.,．'’ \x{a0}\x{202f}]*[%)$€£¥₹ \x{a0}]*$"
 
 
@@ -46,8 +46,7 @@ def numbers(column: Column, delimiter: str, any_scale: bool = False) -> Numbers:
     import pyarrow.compute as pc
 
     texts = pc.utf8_trim_whitespace(column.values)
-    if any_scale and len(units := pc.unique(pc.extract_regex(texts, _WITH_UNIT).drop_null().field("unit"))) == 1:
-        texts = pc.replace_substring_regex(texts, rf"([0-9]) *\Q{units[0].as_py()}\E$", r"\1")
+    texts = _without_unit(texts) if any_scale else texts
     having = replace(column, values=texts).having
     plain, doubtful = having(_PLAIN), having(rf"^[-+]?{THOUSAND.pattern}$")
     point, comma = having(r"\."), having(",")
@@ -76,6 +75,20 @@ def numbers(column: Column, delimiter: str, any_scale: bool = False) -> Numbers:
         first = unsettled[values[unsettled].argmin()]
         guesses.append(f"numbers like {quote(column.value(first).strip())} as {number_text(values[first])}")
     return Numbers(values, int((plain | dressed).sum()), examples, guesses)
+
+
+def _without_unit(texts: Strings) -> Strings:
+    """If the numbers that have a unit all have the same."""
+    import pyarrow.compute as pc
+
+    suffixes = pc.unique(pc.extract_regex(texts, _WITH_SUFFIX).drop_null().field("suffix")).to_pylist()
+    units = [suffix for suffix in suffixes if _is_unit(suffix)]
+    return pc.replace_substring_regex(texts, rf"([0-9]) *\Q{units[0]}\E$", r"\1") if len(units) == 1 else texts
+
+
+def _is_unit(text: str) -> bool:
+    """Arrow could tell letters too, but takes longer to compile that pattern than to read a small file."""
+    return (text[0].isalpha() or text[0] == "°") and all(letter.isalpha() or letter in "/²³" for letter in text[1:])
 
 
 def holding(scale: ranges.Scale, values: Table) -> Codes:
