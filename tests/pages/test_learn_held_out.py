@@ -155,3 +155,8 @@ def test_arcs_that_were_learned_from_noise_are_not_tested_on_the_cases_that_gave
     assert headless.control(headless.run(at), "learn-test-tested").value == "structure" and not session.notice
     assert "better than the baseline" not in said(at)
     assert any("flatter" in line.value for line in headless.set_up(at, **{"test-tested": "tables"}).markdown)
+
+
+def test_a_case_with_no_value_of_the_target_is_not_counted_as_tested():
+    at = with_file("asia", b"smoke,bronc\nyes,yes\nno,no\nyes,?\n", target="bronc", tested="network")
+    assert "Cases tested: 2 of 3." in said(at)

@@ -153,3 +153,10 @@ def test_long_headings_leave_room_for_what_each_row_adds():
     model = network(Rain=([], 0.2), **{f"A long name {i}": (["Rain"], [0.9, 0.1]) for i in range(4)})
     at, _ = learn({"generated": 30, "missing": 0.3}, model, table="Rain")
     assert tables(at)[1][0] == ["Row", "Rain", "A long name 0", "A long name 1", "Adds"]
+
+
+def test_a_large_network_is_shown_about_the_chosen_table():
+    chain = network(X0=([], 0.5), **{f"X{i}": ([f"X{i - 1}"], [0.9, 0.2]) for i in range(1, 30)})
+    at, _ = learn({"generated": 20}, chain, table="X7")
+    assert sorted(link[:2] for link in canvas(at)["links"]) == [["v:X6", "v:X7"], ["v:X7", "v:X8"]]
+    assert "X7 and its neighbours, of 30 variables." in [caption.value.strip() for caption in at.caption]

@@ -132,16 +132,17 @@ export function drawNode(graph, context, id, x, y) {
 export function drawBadges(graph, context) {
   const { theme, data } = graph;
   const size = 12 * Math.max(1, 0.7 / graph.camera.zoom);
-  const edge = graph.network.DOMtoCanvas({ x: (graph.camera.view?.size[0] ?? Infinity) - 3, y: 0 }).x;
+  const edge = graph.network.DOMtoCanvas({ x: (graph.camera.view?.size[0] ?? Infinity) - 3, y: 3 });
   for (const [id, text] of Object.entries(data.badges)) {
     if (!text || !graph.nodes.has(id)) continue;
     const [{ left, top, width, height }, role] = [graph.frameOf(id), data.roles[id]];
     const below = isFactor(id) && labelOf(graph, id, 0, 0).y < 0;
     faintly(context, role === "faded" ? 0.3 : 1, () => {
       context.textBaseline = "middle";
-      const farthest = Math.max(edge, left + width) - pillWidth(context, theme, text, size) / 2;
+      const farthest = Math.max(edge.x, left + width) - pillWidth(context, theme, text, size) / 2;
       const x = isFactor(id) || graph.kindOf(id) === "utility" ? left + width / 2 : Math.min(left + width - 4, farthest);
-      pill(context, theme, text, x, below ? top + height + 5 : top - 5, data.look.roles[role] ?? theme.line, size);
+      const above = Math.min(Math.max(top - 5, edge.y + 0.8 * size), top + 5);
+      pill(context, theme, text, x, below ? top + height + 5 : above, data.look.roles[role] ?? theme.line, size);
     });
   }
 }

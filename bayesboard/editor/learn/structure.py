@@ -33,6 +33,12 @@ class Candidate(NamedTuple):
     score: Score
 
 
+def unconnected(variables: Iterable[Variable]) -> BayesNet:
+    """For a canvas on which a page draws the arcs."""
+    listed = list(variables)
+    return BayesNet(listed, {v.name: Factor((v.name,), [1 / len(v)] * len(v)) for v in listed})
+
+
 class Study:
     """A window on the session, like a set-up. Raises a refusal if the cases cannot be had."""
 
@@ -131,7 +137,7 @@ class Study:
 
         def draw() -> Document:
             variables = sorted([*self.data.variables.values(), *hidden], key=lambda variable: variable.name)
-            model = BayesNet(variables, {v.name: Factor((v.name,), [1 / len(v)] * len(v)) for v in variables})
+            model = unconnected(variables)
             nodes = {Node("variable", variable.name) for variable in variables}
             is_drawn = LEARNED_ARCS not in own.description  # Or it was arranged for whole cards.
             if is_drawn and own.positions.keys() == nodes and has_skeleton(own.model, links):

@@ -127,8 +127,8 @@ def _picture(session: Session, target: Setting[str], made: Trial | None = None) 
 def _caption(made: Trial, found: Evaluation) -> str:
     """A case with no value of the target is not tested, nor is one that the network calls impossible."""
     scored, given = amount(float(found.cases)), amount(float(made.cases.total))
-    tested = scored if scored == given else f"{scored} of {given}"
+    every, tested = ("all ", scored) if scored == given else ("", f"{scored} of {given}")
     if made.training is None:
-        return f"Cases tested: {'all ' * (scored == given)}{tested}. If the network was learned from them, the figures flatter it."
+        return f"Cases tested: {every}{tested}. If the network was learned from them, the figures flatter it."
     method = f"{METHODS[made.structure.search.method]}, as set under Structure. " if made.structure else ""
     return f"{method}Cases learned from: {amount(float(made.training.total))}. Held out and tested: {tested}."

@@ -13,7 +13,7 @@ from bayesboard.runtime import styles
 from bayesboard.runtime.connection import current
 from bayesboard.views import canvas
 from bayesboard.views.binding import act, open_tab, refusals_shown
-from bayesboard.views.learn import cases, converge, held_out, structure, tables
+from bayesboard.views.learn import cases, converge, held_out, neighbours, structure, tables
 from bayesboard.views.learn.shared import Picture
 from bayesboard.views.steps import frame
 
@@ -38,7 +38,7 @@ def show() -> None:
     left, right = st.columns([share, 100 - share])
     tab = open_tab(right.container(gap="xsmall", key="learn").container(), setup["tab"])
     with tab, st.container(gap="xsmall"), refusals_shown():
-        picture = VIEWS[setup.tab](session)
+        picture = neighbours.readable(session, VIEWS[setup.tab](session))
     if session.memo.halted and not session.notice:  # The notice that offered this has been dismissed.
         tab.button("Try again", "learn-resume", on_click=act(setattr, session.memo, "halted", False))
     with left, st.container(gap="xsmall"):
