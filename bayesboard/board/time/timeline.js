@@ -5,6 +5,7 @@ import { Estimates } from "./estimates.js";
 import { Overview } from "./overview.js";
 
 const COLUMN_EM = { least: 3.15, forNames: 6, most: 12, letter: 0.53 };
+const LABEL_EM = { least: 5.8, name: 6, usual: 10.5, most: 16 }; // A row's name, with its states' beside it.
 const clamp = (value, low, high) => Math.max(low, Math.min(value, high));
 
 export class Timeline {
@@ -97,7 +98,8 @@ export class Timeline {
   layOut(marked) {
     const { slices, first: from, last, hasLimit, mostColumns } = this.data;
     const em = Number.parseFloat(getComputedStyle(this.element).fontSize);
-    const label = Math.max(this.data.axis, clamp(0.2 * this.width, 5.8 * em, 10.5 * em));
+    const wide = clamp(LABEL_EM.name + COLUMN_EM.letter * this.data.longestState, LABEL_EM.usual, LABEL_EM.most);
+    const label = Math.max(this.data.axis, clamp((0.2 * this.width * wide) / LABEL_EM.usual, LABEL_EM.least * em, wide * em));
     const room = this.width - label - (this.data.rows.length > 3 ? 10 : 0); // For a scroll bar.
     const narrowest = clamp(COLUMN_EM.letter * this.data.longestState, COLUMN_EM.least, COLUMN_EM.forNames) * em;
     this.fitting = clamp(Math.floor(room / narrowest) - hasLimit, 1, mostColumns);

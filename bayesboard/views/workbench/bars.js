@@ -69,7 +69,7 @@ class GridBars {
     this.placeMark();
     this.fill();
     clearTimeout(this.timer);
-    this.timer = setTimeout(() => this.reportRoom(), RESIZE_MS);
+    this.timer = setTimeout(() => this.reportSize(), RESIZE_MS);
   }
 
   // The cell of the tornado's chosen bar. The editor may be made anew for it, and grows to its size in steps.
@@ -107,11 +107,13 @@ class GridBars {
     return total;
   }
 
-  // Python is told the table's width only if that changes its columns, since it costs a rerun.
-  reportRoom() {
+  // Python is told only of changes in the size of type, and of a width that changes its columns, since it costs a rerun.
+  reportSize() {
     const { room, columns } = this.data;
     const found = this.scroller.clientWidth;
-    if (found && Math.min(found, columns.ample) !== Math.min(room ?? Infinity, columns.ample)) this.report(found);
+    const rem = Math.round(Number.parseFloat(getComputedStyle(document.documentElement).fontSize));
+    if (rem !== this.data.rem) this.report("rem", rem);
+    else if (found && Math.min(found, columns.ample) !== Math.min(room ?? Infinity, columns.ample)) this.report("room", found);
   }
 
   topOf(place) {
@@ -186,7 +188,7 @@ export default function ({ data, parentElement, setTriggerValue }) {
   if (!parentElement.isConnected) return;
   parentElement.bars ??= new GridBars(parentElement.host.closest('[class*="st-key-table-cells"]'));
   bus.table = parentElement.bars;
-  bus.table.show(data, (room) => setTriggerValue("room", room));
+  bus.table.show(data, setTriggerValue);
   return whenRemoved(parentElement, () => {
     parentElement.bars?.destroy();
     parentElement.bars = null;

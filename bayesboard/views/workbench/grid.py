@@ -48,6 +48,8 @@ class _Grid:
     name: str
     rows: Rows
     layout: object
+    rem: int
+    """The editor keeps the size of type that it was made with, and the projector has another."""
 
     def cells(self, sheet: Sheet, texts: Mapping[Cell, str]) -> Draft:
         return {int(self.rows[row]) * len(sheet.columns) + column: text for (row, column), text in texts.items()}
@@ -81,9 +83,10 @@ def _paste(session: Session, grid: _Grid, text: str) -> None:
 
 def _grid_for(session: Session, name: str, rows: Rows) -> _Grid:
     grid, layout = st.session_state.get("grid"), _layout(session, name)
-    if grid is None or (grid.name, grid.layout) != (name, layout) or not np.array_equal(grid.rows, rows):
+    rem = st.session_state.get("table rem") or st.get_option("theme.baseFontSize")
+    if grid is None or (grid.name, grid.layout, grid.rem) != (name, layout, rem) or not np.array_equal(grid.rows, rows):
         connection().grids += grid is not None  # After a server restart, the browser's editor carries on.
-        grid = st.session_state.grid = _Grid(Editor(f"grid-{connection().grids}"), name, rows, layout)
+        grid = st.session_state.grid = _Grid(Editor(f"grid-{connection().grids}"), name, rows, layout, rem)
     return grid
 
 
@@ -113,9 +116,9 @@ def _config(sheet: Sheet, frame: pd.DataFrame, widths: columns.Columns) -> dict[
     return config | {"check": last}
 
 
-def _note_room() -> None:
-    if room := sent("table-bars", "room"):
-        st.session_state["table room"] = int(room)
+def _note_size(name: str) -> None:
+    if size := sent("table-bars", name):
+        st.session_state[f"table {name}"] = round(size)
 
 
 def _mark(session: Session, name: str, rows: Rows) -> dict[str, int] | None:
@@ -150,12 +153,13 @@ def _editor(session: Session, sheet: Sheet, rows: Rows, tall: bool) -> None:
         "bars": session.memo("bars", content, lambda: of_rows(sheet, rows)),
         "columns": widths._asdict(),
         "room": room,
+        "rem": grid.rem,
         "count": len(rows),
         "rowHeight": _ROW_HEIGHT,
         "marked": _mark(session, sheet.name, rows),
         "acknowledged": connection().acknowledged,
     }
-    _bars(key="table-bars", data=data, on_room_change=act(_note_room))
+    _bars(key="table-bars", data=data, on_room_change=act(_note_size, "room"), on_rem_change=act(_note_size, "rem"))
     if _absorb(session, grid):
         st.rerun()  # Typed while the server was away.
 
