@@ -11,6 +11,6 @@ if __name__ != "__main__":
 
     routes = [assets.ROUTE, preview.ROUTE, streams.ROUTE, timeline.ROUTE, what_if.ROUTE]
     lifespan = partial(server.lifespan, shell.warming.start)
-    app = st.App(__file__, lifespan=lifespan, routes=routes, middleware=[assets.PRELOADING])
+    app = st.App(__file__, lifespan=lifespan, routes=routes, middleware=assets.MIDDLEWARE)
 else:
     shell.show()

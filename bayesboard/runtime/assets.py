@@ -1,13 +1,14 @@
-"""Serves the package's ES modules, under an address that changes whenever one of them does."""
+"""Serves the package's ES modules, under an address that changes whenever one of them does, and Streamlit's scripts."""
 
 import gzip
 import hashlib
 import json
-from functools import cache
+from collections.abc import Callable
 from importlib.metadata import version
 from pathlib import Path
 from threading import Lock, Thread
 
+from starlette.concurrency import run_in_threadpool
 from starlette.datastructures import Headers, MutableHeaders
 from starlette.middleware import Middleware
 from starlette.requests import Request
@@ -29,7 +30,28 @@ _STAMP = hashlib.sha256(repr((_OURS, help.module(), *_VERSIONS)).encode()).hexdi
 _TOGETHER = "modules.js"
 """All of ours in one file. Only a tab that was open while the server was upgraded asks for them one by one."""
 _OURS[_TOGETHER] = import_map(_OURS).encode()
-_making = {path: Lock() for path in (*_OURS, *_LIBRARIES)}
+_HEADERS = {"Content-Encoding": "gzip", "Cache-Control": "max-age=31536000, immutable"}
+
+
+class _Script:
+    """Compressed once, though a class that arrives together asks for it thirty times."""
+
+    def __init__(self, source: bytes | Callable[[], bytes]) -> None:
+        self._source, self._zipped, self._lock = source, b"", Lock()
+
+    def zipped(self) -> bytes:
+        with self._lock:
+            if not self._zipped:
+                self._zipped = gzip.compress(self._source() if callable(self._source) else self._source, 4)
+            return self._zipped
+
+    async def response(self) -> Response:
+        zipped = self._zipped or await run_in_threadpool(self.zipped)
+        return Response(zipped, headers=_HEADERS, media_type="text/javascript")
+
+
+_MODULES = {path: _Script(source) for sources in (_OURS, _LIBRARIES) for path, source in sources.items()}
+_STREAMLITS = {address: _Script(path.read_bytes) for address, path in compat.SCRIPTS.items()}
 
 
 def address(path: str) -> str:
@@ -37,27 +59,24 @@ def address(path: str) -> str:
     return f"_board/{_STAMP}/{path}"
 
 
-@cache
-def _zip(path: str) -> bytes:
-    return gzip.compress(_OURS[path] if path in _OURS else _LIBRARIES[path](), 6)
-
-
-def _zipped(path: str) -> bytes:
-    with _making[path]:  # A class that arrives together must not make Vega's bundle thirty times.
-        return _zip(path)
-
-
 def prepare() -> None:
-    """The libraries are made ready while the first page is drawn."""
-    Thread(target=lambda: list(map(_zipped, [_TOGETHER, *VENDORED])), daemon=True).start()
+    """The libraries are made ready while the browser starts."""
+    Thread(target=lambda: [_MODULES[path].zipped() for path in VENDORED], daemon=True).start()
 
 
-def _serve(request: Request) -> Response:
-    path = request.path_params["path"]
-    if path not in _OURS and path not in _LIBRARIES:
-        return Response(status_code=404)
-    headers = {"Content-Encoding": "gzip", "Cache-Control": "max-age=31536000, immutable"}
-    return Response(_zipped(path), headers=headers, media_type="text/javascript")
+async def _serve(request: Request) -> Response:
+    script = _MODULES.get(request.path_params["path"])
+    return await script.response() if script else Response(status_code=404)
+
+
+def _compressing(app: ASGIApp) -> ASGIApp:
+    """Streamlit would send its scripts as they are, which is megabytes more for each student on the room's Wi-Fi."""
+
+    async def respond(scope: Scope, receive: Receive, send: Send) -> None:
+        script = scope["type"] == "http" and _STREAMLITS.get("/".join(scope["path"].split("/")[-3:]))
+        await (await script.response() if script else app)(scope, receive, send)
+
+    return respond
 
 
 def _script_ahead(is_workbench: bool) -> str:
@@ -102,4 +121,4 @@ def _preloading(app: ASGIApp) -> ASGIApp:
 
 
 ROUTE = Route("/{base:path}_board/{stamp}/{path:path}", _serve)
-PRELOADING = Middleware(_preloading)
+MIDDLEWARE = [Middleware(_compressing), Middleware(_preloading)]

@@ -25,6 +25,8 @@ from streamlit.web import cli
 
 _STATIC = Path(streamlit.__file__).parent / "static/static"
 SELECTORS = dict(re.findall(r"@custom-selector (\S+) (.+);", Path(__file__).with_suffix(".css").read_text("utf-8")))
+SCRIPTS = {f"static/js/{path.name}": path for path in _STATIC.glob("js/*.js")}
+"""Streamlit's own, by their addresses relative to any page. Each name changes with the file's contents."""
 _LED_TO = "led to"
 GRID_PINNED_SHARE = 0.6
 """If pinned columns would take more of a table editor's width, it pins none."""
@@ -50,8 +52,8 @@ def katex() -> tuple[str, str]:
 
 
 def scripts_of(*elements: str) -> list[str]:
-    """Streamlit fetches an element's script when it first meets one. These addresses are relative to any page."""
-    return [f"static/js/{path.name}" for name in elements for path in _STATIC.glob(f"js/{name}.*.js")]
+    """Streamlit fetches an element's script when it first meets one."""
+    return [address for address, path in SCRIPTS.items() if path.name.partition(".")[0] in elements]
 
 
 def typeface() -> str:

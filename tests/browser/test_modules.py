@@ -31,6 +31,8 @@ def test_the_opening_screens_scripts_do_not_wait_for_python(app, tab, server):
         f"(all) => all.every((one) => {FETCHED}.some(({{ name }}) => name === one))", arg=[*needed]
     )
     assert len(needed) > 20
+    scripts = [entry for entry in app.page.evaluate(FETCHED) if entry["name"] in needed]
+    assert sum(entry["encodedBodySize"] for entry in scripts) < sum(entry["decodedBodySize"] for entry in scripts) / 2
 
 
 def test_the_page_leaves_room_in_nginxs_buffer_for_headers(app):
