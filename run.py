@@ -5,12 +5,15 @@ import shutil
 import subprocess
 import sys
 import venv
+from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
 ROOT = Path(__file__).resolve().parent
 HOME = ROOT / ".venv"
 PYTHON = HOME / ("Scripts/python.exe" if os.name == "nt" else "bin/python")
 BIOME = "@biomejs/biome@2.6.12"
+WORKERS = "3"
+"""For two cores, since a test in a browser spends part of its time waiting."""
 
 
 def module(*arguments: str, folder: Path = ROOT) -> int:
@@ -42,6 +45,11 @@ def lint_imports() -> int:
     return subprocess.call([PYTHON.with_name("lint-imports"), "--no-cache", "--no-logo"], cwd=ROOT)
 
 
+def lint() -> list[int]:
+    checks = [["ruff", "check"], ["ruff", "format", "--check"], ["mypy"]]
+    return [lint_javascript(), lint_imports(), *(module(*check) for check in checks)]
+
+
 def main(arguments: list[str]) -> int:
     if sys.version_info < (3, 11):  # noqa: UP036
         sys.exit("Bayesboard needs Python 3.11 or newer.")
@@ -49,14 +57,10 @@ def main(arguments: list[str]) -> int:
         install("requirements.txt")
         return module("bayesboard", *arguments, folder=Path.cwd())
     install("requirements.txt", "requirements-dev.txt")
-    checks = [
-        ["tests.supply"],
-        ["ruff", "check"],
-        ["ruff", "format", "--check"],
-        ["mypy"],
-        ["pytest", "-q", "-n", "2", "--dist=worksteal", *arguments[1:]],
-    ]
-    return max(map(abs, [lint_javascript(), lint_imports(), *(module(*check) for check in checks)]))
+    with ThreadPoolExecutor(1) as beside:
+        linted = beside.submit(lint)
+        tested = [module("tests.supply"), module("pytest", "-q", "-n", WORKERS, "--dist=worksteal", *arguments[1:])]
+    return max(map(abs, [*linted.result(), *tested]))
 
 
 if __name__ == "__main__":

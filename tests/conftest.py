@@ -1,3 +1,4 @@
+import gc
 import os
 import re
 import sys
@@ -13,6 +14,18 @@ os.environ["BAYESBOARD_RUNTIME"] = os.environ.get("BAYESBOARD_RUNTIME") or str(P
 # Packages that are hidden from the tests and from the processes that they start.
 sys.path.insert(0, absent := str(Path(__file__).with_name("absent")))
 os.environ["PYTHONPATH"] = os.pathsep.join(filter(None, [absent, os.environ.get("PYTHONPATH")]))
+
+
+@pytest.hookimpl(wrapper=True)
+def pytest_collection():
+    """The modules and tests that are collected last to the end, so the garbage collector need never walk them."""
+    gc.disable()
+    try:
+        return (yield)
+    finally:
+        gc.freeze()
+        gc.set_threshold(10_000)
+        gc.enable()
 
 
 def require_tools(report):
