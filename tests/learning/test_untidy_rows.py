@@ -80,9 +80,10 @@ def test_spellings_are_joined_with_a_note_unless_they_are_to_be_kept_apart():
     assert apart.codes["G"].tolist() == [1, 0, 1, 2, 2]
 
 
-def test_codes_and_dates_are_left_out_and_measurements_are_not():
+@pytest.mark.parametrize("space", ["", " ", "\xa0"])
+def test_codes_and_dates_are_left_out_and_measurements_are_not(space):
     rows = (
-        f"{f'PC {i}' if i % 3 == 0 else 3000 + i % 80},{i % 28 + 1}.03.2024,{50 + i % 40} kg,{i / 7:.2f}"
+        f"{f'PC {i}' if i % 3 == 0 else 3000 + i % 80},{i % 28 + 1}.03.2024,{50 + i % 40}{space}kg,{i / 7:.2f}"
         for i in range(90)
     )
     data = read(" / ".join(["Ticket,Day,Mass,NO", *rows]))

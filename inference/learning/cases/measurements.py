@@ -24,7 +24,8 @@ UNMATCHED = -2
 """In place of a state's index."""
 
 _PLAIN = r"^[-+]?([0-9]{1,30}([.,][0-9]*)?|[.,][0-9]+)([eE][-+]?[0-9]{1,2})?$"
-_WITH_SUFFIX = r"^[-+]?[0-9][0-9.,]* *(?P<suffix>[^0-9., ]{1,8})$"
+_SPACES = r" \x{a0}\x{202f}"
+_WITH_SUFFIX = rf"^[-+]?[0-9][0-9.,]*[{_SPACES}]*(?P<suffix>[^0-9.,{_SPACES}]{{1,8}})$"
 _DRESSED = r"^[-+−–('$€£¥₹ ]*[0-9０-９][0-9０-９.,．'’ \x{a0}\x{202f}]*[%)$€£¥₹ \x{a0}]*$"
 
 
@@ -83,7 +84,9 @@ def _without_unit(texts: Strings) -> Strings:
 
     suffixes = pc.unique(pc.extract_regex(texts, _WITH_SUFFIX).drop_null().field("suffix")).to_pylist()
     units = [suffix for suffix in suffixes if _is_unit(suffix)]
-    return pc.replace_substring_regex(texts, rf"([0-9]) *\Q{units[0]}\E$", r"\1") if len(units) == 1 else texts
+    if len(units) != 1:
+        return texts
+    return pc.replace_substring_regex(texts, rf"([0-9])[{_SPACES}]*\Q{units[0]}\E$", r"\1")
 
 
 def _is_unit(text: str) -> bool:
