@@ -42,10 +42,6 @@ class Reading(NamedTuple):
     """Those of its variables whose states were assumed."""
 
 
-def read_constraints(text: str) -> Problem:
-    return read(text).problem
-
-
 def read(text: str) -> Reading:
     """`X, Y in 0..2` or `C in {red, green}` declares variables. Other names are true or false: 1 or 0, in sums."""
     if len(text) > LONGEST:

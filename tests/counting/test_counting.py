@@ -17,7 +17,7 @@ from inference.counting.components import count_by_components
 from inference.counting.constraints import support
 from inference.errors import Refusal, TooLarge
 from inference.factor import Factor
-from inference.language.constraints import read_constraints
+from inference.language import constraints as typed
 from inference.model import FactorGraph, Variable
 from tests import reference
 from tests.exact.models import pairwise
@@ -36,7 +36,7 @@ def pairs(graph, table):
 def queens(n):
     pairs = itertools.combinations(range(n), 2)
     rules = [f"q{a} != q{b} and |q{a} - q{b}| != {b - a}" for a, b in pairs]
-    return read_constraints("\n".join([f"{', '.join(f'q{i}' for i in range(n))} in 1..{n}", *rules]))
+    return typed.read("\n".join([f"{', '.join(f'q{i}' for i in range(n))} in 1..{n}", *rules])).problem
 
 
 @pytest.mark.parametrize(("length", "expected"), [(0, 1), (3, 5), (4, 8), (5, 13), (100, 927372692193078999176)])
@@ -73,7 +73,7 @@ def test_every_method_finds_the_support(problem, in_order):
 
 
 def test_unit_propagation_names_its_reason():
-    problem = read_constraints("not A or B\nnot A or not B\nA or C")
+    problem = typed.read("not A or B\nnot A or not B\nA or C").problem
     steps = dpll.search(problem).steps
     assert [(step.kind, step.variable, step.constraint) for step in steps] == [
         ("start", -1, -1),
@@ -132,7 +132,7 @@ def test_a_search_whose_first_branch_holds_nearly_all_the_work_is_finished():
     guests = [f"g{i}" for i in range(9)]
     rules = [f"{a} != {b}" for a, b in itertools.combinations(guests, 2)]
     rules += [f"not host{host} or {guest} = {seat}" for host in range(8) for seat, guest in enumerate(guests, 1)]
-    problem = read_constraints("\n".join([f"{', '.join(guests)} in 1..12", *rules]))
+    problem = typed.read("\n".join([f"{', '.join(guests)} in 1..12", *rules])).problem
     assert count_solutions(problem) == math.perm(12, 9) + 2**8 - 1
 
 
@@ -176,7 +176,7 @@ def test_sixty_variables_all_joined():
 def test_tables_and_search_agree_past_64_bits():
     rng = random.Random(0)
     clauses = [" or ".join(rng.choice(["", "not "]) + f"x{i + j}" for j in range(4)) for i in range(120)]
-    problem = read_constraints("\n".join(clauses))
+    problem = typed.read("\n".join(clauses)).problem
     assert dynamic.run(dynamic.tabulate(problem)).total == count_by_components(problem) > 2**100
 
 

@@ -13,7 +13,6 @@ from inference.counting.components import count_by_components
 from inference.counting.constraints import Linear
 from inference.errors import Refusal
 from inference.language import constraints
-from inference.language.constraints import read_constraints
 
 RELATIONS = {"<": operator.lt, "<=": operator.le, "=": operator.eq, ">=": operator.ge, ">": operator.gt}
 MANY = [f"x{i}" for i in range(100)]
@@ -33,7 +32,7 @@ MANY = [f"x{i}" for i in range(100)]
     ],
 )
 def test_ways_of_typing_the_chain(text):
-    problem = read_constraints(text)
+    problem = constraints.read(text).problem
     assert (len(problem.variables), len(problem.constraints), count_solutions(problem)) == (4, 3, 8)
 
 
@@ -53,7 +52,7 @@ def test_ways_of_typing_the_chain(text):
     ],
 )
 def test_counts(text, expected):
-    assert count_solutions(read_constraints(text)) == expected
+    assert count_solutions(constraints.read(text).problem) == expected
 
 
 rows = st.tuples(
@@ -67,7 +66,7 @@ def test_sums_kept_as_sums_match_enumeration(system, divisor):
         f"{a}/{divisor}*w + ({b}x + {c}y)/{divisor} {sign} ({k} - {d}z)/{divisor}" for (a, b, c, d), sign, k in system
     ]
     with mock.patch.object(constraints, "SMALL_TABLE", 0):
-        problem = read_constraints("\n".join(["w, x, y, z in -1..1", *lines]))
+        problem = constraints.read("\n".join(["w, x, y, z in -1..1", *lines])).problem
     assert all(isinstance(constraint, Linear) for constraint in problem.constraints)
     expected = sum(
         all(RELATIONS[sign](Fraction(sum(map(operator.mul, row, point))), k) for row, sign, k in system)
@@ -100,4 +99,4 @@ def test_sums_kept_as_sums_match_enumeration(system, divisor):
 )
 def test_refusals(text, message):
     with pytest.raises(Refusal, match=message):
-        read_constraints(text)
+        constraints.read(text)

@@ -10,8 +10,8 @@ import pytest
 from inference.counting import count_solutions
 from inference.errors import Refusal
 from inference.factor import Factor
+from inference.language import constraints as typed
 from inference.language import tables
-from inference.language.constraints import read_constraints
 from inference.language.functions import real_function
 from inference.language.questions import ask, format_result
 from inference.language.rename import rename_state, rename_variable
@@ -51,7 +51,7 @@ READERS = {
     "rename": (FORMULAS, renamed),
     "density": (["exp(-X^2 / 2) * (Y > 0) + gamma(X)"], lambda text: real_function(text, "XY")([-1, 0, 2], 1)),
     "question": (QUESTIONS, lambda text: format_result(ask(MODEL, text))),
-    "constraints": (CONSTRAINTS, lambda text: count_solutions(read_constraints(text))),
+    "constraints": (CONSTRAINTS, lambda text: count_solutions(typed.read(text).problem)),
 }
 
 

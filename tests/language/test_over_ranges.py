@@ -9,8 +9,8 @@ from scipy import stats
 
 from inference import BayesNet, Factor, Refusal, TooLarge, Variable, edits, ranges
 from inference.document import Document
+from inference.language import constraints as typed
 from inference.language import tables
-from inference.language.constraints import read_constraints
 from inference.language.questions import ask
 from inference.language.suggestion import suggest
 from inference.language.tables import conditional, weights
@@ -92,11 +92,11 @@ def test_questions_that_the_states_cannot_answer(question, message):
 
 
 def test_constraints():
-    problem = read_constraints("T in 0..30 / 3\nR in {<400, 400 to 800, 800+}\nT > 10 or R = 650")
+    problem = typed.read("T in 0..30 / 3\nR in {<400, 400 to 800, 800+}\nT > 10 or R = 650").problem
     assert [v.name for v in problem.variables] == ["T", "R"]
     assert problem.constraints[0].table.tolist() == [[False, True, False], [True] * 3, [True] * 3]
     with pytest.raises(Refusal, match="Line 2: 15 is inside the range “10 to 20”"):
-        read_constraints("T in 0..30 / 3\nT > 15")
+        typed.read("T in 0..30 / 3\nT > 15")
 
 
 @pytest.mark.parametrize(
