@@ -225,7 +225,8 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
     parser.add_argument("words", nargs="*")
     words = parser.parse_args().words or [""]
-    os.environ["PYTHONPATH"] = str(Path(inference.__file__).parent.parent)
+    root = Path(__file__).parent.parent
+    os.environ["PYTHONPATH"] = os.pathsep.join([str(root), str(root / "tests" / "absent")])  # As users have it.
     warnings.simplefilter("ignore", inference.FileNote)
     print("| Work | Size | At that size | At ten times it | Ratio of times |\n|---|--:|--:|--:|--:|", flush=True)
     for job in (*library(), *exports(), *commands(), *notebook()):
