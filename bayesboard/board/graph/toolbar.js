@@ -152,6 +152,8 @@ export class Toolbar {
     part(".tools").hidden = !data.editable;
     part(".empty").hidden = nodes.size > 0;
     if (!data.editable) write(part(".empty"), "The model is empty. Draw one on the workbench, or choose one under Examples.");
+    // Unless it is first laid out empty, Firefox may size it without its ::first-line and cut the text short.
+    if (part("output").textContent !== data.status) Object.assign(part("output"), { textContent: "" }).getBoundingClientRect();
     write(part("output"), data.status);
     part("output").classList.toggle("alarm", Boolean(data.alarm));
     graph.paper.toggleAttribute("data-arrows", data.editable && (selection.size > 0 || graph.ask("hasSelection").length > 0));
