@@ -33,12 +33,12 @@ def server(browser, spare_tabs):
 def tab(browser, spare_tabs):
     """Makes tabs on a server, each in a browser profile of its own unless it is to be `beside` another.
 
-    On the shared server, the browser may have the app's files in its cache, unless the tab has options.
+    On the shared server, the browser may have the app's files in its cache, unless the tab is `cold` or has options.
     """
     apps = []
 
-    def new(server, beside=None, **options):
-        if beside or options or server.url not in spare_tabs:
+    def new(server, beside=None, cold=False, **options):
+        if beside or cold or options or server.url not in spare_tabs:
             context = beside.page.context if beside else live.new_context(browser, **options)
             apps.append(live.App(context.new_page(), server.url))
         else:

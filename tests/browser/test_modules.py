@@ -10,6 +10,11 @@ NGINX_HEADER_BYTES = 4096
 FETCHED = "JSON.parse(JSON.stringify(performance.getEntriesByType('resource')))"
 
 
+@pytest.fixture
+def app(tab, server):
+    return tab(server, cold=True)
+
+
 def fetched(app):
     return [entry["name"] for entry in app.page.evaluate(FETCHED) if entry["responseStatus"] == 200]
 
@@ -24,7 +29,7 @@ def test_our_modules_come_in_one_request_and_each_library_in_another(app, path):
 def test_the_opening_screens_scripts_do_not_wait_for_python(app, tab, server):
     app.open().page.locator(".run canvas").last.wait_for()
     needed = {name for name in fetched(app) if name.endswith(".js")}
-    unanswered = tab(server)
+    unanswered = tab(server, cold=True)
     unanswered.page.route_web_socket("**/stream", lambda _: None)
     unanswered.page.goto(server.url)
     unanswered.page.wait_for_function(
