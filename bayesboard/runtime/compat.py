@@ -165,7 +165,8 @@ def _redirect_late_requests() -> None:
 
     def redirected(session: AppSession, client_state: ClientState | None) -> None:
         if client_state and _LED_TO in session.session_state:
-            asked = session._pages_manager.get_pages().get(client_state.page_script_hash, {}).get("url_pathname")
+            page = session._pages_manager.get_pages().get(client_state.page_script_hash)
+            asked = page.get("url_pathname") if page else None
             if asked == client_state.context_info.url.rpartition("/")[2] and not client_state.is_history_navigation:
                 client_state.page_script_hash = session.session_state[_LED_TO]
             else:

@@ -61,13 +61,16 @@ function listen() {
   addEventListener("click", clickAfterTyping, true); // Last, so that it repeats no click that those have taken.
 }
 
+// With the data of that moment: by then the greeting may have been answered.
+const deliverIn = (wait) => setTimeout(() => bus.deliver(), wait);
+
 export default function ({ data, setTriggerValue }) {
   bus.deliver = () => {
     clearTimeout(bus.timer);
     if (bus.held) return;
     const wait = untilReported();
     if (wait > 0) {
-      bus.timer = setTimeout(bus.deliver, wait);
+      bus.timer = deliverIn(wait);
       return;
     }
     if (data.restored && !bus.events.length) return;
@@ -92,7 +95,7 @@ export default function ({ data, setTriggerValue }) {
       setTriggerValue("mail", { client: bus.client, hello, page: Number(page ?? 0), events: bus.events });
     }
     bus.sent = bus.last;
-    bus.timer = setTimeout(bus.deliver, RETRY);
+    bus.timer = deliverIn(RETRY);
   };
   if (!bus.listening) {
     bus.listening = true;

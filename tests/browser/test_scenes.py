@@ -9,6 +9,8 @@ NOTE = """**Bold** $x^2$ ![a](http://127.0.0.1:9/a.png) ![b][r] <img src="http:/
 $\\includegraphics{http://127.0.0.1:9/d.png}$
 
 [r]: http://127.0.0.1:9/b.png"""
+TABLE_IS_REMADE = "bayesboard.table.data.rem === parseInt(getComputedStyle(document.documentElement).fontSize)"
+"""In the projector's type, which takes a second run."""
 SAVED = "[Object.entries(localStorage).sort(), sessionStorage['bayesboard:own'], sessionStorage['bayesboard:view']]"
 
 
@@ -51,6 +53,7 @@ def test_a_deck_is_made_and_presented_and_playing_changes_nothing(tab, server):
     expect(page.get_by_role("heading")).to_have_text("<b>First</b>")
     expect(page.locator(".note .katex")).to_have_count(2)
     expect(page.get_by_role("link", name="Ask")).to_be_hidden()
+    page.wait_for_function(TABLE_IS_REMADE)
     observed = app.settle().canvas("data.findings")
     for column in (2, 3):
         hands.type_cell(app, column, 0, "0.5")

@@ -26,10 +26,7 @@ _LOGO = (_HERE / "logo.svg").read_text("utf-8")
 
 
 def enter() -> None:
-    """Every page begins with this. As a server's first request, Streamlit runs a page by itself, without app.py.
-
-    That lasts until navigation has run once in the process. Pages in subfolders would be reported as not found.
-    """
+    """Every page begins with this. With no server, as in a recording, Streamlit first runs a page without app.py."""
     if compat.leave_pages_directory() or not st.session_state.get("entered"):
         st.session_state.entered = True
         st.rerun()
