@@ -135,7 +135,7 @@ def _editor(session: Session, sheet: Sheet, rows: Rows, tall: bool) -> None:
     frame = session.memo("frame", content, lambda: _frame(sheet, rows))
     texts = session.memo("longest", content, lambda: _longest(frame, len(sheet.columns)))
     room = st.session_state.get("table room")
-    widths = columns.measure(sheet, texts, room, 1.4 if session.projector else 1)
+    widths = columns.measure(sheet, texts, room, grid.rem / st.get_option("theme.baseFontSize"))
     examples = "20, -7.5, (20) or $1,200" if sheet.is_utility else "0.25, 0,25, 1/4, 25% or 1e-5"
     most = _TALL_ROWS if tall else _VISIBLE_ROWS
     st.data_editor(
