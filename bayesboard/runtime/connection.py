@@ -38,7 +38,7 @@ class Connection:
     on_speed: Callable[[str], object] | None = None
     """Hears of the speed that is chosen on the page's transport bar."""
     on_move: Callable[[dict[str, Any]], object] | None = None
-    """Takes the move of a handle on a map. It outlives the run, since each move makes another."""
+    """Takes the gestures that move things on a map, or undo that. It outlives the run, as each move makes another."""
     job: Callable[[], object] | None = None
     """Slow work that a callback has left for the next run, where it can show its progress."""
     recorder: Callable[[Hashable, str, Expected | None], object] | None = None

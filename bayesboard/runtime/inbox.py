@@ -7,6 +7,7 @@ import streamlit as st
 
 from bayesboard.editor import opening, presentation
 from bayesboard.editor.gestures import GESTURES
+from bayesboard.editor.setups import LESSONS
 from bayesboard.runtime import redraw
 from bayesboard.runtime.components import component
 from bayesboard.runtime.connection import Connection, connection
@@ -53,9 +54,9 @@ def receive(tab: Connection, mail: dict[str, Any]) -> None:
             elif event["type"] == "speed":
                 if tab.on_speed:
                     tab.on_speed(event["speed"])
-            elif event["type"] == "move":
-                if tab.on_move:
-                    tab.on_move(event["move"])
+            elif event["type"] == "move" or (event["type"] in ("undo", "redo") and session.view.page in LESSONS):
+                if tab.on_move:  # A lesson shows nothing of the document, so Ctrl+Z must leave that alone.
+                    tab.on_move(event)
             elif "run" in event:
                 for stream in tab.streams.values():
                     if stream.token == event["run"]:  # Else that run has been replaced.

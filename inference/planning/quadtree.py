@@ -8,7 +8,7 @@ from inference.planning.room import HEIGHT, WIDTH
 from inference.planning.space import Space, lines
 from inference.runs import Array, Run
 
-DEPTH = 7
+DEPTH = 6
 
 
 def _quarters(cells: Array) -> Array:
@@ -47,10 +47,11 @@ class Quadtree:
         return self.plan if self.finished else self.plan[:0]
 
     def refine(self) -> None:
-        """The finest cells are given up instead of being split."""
+        """One of the finest cells is given up once a plan has failed in it."""
         if not self.finished:
-            split = np.flatnonzero(self.mixed) if self.everywhere else self.failing
-            coarse = self.cells[split][self.cells[split, 2] - self.cells[split, 0] > WIDTH / 2**DEPTH]
+            divisible = self.cells[:, 2] - self.cells[:, 0] > WIDTH / 2**DEPTH
+            split = np.union1d(self.failing, np.flatnonzero(self.mixed & divisible & self.everywhere))
+            coarse = self.cells[split[divisible[split]]]
             self.cuts = np.concatenate([self.cuts, _crosses(coarse)])
             self._take(np.concatenate([np.delete(self.cells, split, axis=0), _quarters(coarse)]))
 

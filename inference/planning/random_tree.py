@@ -14,6 +14,8 @@ from inference.runs import Array, Run
 
 _NEIGHBOURS = 1.5 * math.e
 """Linking to this many times ln n of the nearest nodes makes the path tend to the shortest."""
+_LONGEST_LINK = 2.5
+"""In steps. Else the first few nodes would be linked across the whole room."""
 
 
 class RandomTree(Run):
@@ -85,7 +87,8 @@ class RandomTree(Run):
         """The nodes that a new one is linked to besides its parent, if it can see them."""
         if self.cross_links:
             count = min(len(distances), math.ceil(_NEIGHBOURS * math.log(len(distances))))
-            return np.argpartition(distances, count - 1)[:count]
+            nearest = np.argpartition(distances, count - 1)[:count]
+            return nearest[distances[nearest] <= _LONGEST_LINK * self.stride]
         within_reach = np.flatnonzero((self.roots != root) & (distances <= self.stride) & (not self.history))
         return within_reach[np.argsort(distances[within_reach])[:1]]
 

@@ -14,8 +14,12 @@ from tests.pages.test_lessons import Lesson
 
 
 def move(lesson, *moves):
+    return send(lesson, *({"type": "move", "move": one} for one in moves))
+
+
+def send(lesson, *gestures):
     tab = lesson.at.session_state.connection
-    events = [{"type": "move", "move": one, "number": tab.acknowledged[1] + 1 + at} for at, one in enumerate(moves)]
+    events = [{**one, "number": tab.acknowledged[1] + 1 + at} for at, one in enumerate(gestures)]
     inbox.receive(tab, {"client": tab.acknowledged[0], "events": events})
     return lesson.rerun()
 
@@ -50,6 +54,8 @@ def test_each_topic_says_why_there_is_no_path(title):
     assert lesson.verdict == "fails: There is no path: the robot does not fit at the start."
     move(lesson, {"name": "start", "by": [-2, 0]}, *({"name": "0", "corner": at, "by": [0, 9]} for at in (2, 3)))
     assert lesson.verdict.startswith("fails: There is no path: the goal is walled off.")
+    assert lesson.set("Robot", "Square").verdict.startswith("fails: There is no path: the goal is walled off.")
+    assert move(lesson, {"name": "start", "by": [10, 5.6]}).verdict.startswith(": The start is the goal")
 
 
 def test_a_preview_shows_what_the_drop_will_and_changes_nothing():
@@ -66,6 +72,21 @@ def test_a_preset_does_not_lose_the_users_room():
     own = labels(lesson)
     assert labels(lesson.press("A wall with no door")) != own
     assert labels(lesson.press("Back to your room")) == own
+
+
+def test_undo_takes_back_a_move_and_never_an_edit_of_the_unseen_network():
+    for lesson in (Lesson("The walk"), Lesson("Roadmaps")):
+        session = lesson.at.session_state.session
+        session.describe("Renamed", None)
+        assert send(lesson, {"type": "undo"}).at.session_state.session.document.title == "Renamed"
+    usual, fewer = labels(lesson), labels(move(lesson, {"name": "0"}))
+    assert labels(send(lesson, *[{"type": "undo"}] * 3)) == usual != fewer
+    assert labels(send(lesson, *[{"type": "redo"}] * 3)) == fewer
+
+
+def test_a_search_keeps_its_answer_until_it_has_found_it():
+    lesson = Lesson("Roadmaps").reset()
+    assert (lesson.figures("Visibility graph"), lesson.verdict[0]) == ([], ":")
 
 
 def test_a_move_that_makes_no_sense_changes_nothing():

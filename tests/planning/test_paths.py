@@ -168,7 +168,7 @@ def test_with_cross_links_the_path_tends_to_the_shortest_and_without_them_it_sta
 
 @pytest.mark.parametrize("seed", range(4))
 def test_the_path_that_is_kept_up_is_the_one_that_a_new_search_finds(seed):
-    tree = grow(space("scattered"), 300, seed, both_ends=seed % 2)
+    tree = grow(space("scattered"), 700, seed, both_ends=seed % 2)
     for _ in range(4):
         tree.advance(100)
         graph = nx.Graph((a, b) for a, links in enumerate(tree.links) for b in links)

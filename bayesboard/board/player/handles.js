@@ -24,7 +24,12 @@ export class Handles {
     this.stamp = stamp;
     this.element.setAttribute("viewBox", `0 0 ${extent.join(" ")}`);
     const names = new Set(handles.map(({ name }) => name));
-    for (const [name, group] of this.groups) if (!names.has(name) && this.groups.delete(name)) group.remove();
+    for (const [name, group] of this.groups) {
+      if (names.has(name)) continue;
+      if (group.matches(":focus")) group.nextElementSibling?.focus();
+      this.groups.delete(name);
+      group.remove();
+    }
     let after = null;
     for (const handle of handles.toReversed()) {
       if (!this.groups.has(handle.name)) this.element.insertBefore(this.add(handle.name), after);
@@ -38,6 +43,8 @@ export class Handles {
     const group = shape("g", { role: "button", tabindex: 0, "aria-roledescription": "movable with the arrow keys" });
     group.onpointerdown = (event) => event.button || this.drag(event, name);
     group.onkeydown = (event) => this.press(event, name);
+    // Chromium scrolls in spite of a shape's `touch-action`.
+    group.addEventListener("touchstart", (event) => event.preventDefault(), { passive: false });
     this.groups.set(name, group);
     return group;
   }
@@ -77,7 +84,16 @@ export class Handles {
       moved.setAttribute("transform", `translate(${by[0]} ${-by[1]})`);
       this.onMove({ name, corner, by }, false);
     };
+    const cancel = (event) => {
+      if (event.key !== "Escape") return;
+      event.stopImmediatePropagation();
+      by &&= [0, 0];
+      group.onpointermove = null;
+      group.releasePointerCapture(down.pointerId);
+    };
+    addEventListener("keydown", cancel, true);
     group.onlostpointercapture = () => {
+      removeEventListener("keydown", cancel, true);
       [this.dragging, this.stamp, group.onpointermove] = [false, null, null];
       if (by) this.onMove({ name, corner, by }, true);
       else this.show(this.shown);

@@ -106,6 +106,7 @@ export class Player {
 
   // Shows what a move on a map would lead to. It asks for one at a time, and then for the latest.
   async preview(move) {
+    this.interrupted ||= this.playing;
     if (this.playing) this.press("play");
     const { run } = this.source;
     this.move = move;
@@ -121,6 +122,8 @@ export class Player {
   endPreview() {
     this.move = null;
     if (this.shown && !this.playing) this.stage.show(this.shown, 0);
+    if (this.interrupted && !this.playing) this.press("play");
+    this.interrupted = false;
   }
 
   // Forgets what was computed ahead.

@@ -75,7 +75,7 @@ def convergence(decades: int, scale: float) -> str:
         ),
     )
     slope = alt.Chart(alt.Data(values=[{"n": n, "error": n**-0.5} for n in (1, most)]))
-    label = alt.Chart(alt.Data(values=[{"n": most**0.93, "error": most**-0.465}]))
+    label = alt.Chart(alt.Data(values=[{"n": most, "error": 1}]))
     lines = [
         alt.Chart(charts.streamed(method))
         .mark_line(color=METHOD_COLOURS[method], strokeDash=[scale * part for part in dashes], order=False)
@@ -84,7 +84,7 @@ def convergence(decades: int, scale: float) -> str:
     ]
     chart = alt.layer(
         slope.mark_line(color=EXACT, strokeWidth=scale).encode(x, y),
-        label.mark_text(text="1/√N", dy=-11 * scale).encode(x, y),
+        label.mark_text(text="grey line: 1/√N", align="right", dx=-4 * scale, dy=10 * scale).encode(x, y),
         *lines,
     )
     return charts.fitted(chart, scale, left=54, right=8, top=6, bottom=35)

@@ -10,7 +10,7 @@ from bayesboard.text import plural
 from bayesboard.views.lessons.planning import picture
 from bayesboard.views.lessons.planning.setting import SETTINGS, Setting
 from bayesboard.views.lessons.topic import Drawing, Preset, Scene, Topic
-from inference.planning.room import BODIES, WALLS
+from inference.planning.room import WALLS
 from inference.planning.space import Space, length
 from inference.planning.visibility import shortest_path
 from inference.runs import Array, Clock
@@ -24,17 +24,17 @@ def _along(path: Array, shares: Array) -> Array:
 
 
 def _scene(space: Space) -> Scene[Clock]:
-    exact, bare = shortest_path(space), Space(space.room, BODIES["Point"])
+    exact, (bare, direct) = shortest_path(space), picture.of_a_point(space)
     way = exact if len(exact) else space.ends[[0, 0]]
     rows = [
         Row(name, colour, [percent(one.free.area / WALLS.area), picture.measures(path, path)[0]])
         for name, colour, one, path in (
             ("This robot", ACCENT, space, exact),
-            ("A point", EXACT, bare, shortest_path(bare)),
+            ("A point", EXACT, bare, direct),
         )
     ]
     grazes = f"Wherever the point is free, so is the robot. Its shortest path is {length(exact):.2f} long."
-    verdict = Verdict(True, grazes) if len(exact) else picture.no_path(space)
+    verdict = picture.nothing_to_find(space, exact) or Verdict(True, grazes)
 
     def draw(clock: Clock) -> Drawing:
         growth, gone = min(clock.samples / _GROWING, 1), max(clock.samples - _GROWING, 0) / (_STEPS - _GROWING)
@@ -47,6 +47,7 @@ def _scene(space: Space) -> Scene[Clock]:
         yield picture.room(
             "The room",
             space,
+            picture.route(direct, EXACT, "a point’s path", dashed=True, width=1.5),
             *marks.latest(ghosts),
             path,
             marks.polygons([space.body + centre], ACCENT, "robot", 0.55),

@@ -12,6 +12,7 @@ from bayesboard.board.plots.maps import Handle, Map
 from bayesboard.board.plots.plot import Layer
 from inference.planning.room import BODIES, HEIGHT, WIDTH, rectangle
 from inference.planning.space import Space, grown, length, within_walls
+from inference.planning.visibility import shortest_path
 from inference.runs import Array
 
 SHORTEST = INK
@@ -65,7 +66,7 @@ def shortest(path: Array) -> Layer:
 
 def excess(own: float, exact: Array) -> float:
     """By what share a path of this length is longer than the shortest."""
-    return max(own / length(exact) - 1, 0) if length(exact) else 0
+    return max(own / length(exact) - 1, 0) if length(exact) else np.nan
 
 
 def measures(path: Array, exact: Array) -> list[str]:
@@ -75,9 +76,18 @@ def measures(path: Array, exact: Array) -> list[str]:
     return [f"{length(path):.2f}", "" if path is exact else percent(excess(length(path), exact))]
 
 
-def no_path(space: Space, consequence: str = "") -> Verdict:
+def nothing_to_find(space: Space, exact: Array, consequence: str = "") -> Verdict | None:
+    """The `consequence` is what the topic's method makes of a goal that cannot be reached."""
     if not space.fits.all():
         where = " or ".join(name for name, fits in zip(("start", "goal"), space.fits, strict=True) if not fits)
         return Verdict(False, f"There is no path: the robot does not fit at the {where}.")
-    cause = "no gap is wide enough for this robot" if len(space.body) > 1 else "the goal is walled off"
+    if len(exact):
+        return None if length(exact) else Verdict(None, "The start is the goal, so there is nowhere to go.")
+    cause = "no gap is wide enough for this robot" if len(of_a_point(space)[1]) else "the goal is walled off"
     return Verdict(False, f"There is no path: {cause}. {consequence}".strip())
+
+
+def of_a_point(space: Space) -> tuple[Space, Array]:
+    """The same room for a robot with no body, and its shortest path."""
+    bare = Space(space.room, _POINT)
+    return bare, shortest_path(bare)

@@ -21,13 +21,13 @@ def _corners(cells: Array) -> Array:
 
 def _verdict(run: Refinement, exact: Array) -> Verdict:
     everywhere, parti_game = run.trees
-    if not len(exact):
-        return picture.no_path(everywhere.space, "No plan is left to try." if run.settled else "")
+    if plain := picture.nothing_to_find(everywhere.space, exact, "No plan is left to try." if run.settled else ""):
+        return plain
     if not run.settled:
         return Verdict(None, "A plan still runs into an obstacle, so its cells will be split again.")
     if missed := sum(not len(tree.path) for tree in run.trees):
-        who = "Both miss it" if missed == 2 else "One of them misses it"
-        return Verdict(False, f"There is a path, but by a gap that is too tight for the finest cells. {who}.")
+        who = "Both miss it" if missed == 2 else "One misses it, and the other is lucky"
+        return Verdict(False, f"There is a path, but the robot has less than a cell to spare. {who}.")
     counts = f"{plural(parti_game.count, 'cell')}, where refining everywhere takes {everywhere.count:,}"
     return Verdict(True, f"Both find a path. Parti-game takes {counts}.")
 
@@ -57,14 +57,15 @@ def _scene(space: Space) -> Scene[Refinement]:
 
 QUADTREES = Topic(
     "Quadtrees",
-    "Both start with one cell, and plan as if a partly blocked cell could be crossed. When the plan hits an obstacle, "
-    "the first splits every partly blocked cell into four. The second, like parti-game, splits only where it hit.",
+    "A quadtree starts with one cell, and plans as if a partly blocked cell could be crossed. When the plan hits an "
+    "obstacle, the first of these splits every partly blocked cell into four. The second, like parti-game, splits only "
+    "where it hit.",
     lambda controls: Setting(controls).scene(_scene),
     SETTINGS,
     (
         Preset("Scattered obstacles", True),
         Preset("A narrow passage", True, {"room": "passage", "robot": "Square"}),
-        Preset("A crack", False, {"room": "crack", "robot": "Point"}),
+        Preset("A very tight fit", False, {"room": "slit", "robot": "Square"}),
     ),
     head_start=60,
     limit=1000,

@@ -45,14 +45,15 @@ class _Search:
             picture.route(self.path[: len(self.path) * (reach >= self.end)], colour, width=4),
         ]
 
-    def row(self, exact: np.ndarray) -> Row:
-        clearance = NOTHING if self.clearance is None else f"{self.clearance:.2f}"
-        return Row(self.name, _COLOURS[self.name], [*picture.measures(self.path, exact), clearance])
+    def row(self, exact: np.ndarray, shown: bool) -> Row:
+        found = shown and self.clearance is not None
+        cells = [*picture.measures(self.path, exact), f"{self.clearance:.2f}"] if found else [NOTHING] * 3
+        return Row(self.name, _COLOURS[self.name], cells)
 
 
 def _verdict(space: Space, exact: _Search, other: _Search) -> Verdict:
-    if not len(exact.path):
-        return picture.no_path(space, "Each search runs out of graph, which proves it.")
+    if plain := picture.nothing_to_find(space, exact.path, "Each search runs out of graph, which proves it."):
+        return plain
     if not len(other.path):
         return Verdict(False, "There is a path, but only by a gap too fine for this roadmap.")
     longer = percent(picture.excess(length(other.path), exact.path))
@@ -67,12 +68,16 @@ def _scene(beside: str, grazing: bool, space: Space) -> Scene[Clock]:
     searches = {name: _Search(space, roadmap, name) for name, roadmap in zip(_COLOURS, roadmaps, strict=True)}
     exact, other = searches[_EXACT], searches[beside]
     walls = marks.latest(marks.outlines(cells, SKY, "cells", 1.5)) if beside == _CELLS else []
-    rows, verdict = [search.row(exact.path) for search in searches.values()], _verdict(space, exact, other)
+    spreading = Verdict(None, "The search spreads along each graph, to the nearest points first.")
+    outcome = _verdict(space, exact, other)
 
     def draw(clock: Clock) -> Drawing:
         reach = max(exact.end, other.end) * (clock.samples / _STEPS)
         yield picture.room(_EXACT, space, *exact.layers(reach))
         yield picture.room(beside, space, *walls, *other.layers(reach), picture.shortest(exact.path))
+        over = clock.samples >= _STEPS
+        rows = [search.row(exact.path, over or reach >= search.end) for search in searches.values()]
+        verdict = outcome if over else spreading
         yield Figures(plural(clock.samples, "step"), ["Length", "Longer by", "Clearance"], rows, verdict)
 
     return Scene(lambda _: Clock(), draw, '"a b" 1fr / 1fr 1fr')

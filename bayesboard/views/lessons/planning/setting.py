@@ -9,6 +9,7 @@ import streamlit as st
 
 from bayesboard.board.player.keyframes import Json
 from bayesboard.editor.fields import Field
+from bayesboard.editor.history import MOST_STEPS
 from bayesboard.editor.view import Setup
 from bayesboard.runtime.connection import current
 from bayesboard.views.lessons.controls import Controls
@@ -19,6 +20,8 @@ from inference.planning.space import Space
 
 SETTINGS: dict[str, Any] = {"room": "scattered", "robot": "Triangle", "size": 0.8}
 _OWN = "own"
+_Kept = tuple[str, Room | None]
+"""Which room is shown, and the user's own."""
 
 
 def _point(stored: Any) -> Point:
@@ -68,6 +71,8 @@ class Setting:
 
     def __init__(self, controls: Controls) -> None:
         self._controls, self._own = controls, Setup(current(), "planning", {"drawn": _Drawn(None)})
+        steps: tuple[list[_Kept], list[_Kept]] = current().memo("lesson-rooms", (), lambda: ([], []))
+        self._past, self._future = steps
         self._robot = controls.choice("robot", "Robot", list(BODIES))
         self._size = 0 if self._robot == "Point" else controls.slider("size", "Its width", 0.2, 2, 0.1)
 
@@ -78,8 +83,21 @@ class Setting:
 
     def _edit(self, change: Callable[[Room], Room]) -> None:
         if (room := change(self._room)) != self._room:
-            self._own.set("drawn", room)
-            self._controls.change(room=_OWN)
+            self._past[:], self._future[:] = [*self._past, self._become(_OWN, room)][-MOST_STEPS:], []
+
+    def _become(self, name: str, drawn: Room | None) -> _Kept:
+        """Gives what was kept before."""
+        before = self._controls.values["room"], self._own.get("drawn")
+        self._own.set("drawn", drawn)
+        self._controls.change(room=name)
+        return before
+
+    def _receive(self, gesture: Json) -> None:
+        source, other = (self._past, self._future) if gesture["type"] == "undo" else (self._future, self._past)
+        if gesture["type"] == "move":
+            self._edit(lambda room: moved(room, gesture["move"]))
+        elif source:
+            other.append(self._become(*source.pop()))
 
     def scene(self, of: Callable[[Space], Scene]) -> Scene:
         """Draws the room's buttons, and makes the topic's scene movable."""
@@ -92,12 +110,9 @@ class Setting:
             if self._own.get("drawn") not in (None, room):
                 st.button("Back to your room", "own-room", on_click=back)
 
-        def on_move(move: Json) -> None:
-            self._edit(lambda now: moved(now, move))
-
         return replace(
             of(_space(room, robot, size)),
             subject=room,
-            on_move=on_move,
+            on_move=self._receive,
             moved=lambda move: of(_space(moved(room, move), robot, size)),
         )

@@ -30,12 +30,20 @@ _EXCESS = Axis("", 0.002, 1.5, log=True, ticks=(0.01, 0.1, 1), labels=("1%", "10
 
 
 def _regions(tree: RandomTree) -> list[Layer]:
-    regions = tree.regions() if (tree.roots == START).sum() <= _MOST_REGIONS else np.array([])
-    largest = regions[np.argsort(shapely.area(regions))[-1:]] if len(regions) else regions
+    regions = tree.regions()
+    largest, drawn = regions[shapely.area(regions).argmax()], len(regions) <= _MOST_REGIONS
+    outlines = map(shapely.get_coordinates, regions if drawn else [])
     return marks.latest(
-        marks.polygons(map(shapely.get_coordinates, largest), ORANGE, "largest region", 0.2),
-        marks.outlines(map(shapely.get_coordinates, regions), EXACT, width=0.5),
+        marks.polygons([shapely.get_coordinates(largest)], ORANGE, "largest region", 0.2),
+        marks.outlines(outlines, EXACT, "others" if drawn else "others too fine", 0.5),
     )
+
+
+def _newest_links(tree: RandomTree) -> Layer:
+    """All of them would hide the tree."""
+    others = list(tree.links[-1].keys() - {tree.parents[-1]})
+    lines = np.stack(np.broadcast_arrays(tree.points[-1], tree.points[others]), axis=1)
+    return picture.strokes(lines, GREEN, "newest links")
 
 
 def _branches(tree: RandomTree) -> list[Layer]:
@@ -45,7 +53,7 @@ def _branches(tree: RandomTree) -> list[Layer]:
         picture.strokes(lines[tree.roots == START], BLUE, width=1.3),
         picture.strokes(lines[tree.roots == GOAL], PURPLE, width=1.3),
         picture.route(tree.latest[::2], INK, dashed=True, width=1),
-        *marks.latest(marks.rings(aim[:, 0], aim[:, 1], INK, "random point", 50)),
+        *marks.latest(marks.rings(aim[:, 0], aim[:, 1], INK, "sample", 50)),
     ]
 
 
@@ -59,8 +67,8 @@ def _falling(tree: RandomTree, exact: Array, name: str, colour: str) -> Layer:
 
 def _verdict(trees: tuple[RandomTree, ...], exact: Array) -> Verdict:
     tree = trees[-1]
-    if not len(exact):
-        return picture.no_path(tree.space, "A random tree can never tell, and would grow for ever.")
+    if plain := picture.nothing_to_find(tree.space, exact, "A random tree can never tell, and would grow for ever."):
+        return plain
     if not tree.history and tree.samples >= _HEAD_START:
         return Verdict(False, "There is a path, but the tree has not found it. Few random steps lead through its gaps.")
     if not tree.history:
@@ -88,6 +96,7 @@ def _scene(both_ends: bool, cross_links: bool, regions: bool, space: Space) -> S
             space,
             *(_regions(trees[0]) if regions else []),
             *_branches(trees[0]),
+            *map(_newest_links, trees[1:]),
             picture.shortest(exact),
             *(picture.route(tree.path, colour) for tree, (_, colour) in shown),
         )
