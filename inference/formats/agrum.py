@@ -24,10 +24,10 @@ _DESCRIPTION = re.compile(
     r"\||->|\s(?:given|depends)\s|[({]\w+,|^p\s*\(|^(?:the )?(?:factor|function|table|scope|cpt|clique|potential)\s",
     re.IGNORECASE,
 )
-_UNTOUCHED = re.compile(r"BAYES\n\d+\n(?:\d+ )++\n\d+\n(?:(?:\d+ )++  # .*\n)++\n")
+_UNTOUCHED = re.compile(r"BAYES\n\d+\n(?>(?:\d+ )+)\n\d+\n(?>(?:(?>(?:\d+ )+)  # .*\n)+)\n")
 _ONE_WORD = re.compile(r"\d   # \S+[ \t]*$", re.MULTILINE)
 _COUNTED = re.compile(r"#\s*nbr\s+(?:nodes|factors)", re.IGNORECASE)
-_SCOPE = re.compile(r"#\s*\{\s*(\d{1,9}(?:\s*,\s*\d{1,9})*+)\s*\}")
+_SCOPE = re.compile(r"#\s*\{\s*(\d{1,9}(?>(?:\s*,\s*\d{1,9})*))\s*\}")
 
 Scopes = list[list[int]]
 

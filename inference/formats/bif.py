@@ -16,10 +16,10 @@ from inference.formats.rows import Names, Rows, choose
 from inference.formats.scanner import C_COMMENT, TRUNCATED, Scanner
 from inference.formats.text import bad, count, entries_from, quote, spell_rows, whole_number
 
-_WORD = r'(?:[^\s{}(),;|"/]++|/(?![/*]))++'
+_WORD = r'(?>(?:[^\s{}(),;|"/]++|/(?![/*]))+)'
 _STRING = r'"[^"]*+"'
 _BRACKETED = re.compile(rf'(?:{INTERVAL}|[^\s{{}}(),;|"/]*+\([^(){{}};"\n]*+\))[^\s{{}}(),;|"/]*+')
-_PROPERTY = re.compile(r'((?:[^;"]++|"[^"\n]*+"|")*+);')
+_PROPERTY = re.compile(r'((?>(?:[^;"]++|"[^"\n]*+"|")*));')
 _TYPE = re.compile(r"(\w+)\s*(?:\[\s*([^\]\s]*)\s*\])?")
 # Nearly all of a large file is rows with no quotes or comments, which are taken whole.
 _PLAIN_ROW = re.compile(r'\(([^()\[\]{};|"/]*+)\)([-+.,0-9eE\s]*+);')

@@ -54,7 +54,7 @@ class FieldScanner(Scanner):
     def __init__(self, text: str, comment: str, unquote: Callable[[str], str] = unescaped) -> None:
         super().__init__(text, comment, r'[^\s{}(),;|="%/]++')
         self._unquote = unquote
-        self._value = re.compile(rf'(?:[^;"{{}}%/]++|{STRING}|{comment}|%|/(?!\*))*+')
+        self._value = re.compile(rf'(?>(?:[^;"{{}}%/]++|{STRING}|{comment}|%|/(?!\*))*)')
         self._items = re.compile(rf'{comment}|({STRING}|[()=%/]|[^\s,()="%/]++)')
 
     def name(self, what: str) -> str:

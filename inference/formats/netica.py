@@ -125,7 +125,7 @@ def _size(node: Block) -> int:
 
 def _titles(fields: Fields) -> list[str]:
     """A state with no title keeps its place between the commas."""
-    titles, gap = fields["statetitles"], rf"(?:\s|{C_COMMENT})*+"
+    titles, gap = fields["statetitles"], rf"(?>(?:\s|{C_COMMENT})*)"
     slots = re.findall(rf"[(,]{gap}({STRING}|[^\s,()]*){gap}", titles.source) if titles else []
     return [unquote(slot) if slot.startswith('"') else slot for slot in slots]
 

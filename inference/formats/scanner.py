@@ -8,7 +8,8 @@ from inference.errors import BadFile, Refusal
 from inference.factor import Table
 from inference.formats.text import bad, entries, entry_fault, located, quote, whole_number
 
-STRING = r'"(?:[^"\\]++|\\[\s\S])*+"'
+# Groups are atomic, (?>(...)*), since possessive ones, (...)*+, match wrongly before Python 3.11.5.
+STRING = r'"(?>(?:[^"\\]++|\\[\s\S])*)"'
 C_COMMENT = r"//[^\n]*+|/\*[\s\S]*?\*/"
 TRUNCATED = "The file ends too soon: it may be truncated."
 
@@ -18,7 +19,7 @@ class Scanner:
 
     def __init__(self, text: str, comment: str, word: str, string: str = STRING) -> None:
         self.text, self.position = text, 0
-        self._blank = re.compile(rf"(?:\s++|{comment})*+")
+        self._blank = re.compile(rf"(?>(?:\s++|{comment})*)")
         self._token = re.compile(rf"{string}|{word}|\S|")
         self._counted, self._line = 0, 1
 

@@ -39,7 +39,7 @@ def read(data: bytes, header: int | None = None, delimiter: str | None = None) -
     if (delimiter := delimiter or _delimiter(data)) == " ":
         data = _single_spaced(data)
     if f'{delimiter} "'.encode() in data[:_SAMPLE_BYTES]:
-        data = re.sub(rb'("(?:[^"]|"")*+")| +(?=")', rb"\1", data)  # Or Arrow would not see the quotes.
+        data = re.sub(rb'("(?>(?:[^"]++|"")*)")| +(?=")', rb"\1", data)  # Or Arrow would not see the quotes.
     records = list(islice(_records(data, delimiter), margins.HEAD_ROWS + (header or 0)))
     head = [row for row, _ in records]
     header = margins.find_header(head) if header is None else header
@@ -181,7 +181,7 @@ def _body(data: bytes, start: int, delimiter: str, width: int, first: int) -> tu
 def _mended(number: int, cells: int, text: str, delimiter: str, width: int) -> str:
     if number % 4096 == 0:
         budget.report()
-    if text.count('"') % 2 and re.search(rf'(?:^|{re.escape(delimiter)})"(?:[^"]|"")*+\Z', text):
+    if text.count('"') % 2 and re.search(rf'(?:^|{re.escape(delimiter)})"(?>(?:[^"]++|"")*)\Z', text):
         raise BadFile(f"Row {number}: {_OPEN_QUOTE}")
     if cells < width:
         return text + delimiter * (width - cells)
