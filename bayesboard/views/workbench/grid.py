@@ -81,9 +81,13 @@ def _paste(session: Session, grid: _Grid, text: str) -> None:
     session.tell(notes)
 
 
+def _base_rem() -> int:
+    return st.get_option("theme.baseFontSize") or 16  # Streamlit's own, where our config.toml has not been read.
+
+
 def _grid_for(session: Session, name: str, rows: Rows) -> _Grid:
     grid, layout = st.session_state.get("grid"), _layout(session, name)
-    rem = st.session_state.get("table rem") or st.get_option("theme.baseFontSize")
+    rem = st.session_state.get("table rem") or _base_rem()
     if grid is None or (grid.name, grid.layout, grid.rem) != (name, layout, rem) or not np.array_equal(grid.rows, rows):
         connection().grids += grid is not None  # After a server restart, the browser's editor carries on.
         grid = st.session_state.grid = _Grid(Editor(f"grid-{connection().grids}"), name, rows, layout, rem)
@@ -135,7 +139,7 @@ def _editor(session: Session, sheet: Sheet, rows: Rows, tall: bool) -> None:
     frame = session.memo("frame", content, lambda: _frame(sheet, rows))
     texts = session.memo("longest", content, lambda: _longest(frame, len(sheet.columns)))
     room = st.session_state.get("table room")
-    widths = columns.measure(sheet, texts, room, grid.rem / st.get_option("theme.baseFontSize"))
+    widths = columns.measure(sheet, texts, room, grid.rem / _base_rem())
     examples = "20, -7.5, (20) or $1,200" if sheet.is_utility else "0.25, 0,25, 1/4, 25% or 1e-5"
     most = _TALL_ROWS if tall else _VISIBLE_ROWS
     st.data_editor(
