@@ -148,7 +148,7 @@ class Scanner:
     def _quoted(self, start: int) -> Token:
         """A closing mark is doubled to stand for itself."""
         for mark in _QUOTES[self._plain[start]][:1], _QUOTES[self._plain[start]]:
-            if match := re.compile(f"((?:[^{mark}]|{mark[0] * 2})*+)[{mark}]").match(self.text, start + 1):
+            if match := re.compile(f"((?>(?:[^{mark}]|{mark[0] * 2})*))[{mark}]").match(self.text, start + 1):
                 return Token("quoted", match[1].replace(mark[0] * 2, mark[0]), start, match.end())
         return Token("other", self._plain[start], start, start + 1)
 
