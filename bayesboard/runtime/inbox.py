@@ -54,7 +54,7 @@ def receive(tab: Connection, mail: dict[str, Any]) -> None:
             elif event["type"] == "speed":
                 if tab.on_speed:
                     tab.on_speed(event["speed"])
-            elif event["type"] == "move" or (event["type"] in ("undo", "redo") and session.view.page in LESSONS):
+            elif event["type"] == "handle" or (event["type"] in ("undo", "redo") and session.view.page in LESSONS):
                 if tab.on_move:  # A lesson shows nothing of the document, so Ctrl+Z must leave that alone.
                     tab.on_move(event)
             elif "run" in event:

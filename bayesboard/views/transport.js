@@ -14,7 +14,7 @@ export const stage = new Stage({
   async onMove(move, done) {
     if (!player.source) return;
     if (!done) return player.preview(move);
-    bus.send("move", { move });
+    bus.send("handle", { move });
     await answered();
     player.endPreview();
   },

@@ -14,7 +14,7 @@ from tests.pages.test_lessons import Lesson
 
 
 def move(lesson, *moves):
-    return send(lesson, *({"type": "move", "move": one} for one in moves))
+    return send(lesson, *({"type": "handle", "move": one} for one in moves))
 
 
 def send(lesson, *gestures):

@@ -32,7 +32,7 @@ class Scene(Generic[R]):
     on_drag: Callable[..., None] | None = None
     """Is given the ends of the stretch that was dragged over, for each of the plot's `drag` axes."""
     on_move: Callable[[keyframes.Json], None] | None = None
-    """Is given the gesture "move", once a map's handle is dropped, and "undo" and "redo"."""
+    """Is given the gesture "handle", once a map's handle is dropped, and "undo" and "redo"."""
     moved: Callable[[keyframes.Json], "Scene[R]"] | None = None
     """The scene that a move would make, to be shown on the way."""
     subject: Hashable = None

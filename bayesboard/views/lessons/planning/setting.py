@@ -94,7 +94,7 @@ class Setting:
 
     def _receive(self, gesture: Json) -> None:
         source, other = (self._past, self._future) if gesture["type"] == "undo" else (self._future, self._past)
-        if gesture["type"] == "move":
+        if gesture["type"] == "handle":
             self._edit(lambda room: moved(room, gesture["move"]))
         elif source:
             other.append(self._become(*source.pop()))
