@@ -4,7 +4,9 @@ python -m benchmarks.lessons [TOPIC ...] [--port N]
 """
 
 import argparse
+import math
 import os
+import time
 from pathlib import Path
 
 from playwright.sync_api import CDPSession, expect, sync_playwright
@@ -35,13 +37,32 @@ def _stream(app: live.App, server: live.Server, browser: CDPSession) -> tuple[fl
     return frames.rate(times), [1000 * seconds / len(times) for seconds in spent]
 
 
+def _dragging(app: live.App) -> str:
+    """Pictures a second, while a map's first handle is dragged to and fro for three seconds."""
+    if not (handles := app.page.locator(".handles g")).count():
+        return ""
+    box, mouse = handles.first.bounding_box(), app.page.mouse
+    assert box
+    x, y = box["x"] + box["width"] / 2, box["y"] + box["height"] / 2
+    mouse.move(x, y)
+    mouse.down()
+    frames.watch(app)
+    end = time.monotonic() + 3
+    while (now := time.monotonic()) < end:
+        mouse.move(x + 60 * math.sin(6 * now), y - 60 * math.cos(6 * now))
+    rate = frames.rate(frames.painted(app))
+    app.page.keyboard.press("Escape")
+    mouse.up()
+    return f"{rate:.0f}"
+
+
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("topics", nargs="*")
     parser.add_argument("--port", type=int)
     arguments = parser.parse_args()
-    print(f"| Topic | Frames a second | ÷ target of {TARGET} | Server, ms a frame | Browser, ms a frame |")
-    print("|---|--:|--:|--:|--:|")
+    print(f"| Topic | Frames a second | ÷ target of {TARGET} | Server, ms a frame | Browser, ms a frame | Dragging |")
+    print("|---|--:|--:|--:|--:|--:|")
     with sync_playwright() as playwright, live.Server(port=arguments.port) as server:
         context = live.new_context(live.launch(playwright))
         app = live.App(context.new_page(), server.url).open()
@@ -53,7 +74,8 @@ def main() -> None:
                 if (title := button.inner_text()) in (arguments.topics or [title]):
                     button.click()
                     rate, (serving, drawing) = _stream(app.settle(), server, browser)
-                    print(f"| {title} | {rate:.1f} | {rate / TARGET:.2f} | {serving:.1f} | {drawing:.1f} |", flush=True)
+                    costs = f"{serving:.1f} | {drawing:.1f} | {_dragging(app.settle())}"
+                    print(f"| {title} | {rate:.1f} | {rate / TARGET:.2f} | {costs} |", flush=True)
 
 
 if __name__ == "__main__":

@@ -118,7 +118,8 @@ def _parting(one: Array, other: Array, attractor: Attractor) -> Verdict:
             return Verdict(False, "Not chaotic: the orbits parted at first, then fell into one cycle, out of step.")
         return Verdict(False, "Not chaotic: both orbits have fallen into one cycle, and stay close.")
     outlook = "the map is chaotic" if attractor.chaotic else "orbits fall into a cycle"
-    return Verdict(None, f"So far the gap has gone {change}. In the long run {outlook} at this r.")
+    so_far = f"So far the gap has gone {change}." if len(one) > 1 else f"The seeds are {number(apart[0], 2)} apart."
+    return Verdict(None, f"{so_far} In the long run {outlook} at this r.")
 
 
 def _two_seeds(controls: Controls) -> Scene[Together[GeneratorRun]]:

@@ -134,7 +134,7 @@ REPEATS = Topic(
 def _worth(run: RobotRun) -> Verdict:
     effective = run.weights.effective_size
     if not effective:
-        return Verdict(None, "No particle fits the reading yet.")
+        return Verdict(None, "No particle fits the reading yet." if run.samples else "No particle has been drawn yet.")
     useful, off = effective / run.samples, float(np.linalg.norm(run.mean - run.exact.mean))
     misplaced = run.headings.distance(run.exact.heading_cdf)
     sentence = (

@@ -1,8 +1,6 @@
 """A scene before an audience: its title, note and place, above its page."""
 
 from functools import cache
-from importlib import import_module
-from threading import Thread
 from types import CodeType
 
 import streamlit as st
@@ -40,16 +38,9 @@ def _script(page: str) -> CodeType:
     return compile(path.read_text("utf-8"), path, "exec")
 
 
-@cache
-def _load_charts_ahead() -> None:
-    """Or the first scene with a chart would keep the audience waiting for a second or two."""
-    Thread(target=import_module, args=["altair"], daemon=True).start()
-
-
 def show(talk: Presentation) -> None:
     """At the address that the author was on. Switching pages would blank the screen, and lose presses on their way."""
     page = talk.session.view.page
-    _load_charts_ahead()
     with st.container(key="scene-heading"):
         _show_heading(talk)
     # A page drawn over another would inherit its graph until the run ends, so each has a place of its own.
