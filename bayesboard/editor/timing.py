@@ -4,6 +4,7 @@ from collections.abc import Callable
 from dataclasses import replace
 from typing import Any
 
+from bayesboard.editor.notices import Notice
 from bayesboard.editor.session import Session
 from bayesboard.editor.setups.time import Time
 from inference import edits
@@ -57,6 +58,7 @@ def clear(session: Session) -> None:
     document = session.document
     if document.observations or document.timeline.truth:
         session.edit(lambda old: with_timeline(edits.retract(old, old.evidence), Timeline(old.timeline.slices)))
+        session.notice = Notice("The timeline is cleared.", "info", ("Undo", session.undo))
 
 
 def simulate_truth(session: Session, slices: int | None = None) -> None:
@@ -69,6 +71,8 @@ def simulate_truth(session: Session, slices: int | None = None) -> None:
     evidence = {name: truth[name][0] for name in setup.sensors if name in model.outside_time}
     session.commit(with_timeline(replace(document, evidence=evidence), Timeline(slices, observed, truth)))
     setup.seed += 1
+    if document.observations and not document.timeline.truth:  # They were the user's own.
+        session.notice = Notice("The simulation replaces what was observed.", "info", ("Undo", session.undo))
 
 
 def read_sequence(session: Session, text: str | bytes) -> None:

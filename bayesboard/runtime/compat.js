@@ -21,6 +21,11 @@ export function whenReconnected(action) {
   new MutationObserver(changed).observe(app, { attributeFilter: ["data-test-connection-state"] });
 }
 
+// On a phone the links to the pages are in a drawer, which would stay open over the page that was chosen.
+export function closeDrawerAfterLink({ target }) {
+  if (target.closest?.('[data-testid="stSidebarNavLink"]')) document.querySelector('[data-testid="stSidebarCollapseButton"] button')?.click();
+}
+
 // A component's clean-up also runs when newer data overtakes older, with the component still on the page.
 export const whenRemoved = (element, action) => () => setTimeout(() => element.isConnected || action());
 

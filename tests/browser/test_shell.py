@@ -126,3 +126,7 @@ def test_no_tool_is_cut_off_on_a_phone(tab, server):
         app.press(menu).settle()
     for path in ("/ask", "/sample", "/monte-carlo"):
         assert cut_off(app.open(path)) == [], path
+    app.page.get_by_test_id("stExpandSidebarButton").click()
+    app.page.get_by_role("link", name="Ask").click()
+    expect(app.page).to_have_title("Ask · Bayesboard")
+    expect(app.page.get_by_role("link", name="Decide")).not_to_be_in_viewport()

@@ -72,6 +72,8 @@ def test_a_preset_does_not_lose_the_users_room():
     own = labels(lesson)
     assert labels(lesson.press("A wall with no door")) != own
     assert labels(lesson.press("Back to your room")) == own
+    assert labels(send(lesson.press("A wall with no door"), {"type": "undo"})) == own
+    assert len(labels(lesson.press("Undo"))) == len(own) + 1
 
 
 def test_undo_takes_back_a_move_and_never_an_edit_of_the_unseen_network():

@@ -49,7 +49,7 @@ def _show_question(derivation: Derivation) -> None:
         notes.append("Each λ holds the weights that a finding gives to its variable’s states.")
     if question.pruned:
         pruned = frame.some(question.pruned)
-        notes.append(f"Pruned, with nothing asked or observed below them to stop their sum being 1: {pruned}.")
+        notes.append(f"Pruned: {pruned}. A table sums to 1 if nothing below it is asked or observed.")
     if notes:
         st.caption(" ".join(notes))
     if derivation.has_numbers:

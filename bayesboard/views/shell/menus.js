@@ -1,4 +1,6 @@
 // Streamlit puts an open menu at the end of the page, dozens of tab stops from its button. This joins the two.
+import { closeDrawerAfterLink } from "../../runtime/compat.js";
+
 const OPENER = '[aria-haspopup="dialog"][aria-expanded="true"]';
 
 // The browser's own Tab then goes on from the menu to its first control.
@@ -10,4 +12,7 @@ function enterMenu({ key, shiftKey, target }) {
   menu.focus({ preventScroll: true });
 }
 
-export const listenToMenus = () => addEventListener("keydown", enterMenu, true);
+export function listenToMenus() {
+  addEventListener("keydown", enterMenu, true);
+  addEventListener("click", closeDrawerAfterLink, true);
+}

@@ -93,11 +93,23 @@ class Setting:
         return before
 
     def _receive(self, gesture: Json) -> None:
-        source, other = (self._past, self._future) if gesture["type"] == "undo" else (self._future, self._past)
         if gesture["type"] == "handle":
             self._edit(lambda room: moved(room, gesture["move"]))
-        elif source:
-            other.append(self._become(*source.pop()))
+        elif gesture["type"] == "undo":
+            self._undo()
+        elif self._future:
+            self._past.append(self._become(*self._future.pop()))
+
+    @property
+    def _is_set_aside(self) -> bool:
+        """Whether a preset has taken the place of the user's room."""
+        return self._own.get("drawn") not in (None, self._room)
+
+    def _undo(self) -> None:
+        if self._is_set_aside:
+            self._controls.change(room=_OWN)
+        elif self._past:
+            self._future.append(self._become(*self._past.pop()))
 
     def scene(self, of: Callable[[Space], Scene]) -> Scene:
         """Draws the room's buttons, and makes the topic's scene movable."""
@@ -105,10 +117,10 @@ class Setting:
         with st.container(key="chrome-room", horizontal=True, gap="xsmall"):
             full = len(room.obstacles) >= MOST_OBSTACLES
             limit = f"A room holds {MOST_OBSTACLES}." if full else None
-            add, back = partial(self._edit, Room.with_another), partial(self._controls.change, room=_OWN)
+            add = partial(self._edit, Room.with_another)
             st.button("Add an obstacle", "add-obstacle", limit, add, icon=":material/add:", disabled=full)
-            if self._own.get("drawn") not in (None, room):
-                st.button("Back to your room", "own-room", on_click=back)
+            if self._is_set_aside or self._past:
+                st.button("Back to your room" if self._is_set_aside else "Undo", "undo-room", on_click=self._undo)
 
         return replace(
             of(_space(room, robot, size)),
