@@ -32,7 +32,7 @@ def overlap(positions, sizes):
 
 def test_a_table_that_has_left_the_page_may_still_report_its_room(monkeypatch):
     monkeypatch.setattr(components.st, "session_state", state := {})
-    grid._note_room()
+    grid._note_size("room")
     assert not state
 
 

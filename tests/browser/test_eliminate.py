@@ -30,6 +30,7 @@ def test_the_rusty_robot_by_hand_as_the_first_request(first_app):
 
 def test_keys_count_before_the_buttons_have_loaded_and_however_quickly_they_come(app):
     held = []
+    app.page.route("**/modules.js", lambda route: route.fulfill(body=""))  # Each is then fetched by itself.
     app.page.route("**/views/transport.js", lambda route: held.append(route))
     app.page.goto(f"{app.url}/eliminate", wait_until="commit")
     stepper = app.key("transport")

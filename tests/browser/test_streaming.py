@@ -174,3 +174,16 @@ def test_keys_work_after_a_click_but_a_control_reached_by_keyboard_keeps_its_own
     page.keyboard.press("Space")  # On Reset.
     expect(counter(app)).to_have_text("0")
     expect(pause).to_be_hidden()
+
+
+def test_a_chart_follows_a_box_that_shrinks_by_just_its_padding(app):
+    canvas = hands.chart(app.open())
+    expect(canvas).to_be_visible()
+    height = app.page.evaluate(
+        """() => {
+          const [{ element, view }] = bayesboard.player.stage.charts.values();
+          Object.assign(element.style, { minHeight: 0, height: `${view.height()}px` });
+          return view.height();
+        }"""
+    )
+    expect(canvas).to_have_css("height", f"{height}px")

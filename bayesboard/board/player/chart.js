@@ -139,7 +139,8 @@ export class Chart {
     const moving = Object.entries(sets).filter(([, rows]) => rows.moving);
     if (!moving.length && !this.resized) return;
     for (const [name, rows] of moving) view.change(name, rows.place(share, view.changeset()));
-    if (this.resized) view.width(this.size[0]).height(this.size[1]).resize();
+    // Vega takes its padding off these signals, and would then ignore a size that is smaller by just that much.
+    if (this.resized) view.signal("width", this.size[0], { force: true }).signal("height", this.size[1], { force: true }).resize();
     [this.busy, this.resized] = [this.part, false];
     await view.runAsync();
     const behind = this.busy !== this.part || share !== this.share || this.resized;
