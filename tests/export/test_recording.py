@@ -160,6 +160,13 @@ def test_each_lesson_is_recorded_with_what_to_look_at(title):
             assert not HANDS_ON.search(chart["caption"]) and "params" not in json.loads(chart["spec"])
 
 
+def test_a_plot_of_one_layer_is_recorded():
+    document = lesson("planning", "Random tree", limit=3, samples=0)
+    document.view["setups"]["planning"]["links"] = False
+    [one] = recorded(document)
+    assert list(frames(one)[-1]["charts"]["b"]["data"]) == ["layer0"]
+
+
 def test_a_simulation_is_recorded_with_its_rival_and_waits_behind_its_question():
     rival = {"Umbrella": {"always": "take", "rows": [[{"Forecast": "sunny"}, "leave"]]}}
     [one] = recorded(

@@ -116,9 +116,10 @@ def _read(text: str) -> tuple[str, dict[tuple[str, str], Json]]:
     """The spec without its brush, which would have nothing to set, and the scale of each data set's each column."""
     spec = json.loads(text)
     spec.pop("params", None)
+    layers = [spec | layer for layer in spec.get("layer", ())]  # Altair lifts the data of a lone layer to the top.
     scales = {
         (layer["data"]["name"], channel["field"]): layer["encoding"].get(name.removesuffix("2"), {}).get("scale")
-        for layer in spec.get("layer", ())
+        for layer in layers
         for name, channel in layer["encoding"].items()
     }
     return json.dumps(spec), scales
