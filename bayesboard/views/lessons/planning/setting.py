@@ -119,8 +119,8 @@ class Setting:
             limit = f"A room holds {MOST_OBSTACLES}." if full else None
             add = partial(self._edit, Room.with_another)
             st.button("Add an obstacle", "add-obstacle", limit, add, icon=":material/add:", disabled=full)
-            if self._is_set_aside or self._past:
-                st.button("Back to your room" if self._is_set_aside else "Undo", "undo-room", on_click=self._undo)
+            back = "Back to your room" if self._is_set_aside else "Undo"
+            st.button(back, "undo-room", on_click=self._undo, disabled=not (self._is_set_aside or self._past))
 
         return replace(
             of(_space(room, robot, size)),
