@@ -22,37 +22,37 @@ def _planning() -> list[Scene]:
     return [
         Scene(
             "Configuration space",
-            planning("Configuration space", 0),
+            planning("Configuration space"),
             "Shrink the robot to a point, and grow the obstacles by as much. From here on, we plan for a point.",
         ),
         Scene(
             "The visibility graph and the Voronoi diagram",
-            planning("Roadmaps", 0),
+            planning("Roadmaps"),
             "Both turn free space into a graph. One gives the shortest path, and the other the most clearance.",
         ),
         Scene(
             "Cell decomposition",
-            planning("Roadmaps", 0, beside="Cell decomposition", robot="Point"),
+            planning("Roadmaps", beside="Cell decomposition", robot="Point"),
             "A vertical line through each corner leaves convex cells. Within one, any straight line is free.",
         ),
         Scene(
             "Adaptive cells and parti-game",
-            planning("Quadtrees", 0),
+            planning("Quadtrees"),
             "Detail is needed only near obstacles, and only near those that are in the way.",
         ),
         Scene(
             "A rapidly exploring random tree",
-            planning("Random tree", 0, links=False),
+            planning("Random tree", links=False),
             "Large Voronoi regions catch the most points, so they are split first. The first path is a poor one.",
         ),
         Scene(
             "Both ends, and cross-links",
-            planning("Random tree", 0, room="trap", both=True, regions=False),
+            planning("Random tree", room="trap", both=True, regions=False),
             "Two trees meet sooner. Cross-links offer short cuts, and the path tends to the shortest.",
         ),
         Scene(
             "A narrow passage",
-            planning("Random tree", 0, room="bend", robot="Square"),
+            planning("Random tree", room="bend", robot="Square"),
             "A random method finds a rare thing slowly. The same will hold for rare evidence.",
         ),
     ]

@@ -65,9 +65,9 @@ def lesson(page: str, topic: str, /, **setup: Any) -> Document:
     return Document(BayesNet(), view={"page": page, "predict": False, "setups": {page: setup}})
 
 
-def planning(topic: str, samples: int | None = None, **settings: Any) -> Document:
-    """Its topics share their settings."""
-    document = lesson("planning", topic, **({} if samples is None else {"samples": samples}))
+def planning(topic: str, **settings: Any) -> Document:
+    """At the start of its run. The topics share their settings."""
+    document = lesson("planning", topic, samples=0)
     document.view["setups"]["planning"].update(settings)
     return document
 

@@ -33,7 +33,7 @@ class RandomTree(Run):
         self.history: list[tuple[int, float]] = []
         """The path's length, at each sample that shortened it."""
         self.latest, self.blocked = np.empty((0, 2)), False
-        """The last sample's nearest node, the end of the step from it, and the random point."""
+        """The last sample's nearest node, and its random point."""
 
     def __deepcopy__(self, _: object) -> "RandomTree":
         """Numbers need no copying, and the links hold very many."""
@@ -70,7 +70,7 @@ class RandomTree(Run):
         parent = int(distances.argmin())
         origin = self.points[parent]
         point = origin + (aim - origin) * min(1, self.stride / distances[parent])
-        self.latest, self.blocked = np.array([origin, point, aim]), not self.space.sees(origin, point)
+        self.latest, self.blocked = np.array([origin, aim]), not self.space.sees(origin, point)
         if self.blocked:
             return
         distances, node = self._away(point), len(self.points)

@@ -13,7 +13,6 @@ ROOMS = {
         (1, 1.2),
         (11, 6.8),
     ),
-    "block": Room((rectangle(5, 1, 7, 7),), (1, 4), (11, 4)),
     "passage": Room((rectangle(4, 0, 8, 3.5), rectangle(4, 4.5, 8, 8)), (1, 1.2), (11, 6.8)),
     "bend": Room(
         (rectangle(4, 0, 8, 2), rectangle(6.5, 0, 8, 5), rectangle(4, 3, 5.5, 8), rectangle(4, 6, 8, 8)),

@@ -19,6 +19,8 @@ from inference.planning.trapezoids import cell_roadmap, trapezoids
 from inference.planning.visibility import shortest_path, visibility_graph
 from inference.planning.voronoi import voronoi_roadmap
 
+BLOCK = Room((rectangle(5, 1, 7, 7),), (1, 4), (11, 4))
+
 
 def space(room, body="Point", size=1.0):
     return Space(ROOMS.get(room, room), BODIES[body] * size)
@@ -72,8 +74,8 @@ def random_space(seed):
     ("room", "body", "size", "expected"),
     [
         (Room((), (1, 1), (4, 5)), "Point", 1, 5),
-        ("block", "Point", 1, 5 + 2 + 5),
-        ("block", "Square", 0.8, 2 * math.hypot(3.6, 3.4) + 2.8),
+        (BLOCK, "Point", 1, 5 + 2 + 5),
+        (BLOCK, "Square", 0.8, 2 * math.hypot(3.6, 3.4) + 2.8),
         ("passage", "Point", 1, 2 * math.hypot(3, 2.3) + math.hypot(4, 1)),
         ("passage", "Square", 0.8, 2 * math.hypot(2.6, 2.7) + math.hypot(4.8, 0.2)),
         ("trap", "Point", 1, math.hypot(3, 1.8) + 0.6 + 5 + math.hypot(2.6, 2.4)),
@@ -129,7 +131,7 @@ def test_the_voronoi_path_keeps_to_the_middle_of_a_passage():
 
 
 def test_one_block_leaves_four_cells_and_a_path_by_their_doors():
-    where = space("block")
+    where = space(BLOCK)
     cells = trapezoids(where)
     assert sorted(shapely.area(shapely.polygons(cells))) == approx([2, 2, 40, 40])
     assert length(cell_roadmap(where, cells).path()) == approx(2 * math.hypot(4, 3.5) + 2)
@@ -159,7 +161,7 @@ def test_on_a_random_room_each_path_is_free_and_none_beats_the_exact_one(seed):
 
 @pytest.mark.parametrize("both_ends", [False, True])
 def test_with_cross_links_the_path_tends_to_the_shortest_and_without_them_it_stays(both_ends):
-    linked, bare = (grow(space("block"), 2000, 1, both_ends, cross_links) for cross_links in (True, False))
+    linked, bare = (grow(space(BLOCK), 2000, 1, both_ends, cross_links) for cross_links in (True, False))
     lengths = [one for _, one in linked.history]
     assert lengths == sorted(lengths, reverse=True)
     assert 12 < lengths[-1] < 12 * 1.03 < 12 * 1.1 < length(bare.path)
@@ -185,7 +187,7 @@ def test_a_tree_is_the_same_however_its_samples_are_split_or_it_is_copied():
 
 
 def test_the_regions_tile_the_room_and_the_largest_shrinks():
-    trees = [grow(space("block"), samples) for samples in (0, 1, 2, 30, 300)]
+    trees = [grow(space(BLOCK), samples) for samples in (0, 1, 2, 30, 300)]
     areas = [shapely.area(tree.regions()) for tree in trees]
     assert [len(one) for one in areas] == [len(tree.points) - 1 for tree in trees]
     assert [one.sum() for one in areas] == approx([WIDTH * HEIGHT] * 5)
@@ -193,7 +195,7 @@ def test_the_regions_tile_the_room_and_the_largest_shrinks():
 
 
 def test_edits_keep_a_room_usable():
-    room = ROOMS["block"]
+    room = BLOCK
     assert room.with_obstacle_moved(0, (0.1, 0.2)).obstacles == (rectangle(5.1, 1.2, 7.1, 7.2),)
     assert room.with_obstacle_moved(0, (7, 0)).obstacles == ()
     assert room.with_ends_moved(start=(-50, 50)).start == (0.1, 7.9)

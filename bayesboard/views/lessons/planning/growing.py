@@ -39,10 +39,8 @@ def _scene(space: Space) -> Scene[Clock]:
     def draw(clock: Clock) -> Drawing:
         growth, gone = min(clock.samples / _GROWING, 1), max(clock.samples - _GROWING, 0) / (_STEPS - _GROWING)
         shares = np.linspace(0, 1, _GHOSTS)
-        [centre], path = (
-            _along(way, np.array([gone])),
-            picture.route(exact[: len(exact) * (growth == 1)], ACCENT, width=2),
-        )
+        [centre] = _along(way, np.array([gone]))
+        path = picture.route(exact if growth == 1 else exact[:0], ACCENT, width=2)
         ghosts = marks.outlines([space.body + place for place in _along(way, shares[shares <= gone])], ACCENT)
         yield picture.room(
             "The room",

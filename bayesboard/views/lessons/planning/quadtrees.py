@@ -41,10 +41,8 @@ def _scene(space: Space) -> Scene[Refinement]:
             yield picture.room(
                 title,
                 space,
-                *marks.latest(
-                    marks.polygons(_corners(tree.cells[tree.failing]), VERMILION, "fails", 0.25),
-                    picture.strokes(tree.cuts, colour, width=0.6),
-                ),
+                *marks.latest(marks.polygons(_corners(tree.cells[tree.failing]), VERMILION, "fails", 0.25)),
+                picture.strokes(tree.cuts, colour, width=0.6),
                 picture.shortest(exact),
                 picture.route(tree.plan, colour, "plan"),
             )

@@ -48,11 +48,11 @@ def _newest_links(tree: RandomTree) -> Layer:
 
 def _branches(tree: RandomTree) -> list[Layer]:
     lines = np.stack([tree.points[tree.parents], tree.points], axis=1)
-    aim = tree.latest[2:]
+    aim = tree.latest[1:]
     return [
         picture.strokes(lines[tree.roots == START], BLUE, width=1.3),
         picture.strokes(lines[tree.roots == GOAL], PURPLE, width=1.3),
-        picture.route(tree.latest[::2], INK, dashed=True, width=1),
+        picture.route(tree.latest, INK, dashed=True, width=1),
         *marks.latest(marks.rings(aim[:, 0], aim[:, 1], INK, "sample", 50)),
     ]
 
