@@ -33,7 +33,9 @@ def _scene(space: Space) -> Scene[Clock]:
             ("A point", EXACT, bare, direct),
         )
     ]
-    grazes = f"Wherever the point is free, so is the robot. Its shortest path is {length(exact):.2f} long."
+    grazes = (
+        f"The robot fits wherever its centre is clear of the grown obstacles. Its path is {length(exact):.2f} long."
+    )
     verdict = picture.nothing_to_find(space, exact) or Verdict(True, grazes)
 
     def draw(clock: Clock) -> Drawing:

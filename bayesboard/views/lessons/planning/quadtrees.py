@@ -27,7 +27,7 @@ def _verdict(run: Refinement, exact: Array) -> Verdict:
         return Verdict(None, "A plan still runs into an obstacle, so its cells will be split again.")
     if missed := sum(not len(tree.path) for tree in run.trees):
         who = "Both miss it" if missed == 2 else "One misses it, and the other is lucky"
-        return Verdict(False, f"There is a path, but the robot has less than a cell to spare. {who}.")
+        return Verdict(False, f"There is a path, but it is a tight fit even for the finest cells. {who}.")
     counts = f"{plural(parti_game.count, 'cell')}, where refining everywhere takes {everywhere.count:,}"
     return Verdict(True, f"Both find a path. Parti-game takes {counts}.")
 

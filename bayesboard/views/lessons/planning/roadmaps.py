@@ -92,8 +92,8 @@ def _roadmaps(controls: Controls) -> Scene[Clock]:
 ROADMAPS = Topic(
     "Roadmaps",
     "Each method turns free space into a graph, and one search spreads over it from the start. The visibility graph "
-    "joins corners that see each other, and holds the shortest path. The others give up some length to keep clear of "
-    "the obstacles.",
+    "joins corners that see each other, and holds the shortest path. The Voronoi roadmap gives up some length to "
+    "keep clear of the obstacles.",
     _roadmaps,
     {**SETTINGS, "beside": _VORONOI, "grazing": False},
     (

@@ -33,8 +33,9 @@ def _regions(tree: RandomTree) -> list[Layer]:
     regions = tree.regions()
     largest, drawn = regions[shapely.area(regions).argmax()], len(regions) <= _MOST_REGIONS
     outlines = map(shapely.get_coordinates, regions if drawn else [])
+    label = "blue tree’s largest region" if tree.both_ends else "largest region"
     return marks.latest(
-        marks.polygons([shapely.get_coordinates(largest)], ORANGE, "largest region", 0.2),
+        marks.polygons([shapely.get_coordinates(largest)], ORANGE, label, 0.2),
         marks.outlines(outlines, EXACT, "others" if drawn else "others too fine", 0.5),
     )
 
