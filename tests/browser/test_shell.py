@@ -100,6 +100,7 @@ def test_the_title_is_edited_in_place_and_recent_keeps_up(tab, server):
 
     asia = replace(example_document("asia"), evidence={"xray": "yes"})
     hands.upload(app.settle(), "week 3.json", formats.write(asia, ".json").data)
+    expect(title).to_contain_text("Asia")  # No script runs while the file is on its way, so it may seem settled.
     rows = recent(app.settle().open())
     expect(rows).to_contain_text([re.compile("open now.*just now.*week 3.json", re.DOTALL), "Lawn", "2020"])
     paths = [rows.first.locator(f"path.{sort}") for sort in ("edge", "variable", "observed")]
